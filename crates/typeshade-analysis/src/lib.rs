@@ -1,0 +1,1 @@
+//! Facts about core IR: effects, the loop proof, uniformity, lints and tier verdicts.

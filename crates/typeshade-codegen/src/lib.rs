@@ -1,0 +1,1 @@
+//! Legalizing passes, plans, and target text with source maps.

@@ -1,0 +1,1 @@
+//! The embeddable TypeShade compiler: a project of files, check, build and tiers.

@@ -1,0 +1,1 @@
+//! Spans, the diagnostic model and the table of rules.

@@ -1,0 +1,1 @@
+//! Runs TypeShade code: the CPU interpreter and a WebGPU executor of plans.

@@ -1,0 +1,1 @@
+//! Editor features for TypeShade: offsets in, plain structs out.

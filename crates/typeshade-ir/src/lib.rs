@@ -1,0 +1,1 @@
+//! The core IR, built-in signatures, memory layout, scalar arithmetic and plan types.

@@ -1,0 +1,1 @@
+//! The TypeShade language server: protocol, open documents and scheduling.

@@ -1,0 +1,1 @@
+//! Modules, names and types of TypeShade files, and their lowering to core IR.

@@ -1,0 +1,1 @@
+//! Any text to a TypeShade syntax tree, with holes where the text is broken.
