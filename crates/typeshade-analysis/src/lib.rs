@@ -1,1 +1,12 @@
 //! Facts about core IR: effects, the loop proof, uniformity, lints and tier verdicts.
+pub mod cancellation;
+pub mod capabilities;
+pub mod checks;
+pub mod counted;
+pub mod effects;
+pub mod kernel;
+pub mod objects;
+pub mod pipeline;
+pub mod stages;
+pub mod tiers;
+pub mod uniformity;

@@ -1,1 +1,12 @@
-//! Spans, the diagnostic model and the table of rules.
+//! Spans, the diagnostic model with its fixes, and the one table of rules.
+
+mod diagnostic;
+pub mod pages;
+mod rule;
+mod span;
+mod wording;
+
+pub use diagnostic::{Diagnostic, Edit, Fix, Label, Severity};
+pub use rule::Rule;
+pub use span::{Anchor, FileId, ItemKey, Location, SourceText, Span, TextRange};
+pub use wording::{count, nearest_name};

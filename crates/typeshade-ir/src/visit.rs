@@ -1,0 +1,141 @@
+//! Walks over statements and expressions, in evaluation order.
+
+use crate::{Block, Expr, ExprKind, Function, Stmt, StmtKind};
+
+/// A direct child of a statement or an expression.
+pub enum Child<E, B> {
+    Expr(E),
+    Block(B),
+}
+
+macro_rules! children {
+    ($name:ident, $iter:ident $(, $mut:tt)?) => {
+        impl Expr {
+            /// Calls `visit` on each direct child, in evaluation order.
+            pub fn $name<'a>(&'a $($mut)? self, mut visit: impl FnMut(Child<&'a $($mut)? Expr, &'a $($mut)? Block>)) {
+                match &$($mut)? self.kind {
+                    ExprKind::Literal(_) | ExprKind::Local(_) | ExprKind::Global(_) | ExprKind::Invalid => {}
+                    ExprKind::Field(inner, _)
+                    | ExprKind::Swizzle(inner, _)
+                    | ExprKind::Unary(_, inner)
+                    | ExprKind::Convert(inner)
+                    | ExprKind::Copy(_, inner) => visit(Child::Expr(inner)),
+                    ExprKind::Index(left, right) | ExprKind::Binary(_, left, right) => {
+                        visit(Child::Expr(left));
+                        visit(Child::Expr(right));
+                    }
+                    ExprKind::Conditional(condition, then, otherwise) => {
+                        visit(Child::Expr(condition));
+                        visit(Child::Expr(then));
+                        visit(Child::Expr(otherwise));
+                    }
+                    ExprKind::Construct(parts) | ExprKind::Call(_, parts) | ExprKind::Builtin(_, parts) => {
+                        parts.$iter().for_each(|part| visit(Child::Expr(part)));
+                    }
+                    ExprKind::Console(console) => console.values.$iter().for_each(|value| visit(Child::Expr(value))),
+                    ExprKind::Block(block, value) => {
+                        visit(Child::Block(block));
+                        visit(Child::Expr(value));
+                    }
+                }
+            }
+        }
+
+        impl Stmt {
+            /// Calls `visit` on each direct child, in evaluation order.
+            pub fn $name<'a>(&'a $($mut)? self, mut visit: impl FnMut(Child<&'a $($mut)? Expr, &'a $($mut)? Block>)) {
+                match &$($mut)? self.kind {
+                    StmtKind::Let { init: Some(expr), .. } | StmtKind::Return(Some(expr)) | StmtKind::Evaluate(expr) => {
+                        visit(Child::Expr(expr));
+                    }
+                    StmtKind::Assign { target, value, .. } => {
+                        visit(Child::Expr(target));
+                        visit(Child::Expr(value));
+                    }
+                    StmtKind::Block(block) => visit(Child::Block(block)),
+                    StmtKind::If { condition, then, otherwise } => {
+                        visit(Child::Expr(condition));
+                        visit(Child::Block(then));
+                        visit(Child::Block(otherwise));
+                    }
+                    StmtKind::Switch { selector, cases } => {
+                        visit(Child::Expr(selector));
+                        cases.$iter().for_each(|case| visit(Child::Block(&$($mut)? case.body)));
+                    }
+                    StmtKind::Loop(looped) => {
+                        visit(Child::Block(&$($mut)? looped.init));
+                        if let Some(condition) = &$($mut)? looped.condition {
+                            visit(Child::Expr(condition));
+                        }
+                        visit(Child::Block(&$($mut)? looped.body));
+                        visit(Child::Block(&$($mut)? looped.update));
+                    }
+                    StmtKind::Let { init: None, .. }
+                    | StmtKind::Return(None)
+                    | StmtKind::Break
+                    | StmtKind::Continue
+                    | StmtKind::Discard
+                    | StmtKind::Invalid => {}
+                }
+            }
+        }
+    };
+}
+
+children!(children, iter);
+children!(children_mut, iter_mut, mut);
+
+/// A statement or an expression, at any depth.
+#[derive(Clone, Copy)]
+pub enum Node<'a> {
+    Stmt(&'a Stmt),
+    Expr(&'a Expr),
+}
+
+fn walk_child<'a>(child: Child<&'a Expr, &'a Block>, visit: &mut impl FnMut(Node<'a>)) {
+    match child {
+        Child::Expr(expr) => expr.walk(visit),
+        Child::Block(block) => block.iter().for_each(|stmt| stmt.walk(visit)),
+    }
+}
+
+fn rewrite_child(child: Child<&mut Expr, &mut Block>, change: &mut impl FnMut(&mut Expr)) {
+    match child {
+        Child::Expr(expr) => expr.rewrite(change),
+        Child::Block(block) => block.iter_mut().for_each(|stmt| stmt.rewrite(change)),
+    }
+}
+
+impl Expr {
+    /// Visits this expression and everything inside it, parents first.
+    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(Node<'a>)) {
+        visit(Node::Expr(self));
+        self.children(|child| walk_child(child, visit));
+    }
+
+    /// Changes this expression and every one inside it, children first.
+    pub fn rewrite(&mut self, change: &mut impl FnMut(&mut Expr)) {
+        self.children_mut(|child| rewrite_child(child, change));
+        change(self);
+    }
+}
+
+impl Stmt {
+    /// Visits this statement and everything inside it, parents first.
+    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(Node<'a>)) {
+        visit(Node::Stmt(self));
+        self.children(|child| walk_child(child, visit));
+    }
+
+    /// Changes every expression inside this statement, children first.
+    pub fn rewrite(&mut self, change: &mut impl FnMut(&mut Expr)) {
+        self.children_mut(|child| rewrite_child(child, change));
+    }
+}
+
+impl Function {
+    /// Visits everything in the body, parents first.
+    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(Node<'a>)) {
+        self.body.iter().for_each(|stmt| stmt.walk(visit));
+    }
+}

@@ -1,0 +1,16 @@
+//! The one integration test binary, so that the whole compiler is linked once.
+
+mod checker;
+mod cli;
+mod codegen;
+mod fixtures;
+mod gpu;
+mod interpreter;
+mod kernels;
+mod lowering;
+mod lsp;
+mod objects;
+mod programs;
+mod project;
+mod support;
+mod surface;
