@@ -1,1 +1,449 @@
+//! What each function reads, writes and reaches, with everything that it calls.
 
+use std::ops::Index;
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use typeshade_diagnostics::Span;
+use typeshade_ir::{
+    Builtin, BuiltinClass, Child, Expr, ExprKind, Function, FunctionId, GlobalId, GlobalKind, LocalId, Module, Node,
+    OrderedSet, Passing, Root, Scalar, Stmt, StmtKind, Type,
+};
+
+/// The effects of every function of a strict module that has no call cycle. Index it by a [`FunctionId`].
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Effects {
+    order: Vec<FunctionId>,
+    functions: FxHashMap<FunctionId, FunctionEffects>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct FunctionEffects {
+    /// One for each parameter.
+    pub params: SmallVec<[ParamUse; 4]>,
+    /// The globals that it or a callee names, in the module's order. Module constants are left out.
+    pub globals: Vec<GlobalUse>,
+    /// The first site of each kind of operation that it reaches.
+    pub specials: Vec<(Special, Site)>,
+    /// The functions that its own body calls, each with its first call.
+    pub callees: Vec<(FunctionId, Span)>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct ParamUse {
+    /// Whether the callee works on the caller's place: any but `Passing::Value`, and a texture.
+    pub is_reference: bool,
+    pub is_read: bool,
+    /// Whether the caller can see a write.
+    pub is_written: bool,
+    /// Whether it writes its own copy of a `Passing::Value` argument.
+    pub is_copy_written: bool,
+    /// Whether its length, or its size as a texture, is asked for.
+    pub is_measured: bool,
+}
+
+/// Neither read nor written means that it is only measured, or only passed on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct GlobalUse {
+    pub id: GlobalId,
+    pub is_read: bool,
+    pub is_written: bool,
+    /// The first write, or else the first use.
+    pub site: Site,
+    position: u32,
+}
+
+/// Where something happens.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Site {
+    /// The operation itself, which may be in a callee.
+    pub at: Span,
+    /// In the function's own body: the operation, or the call that leads to it.
+    pub via: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Special {
+    /// A built-in of any class but `Math` and `Member`.
+    Builtin(Builtin),
+    Console,
+    Discard,
+    /// An expression that is an `f64`, or a vector or a matrix of them.
+    F64,
+}
+
+impl Special {
+    pub fn is_class(self, class: BuiltinClass) -> bool {
+        matches!(self, Self::Builtin(builtin) if builtin.class() == class)
+    }
+
+    /// A sample whose level comes from derivatives.
+    pub const fn is_implicit_sample(self) -> bool {
+        matches!(
+            self,
+            Self::Builtin(Builtin::TextureSample | Builtin::TextureSampleBias | Builtin::TextureSampleCompare)
+        )
+    }
+
+    /// Whether it must run even when its result is unused.
+    pub fn is_observable(self) -> bool {
+        matches!(self, Self::Console | Self::Discard)
+            || self.is_class(BuiltinClass::Barrier)
+            || self.is_class(BuiltinClass::Atomic)
+    }
+
+    fn of(node: Node<'_>) -> Option<Self> {
+        match node {
+            Node::Stmt(stmt) => matches!(stmt.kind, StmtKind::Discard).then_some(Self::Discard),
+            Node::Expr(expr) => match expr.kind {
+                ExprKind::Builtin(builtin, _) => {
+                    (!matches!(builtin.class(), BuiltinClass::Math | BuiltinClass::Member))
+                        .then_some(Self::Builtin(builtin))
+                }
+                ExprKind::Console(_) => Some(Self::Console),
+                _ => None,
+            },
+        }
+    }
+}
+
+/// One use of a variable by a statement or an expression.
+#[derive(Clone, Copy, Debug)]
+pub struct Use<'a> {
+    pub kind: UseKind,
+    pub root: Root,
+    /// The whole place as written. `None` for a global that a callee names.
+    pub place: Option<&'a Expr>,
+    /// The function that does it, to its argument or to a global.
+    pub callee: Option<FunctionId>,
+    pub site: Site,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UseKind {
+    Read,
+    Write,
+    /// Its length or its size is asked for, or a callee takes it by reference and leaves it alone.
+    Measure,
+}
+
+impl FunctionEffects {
+    /// Whether a call may write an argument or a global.
+    pub fn writes(&self) -> bool {
+        self.params.iter().any(|param| param.is_written) || self.written_globals().next().is_some()
+    }
+
+    /// Whether a call must run even when its result is unused.
+    pub fn is_observable(&self) -> bool {
+        self.writes() || self.reaches(Special::is_observable).is_some()
+    }
+
+    pub fn global(&self, id: GlobalId) -> Option<&GlobalUse> {
+        self.globals.iter().find(|global| global.id == id)
+    }
+
+    pub fn written_globals(&self) -> impl Iterator<Item = &GlobalUse> {
+        self.globals.iter().filter(|global| global.is_written)
+    }
+
+    /// The first operation that passes `test`.
+    pub fn reaches(&self, test: impl Fn(Special) -> bool) -> Option<(Special, Site)> {
+        self.specials.iter().copied().find(|(special, _)| test(*special))
+    }
+
+    fn reach(&mut self, special: Special, site: Site) {
+        if self.specials.iter().all(|(seen, _)| *seen != special) {
+            self.specials.push((special, site));
+        }
+    }
+}
+
+impl Index<FunctionId> for Effects {
+    type Output = FunctionEffects;
+
+    fn index(&self, id: FunctionId) -> &FunctionEffects {
+        &self.functions[&id]
+    }
+}
+
+impl Effects {
+    /// For a strict module with no call cycle, such as one that a later pass has changed.
+    pub fn of(module: &Module) -> Self {
+        let mut module = module.clone();
+        let mut effects = Self::default();
+        for id in crate::calls::order_and_cut(&mut module, &mut Vec::new()) {
+            effects.add(&module, id);
+        }
+        effects
+    }
+
+    /// Every function, each after all that it calls.
+    pub fn order(&self) -> &[FunctionId] {
+        &self.order
+    }
+
+    pub fn get(&self, id: FunctionId) -> Option<&FunctionEffects> {
+        self.functions.get(&id)
+    }
+
+    /// `roots`, and then everything that they call.
+    pub fn reachable(&self, roots: impl IntoIterator<Item = FunctionId>) -> OrderedSet<FunctionId> {
+        let mut found: OrderedSet<FunctionId> = roots.into_iter().collect();
+        let mut next = 0;
+        while let Some(&id) = found.get_index(next) {
+            found.extend(self[id].callees.iter().map(|(callee, _)| *callee));
+            next += 1;
+        }
+        found
+    }
+
+    /// Visits each use of a variable in `node` and in what it calls, in evaluation order. A compound assignment and
+    /// an atomic are a read and then a write. A declaration is neither.
+    pub fn uses<'a>(&self, node: Node<'a>, visit: &mut impl FnMut(Use<'a>)) {
+        match node {
+            Node::Stmt(stmt) => self.stmt_uses(stmt, visit),
+            Node::Expr(expr) => self.expr_uses(expr, visit),
+        }
+    }
+
+    /// Visits the writes among [`Self::uses`].
+    pub fn writes<'a>(&self, node: Node<'a>, visit: &mut impl FnMut(Use<'a>)) {
+        self.uses(node, &mut |used| {
+            if used.kind == UseKind::Write {
+                visit(used);
+            }
+        });
+    }
+
+    /// Whether evaluating `expr` may write a variable that is declared outside it.
+    pub fn may_write(&self, expr: &Expr) -> bool {
+        let mut written: SmallVec<[Root; 4]> = SmallVec::new();
+        self.writes(Node::Expr(expr), &mut |write| written.push(write.root));
+        if !written.is_empty() {
+            expr.walk(&mut |node| {
+                if let Node::Stmt(Stmt { kind: StmtKind::Let { local, .. }, .. }) = node {
+                    written.retain(|root| *root != Root::Local(*local));
+                }
+            });
+        }
+        !written.is_empty()
+    }
+
+    /// Whether `expr` must be evaluated even when its value is unused.
+    pub fn is_observable(&self, expr: &Expr) -> bool {
+        let mut is_observable = false;
+        self.specials(Node::Expr(expr), &mut |special, _| is_observable |= special.is_observable());
+        is_observable || self.may_write(expr)
+    }
+
+    /// Visits the special operations in `node` and in what it calls.
+    pub fn specials(&self, node: Node<'_>, visit: &mut impl FnMut(Special, Site)) {
+        let mut visit_node = |node: Node<'_>| self.specials_at(node, visit);
+        match node {
+            Node::Stmt(stmt) => stmt.walk(&mut visit_node),
+            Node::Expr(expr) => expr.walk(&mut visit_node),
+        }
+    }
+
+    /// For each local of `function`, whether something other than its declaration writes it, or a part of it.
+    pub fn written_locals(&self, function: &Function) -> Vec<bool> {
+        let mut written = vec![false; function.locals.len()];
+        for stmt in &function.body {
+            self.writes(Node::Stmt(stmt), &mut |write| {
+                if let Root::Local(LocalId(local)) = write.root {
+                    written[local as usize] = true;
+                }
+            });
+        }
+        written
+    }
+
+    /// Adds a strict function whose callees are already here.
+    pub(crate) fn add(&mut self, module: &Module, id: FunctionId) {
+        let function = &module[id];
+        let mut found = FunctionEffects::default();
+        found.params.extend(function.params.iter().map(|param| ParamUse {
+            is_reference: param.passing != Passing::Value || matches!(function[param.local].ty, Type::Texture(_)),
+            ..ParamUse::default()
+        }));
+        for stmt in &function.body {
+            self.stmt_uses(stmt, &mut |used| record(module, function, &mut found, used));
+        }
+        function.walk(&mut |node| {
+            self.specials_at(node, &mut |special, site| found.reach(special, site));
+            if let Node::Expr(Expr { kind: ExprKind::Call(callee, _), origin, .. }) = node
+                && found.callees.iter().all(|(seen, _)| seen != callee)
+            {
+                found.callees.push((*callee, *origin));
+            }
+        });
+        self.functions.insert(id, found);
+        self.order.push(id);
+    }
+
+    fn specials_at(&self, node: Node<'_>, visit: &mut impl FnMut(Special, Site)) {
+        let via = match node {
+            Node::Stmt(stmt) => stmt.origin,
+            Node::Expr(expr) => expr.origin,
+        };
+        if let Some(special) = Special::of(node) {
+            visit(special, Site { at: via, via });
+        }
+        let Node::Expr(expr) = node else { return };
+        if expr.ty.scalar() == Some(Scalar::F64) {
+            visit(Special::F64, Site { at: via, via });
+        }
+        if let ExprKind::Call(callee, _) = expr.kind
+            && let Some(callee) = self.get(callee)
+        {
+            callee.specials.iter().for_each(|(special, site)| visit(*special, Site { at: site.at, via }));
+        }
+    }
+
+    fn child_uses<'a>(&self, child: Child<&'a Expr, &'a Vec<Stmt>>, visit: &mut impl FnMut(Use<'a>)) {
+        match child {
+            Child::Expr(expr) => self.expr_uses(expr, visit),
+            Child::Block(block) => block.iter().for_each(|stmt| self.stmt_uses(stmt, visit)),
+        }
+    }
+
+    fn stmt_uses<'a>(&self, stmt: &'a Stmt, visit: &mut impl FnMut(Use<'a>)) {
+        let StmtKind::Assign { target, op, value } = &stmt.kind else {
+            return stmt.children(|child| self.child_uses(child, visit));
+        };
+        self.index_uses(target, visit);
+        if op.is_some() {
+            place_use(UseKind::Read, target, None, target.origin, visit);
+        }
+        self.expr_uses(value, visit);
+        place_use(UseKind::Write, target, None, stmt.origin, visit);
+    }
+
+    fn expr_uses<'a>(&self, expr: &'a Expr, visit: &mut impl FnMut(Use<'a>)) {
+        match &expr.kind {
+            ExprKind::Literal(_) => {}
+            ExprKind::Local(_)
+            | ExprKind::Global(_)
+            | ExprKind::Field(..)
+            | ExprKind::Index(..)
+            | ExprKind::Swizzle(..) => {
+                self.index_uses(expr, visit);
+                place_use(UseKind::Read, expr, None, expr.origin, visit);
+            }
+            ExprKind::Call(id, arguments) if self.functions.contains_key(id) => {
+                self.call_uses(*id, arguments, expr.origin, visit);
+            }
+            ExprKind::Builtin(builtin, arguments) => match (place_uses_of(*builtin), arguments.split_first()) {
+                (kinds @ [_, ..], Some((place, rest))) => {
+                    self.index_uses(place, visit);
+                    rest.iter().for_each(|argument| self.expr_uses(argument, visit));
+                    kinds.iter().for_each(|kind| place_use(*kind, place, None, expr.origin, visit));
+                }
+                _ => arguments.iter().for_each(|argument| self.expr_uses(argument, visit)),
+            },
+            _ => expr.children(|child| self.child_uses(child, visit)),
+        }
+    }
+
+    fn call_uses<'a>(&self, id: FunctionId, arguments: &'a [Expr], call: Span, visit: &mut impl FnMut(Use<'a>)) {
+        let callee = &self[id];
+        for (argument, param) in arguments.iter().zip(&callee.params) {
+            if param.is_reference { self.index_uses(argument, visit) } else { self.expr_uses(argument, visit) }
+        }
+        for (argument, param) in arguments.iter().zip(&callee.params).filter(|(_, param)| param.is_reference) {
+            for kind in kinds(param.is_read, param.is_written, param.is_measured) {
+                place_use(kind, argument, Some(id), call, visit);
+            }
+        }
+        for global in &callee.globals {
+            let site = Site { at: global.site.at, via: call };
+            for kind in kinds(global.is_read, global.is_written, false) {
+                visit(Use { kind, root: Root::Global(global.id), place: None, callee: Some(id), site });
+            }
+        }
+    }
+
+    /// What finding a place evaluates: its indexes, and its base when that is no variable.
+    fn index_uses<'a>(&self, place: &'a Expr, visit: &mut impl FnMut(Use<'a>)) {
+        match &place.kind {
+            ExprKind::Local(_) | ExprKind::Global(_) => {}
+            ExprKind::Field(whole, _) | ExprKind::Swizzle(whole, _) => self.index_uses(whole, visit),
+            ExprKind::Index(whole, index) => {
+                self.index_uses(whole, visit);
+                self.expr_uses(index, visit);
+            }
+            _ => self.expr_uses(place, visit),
+        }
+    }
+}
+
+/// What a built-in does to the place that is its first argument. Empty when it takes only values.
+pub fn place_uses_of(builtin: Builtin) -> &'static [UseKind] {
+    match builtin {
+        Builtin::ArrayLength | Builtin::TextureDimensions | Builtin::TextureNumLayers | Builtin::TextureNumSamples => {
+            &[UseKind::Measure]
+        }
+        Builtin::AtomicStore | Builtin::TextureStore | Builtin::ArrayPush | Builtin::SetAdd | Builtin::MapSet => {
+            &[UseKind::Write]
+        }
+        Builtin::AtomicLoad | Builtin::WorkgroupUniformLoad => &[UseKind::Read],
+        _ => match builtin.class() {
+            BuiltinClass::Atomic => &[UseKind::Read, UseKind::Write],
+            BuiltinClass::Member => &[UseKind::Read],
+            _ => &[],
+        },
+    }
+}
+
+fn kinds(is_read: bool, is_written: bool, is_measured: bool) -> impl Iterator<Item = UseKind> {
+    let is_measured = is_measured || !(is_read || is_written);
+    [(is_measured, UseKind::Measure), (is_read, UseKind::Read), (is_written, UseKind::Write)]
+        .into_iter()
+        .filter_map(|(holds, kind)| holds.then_some(kind))
+}
+
+fn place_use<'a>(
+    kind: UseKind,
+    place: &'a Expr,
+    callee: Option<FunctionId>,
+    at: Span,
+    visit: &mut impl FnMut(Use<'a>),
+) {
+    if let Some(root) = place.root() {
+        visit(Use { kind, root, place: Some(place), callee, site: Site { at, via: at } });
+    }
+}
+
+fn record(module: &Module, function: &Function, found: &mut FunctionEffects, used: Use<'_>) {
+    let (is_read, is_written) = (used.kind == UseKind::Read, used.kind == UseKind::Write);
+    match used.root {
+        Root::Local(local) => {
+            let Some(position) = function.params.iter().position(|param| param.local == local) else { return };
+            let param = &mut found.params[position];
+            param.is_read |= is_read;
+            param.is_measured |= used.kind == UseKind::Measure;
+            param.is_written |= is_written && param.is_reference;
+            param.is_copy_written |= is_written && !param.is_reference;
+        }
+        Root::Global(id) => {
+            let Some((position, _, global)) = module.globals.get_full(&id) else { return };
+            if matches!(global.kind, GlobalKind::Constant(_)) {
+                return;
+            }
+            let position = position as u32;
+            match found.globals.binary_search_by_key(&position, |global| global.position) {
+                Ok(slot) => {
+                    let global = &mut found.globals[slot];
+                    if is_written && !global.is_written {
+                        global.site = used.site;
+                    }
+                    global.is_read |= is_read;
+                    global.is_written |= is_written;
+                }
+                Err(slot) => {
+                    found.globals.insert(slot, GlobalUse { id, is_read, is_written, site: used.site, position });
+                }
+            }
+        }
+    }
+}

@@ -1,4 +1,6 @@
 //! Facts about core IR: effects, the loop proof, uniformity, lints and tier verdicts.
+
+pub mod calls;
 pub mod cancellation;
 pub mod capabilities;
 pub mod checks;
@@ -10,3 +12,6 @@ pub mod pipeline;
 pub mod stages;
 pub mod tiers;
 pub mod uniformity;
+
+pub use effects::Effects;
+pub use pipeline::{Analysis, Options, analyze};
