@@ -1,1 +1,193 @@
+//! Recognises a counted loop: `for (let i = START; i CMP BOUND; STEP)` whose body writes neither `i` nor the bound.
 
+use smallvec::SmallVec;
+use typeshade_diagnostics::Span;
+use typeshade_ir::{
+    BinaryOp, Expr, ExprKind, Function, GlobalKind, LocalId, LocalKind, Loop, LoopForm, Module, Node, Root, Scalar,
+    Stmt, StmtKind, Type, UnaryOp,
+};
+
+use crate::effects::{Effects, UseKind};
+
+/// The header of a counted loop.
+#[derive(Clone, Copy, Debug)]
+pub struct Counted<'a> {
+    /// An `i32` or a `u32`.
+    pub counter: LocalId,
+    pub start: &'a Expr,
+    /// With the counter on its left.
+    pub comparison: BinaryOp,
+    pub bound: &'a Expr,
+    pub step: Step,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Step {
+    /// Negative for `i--` and `i -= c`.
+    Add(i64),
+    Multiply(i64),
+    Divide(i64),
+}
+
+/// Why a loop is not counted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Uncounted {
+    While,
+    /// The loop does not declare exactly one counter, with a value.
+    Declaration,
+    FloatCounter(LocalId),
+    /// The condition is not the counter compared with a bound.
+    Condition(LocalId),
+    /// The update is not one step by a constant.
+    Update(LocalId),
+    /// The counter, and the write.
+    WritesCounter(LocalId, Span),
+    /// What the bound reads, and the write.
+    WritesBound(Root, Span),
+}
+
+/// The header of `looped`, a loop of `function` in a strict module.
+pub fn counted<'a>(
+    module: &Module,
+    effects: &Effects,
+    function: &Function,
+    looped: &'a Loop,
+) -> Result<Counted<'a>, Uncounted> {
+    let header = header(module, function, looped)?;
+    let counter = Root::Local(header.counter);
+    let mut bound_reads: SmallVec<[Root; 4]> = SmallVec::new();
+    let mut fault = None;
+    effects.uses(Node::Expr(header.bound), &mut |used| match used.kind {
+        UseKind::Write => _ = fault.get_or_insert(Uncounted::WritesBound(used.root, used.site.via)),
+        UseKind::Read if !matches!(used.place, Some(Expr { ty: Type::Collection(_), .. })) => {
+            bound_reads.push(used.root);
+        }
+        _ => {}
+    });
+    if bound_reads.contains(&counter) {
+        return Err(Uncounted::Condition(header.counter));
+    }
+    for stmt in &looped.body {
+        effects.writes(Node::Stmt(stmt), &mut |write| {
+            if write.root == counter {
+                fault.get_or_insert(Uncounted::WritesCounter(header.counter, write.site.via));
+            } else if bound_reads.contains(&write.root) {
+                fault.get_or_insert(Uncounted::WritesBound(write.root, write.site.via));
+            }
+        });
+    }
+    fault.map_or(Ok(header), Err)
+}
+
+/// The form of the header alone, whatever the body writes.
+pub fn header<'a>(module: &Module, function: &Function, looped: &'a Loop) -> Result<Counted<'a>, Uncounted> {
+    if looped.form == LoopForm::While {
+        return Err(Uncounted::While);
+    }
+    let [Stmt { kind: StmtKind::Let { local: counter, init: Some(start) }, .. }] = &looped.init[..] else {
+        return Err(Uncounted::Declaration);
+    };
+    let counter = *counter;
+    match function[counter].ty {
+        Type::Scalar(Scalar::I32 | Scalar::U32) => {}
+        Type::Scalar(Scalar::F32 | Scalar::F64) => return Err(Uncounted::FloatCounter(counter)),
+        _ => return Err(Uncounted::Declaration),
+    }
+    let is_counter = |expr: &Expr| expr.kind == ExprKind::Local(counter);
+    let (comparison, bound) = match looped.condition.as_ref().map(|condition| &condition.kind) {
+        Some(ExprKind::Binary(op, left, right)) if op.is_comparison() && is_counter(left) => (*op, &**right),
+        Some(ExprKind::Binary(op, left, right)) if op.is_comparison() && is_counter(right) => (mirror(*op), &**left),
+        _ => return Err(Uncounted::Condition(counter)),
+    };
+    let step = || {
+        let [Stmt { kind: StmtKind::Assign { target, op, value }, .. }] = &looped.update[..] else { return None };
+        let (op, amount) = match (op, &value.kind) {
+            (Some(op), _) => (*op, value),
+            (None, ExprKind::Binary(op @ (BinaryOp::Add | BinaryOp::Subtract), left, right)) if is_counter(left) => {
+                (*op, &**right)
+            }
+            (None, ExprKind::Binary(BinaryOp::Add, left, right)) if is_counter(right) => (BinaryOp::Add, &**left),
+            _ => return None,
+        };
+        let amount = integer_constant(module, function, amount).filter(|_| is_counter(target))?;
+        match op {
+            BinaryOp::Add => Some(Step::Add(amount)),
+            BinaryOp::Subtract => Some(Step::Add(-amount)),
+            BinaryOp::Multiply => Some(Step::Multiply(amount)),
+            BinaryOp::Divide => Some(Step::Divide(amount)),
+            _ => None,
+        }
+    };
+    Ok(Counted { counter, start, comparison, bound, step: step().ok_or(Uncounted::Update(counter))? })
+}
+
+/// The comparison that holds with the operands swapped.
+pub const fn mirror(comparison: BinaryOp) -> BinaryOp {
+    match comparison {
+        BinaryOp::Less => BinaryOp::Greater,
+        BinaryOp::LessEqual => BinaryOp::GreaterEqual,
+        BinaryOp::Greater => BinaryOp::Less,
+        BinaryOp::GreaterEqual => BinaryOp::LessEqual,
+        other => other,
+    }
+}
+
+/// The value of an integer expression that is built of literals, module constants and local `const`s of such values.
+pub fn integer_constant(module: &Module, function: &Function, expr: &Expr) -> Option<i64> {
+    // Constants that each name the one before them twice would take exponential time.
+    let mut budget = 256;
+    evaluate(module, function, expr, &mut budget)
+}
+
+fn evaluate(module: &Module, function: &Function, expr: &Expr, budget: &mut u32) -> Option<i64> {
+    let Type::Scalar(scalar @ (Scalar::I32 | Scalar::U32)) = expr.ty else { return None };
+    *budget = budget.checked_sub(1)?;
+    let mut value_of = |expr: &Expr| evaluate(module, function, expr, budget);
+    let value = match &expr.kind {
+        ExprKind::Literal(literal) => literal.as_integer()?,
+        ExprKind::Local(local) if function[*local].kind == LocalKind::Const => {
+            value_of(initializer(function, *local)?)?
+        }
+        ExprKind::Global(id) => match &module.globals.get(id)?.kind {
+            GlobalKind::Constant(value) => value_of(value)?,
+            _ => return None,
+        },
+        ExprKind::Convert(inner) => value_of(inner)?,
+        ExprKind::Unary(UnaryOp::Negate, inner) => -value_of(inner)?,
+        ExprKind::Binary(op, left, right) => integer_operation(*op, value_of(left)?, value_of(right)?)?,
+        _ => return None,
+    };
+    Some(wrap(scalar, value))
+}
+
+/// The result before it wraps, or `None` for a case with a rule of its own, such as a division by zero.
+pub(crate) fn integer_operation(op: BinaryOp, left: i64, right: i64) -> Option<i64> {
+    match op {
+        BinaryOp::Add => left.checked_add(right),
+        BinaryOp::Subtract => left.checked_sub(right),
+        BinaryOp::Multiply => Some(left.wrapping_mul(right)),
+        BinaryOp::Divide => left.checked_div(right),
+        BinaryOp::Remainder => left.checked_rem(right),
+        BinaryOp::BitAnd => Some(left & right),
+        BinaryOp::BitOr => Some(left | right),
+        BinaryOp::BitXor => Some(left ^ right),
+        BinaryOp::ShiftLeft => (0..32).contains(&right).then(|| left << right),
+        BinaryOp::ShiftRight => (0..32).contains(&right).then(|| left >> right),
+        _ => None,
+    }
+}
+
+pub(crate) fn wrap(scalar: Scalar, value: i64) -> i64 {
+    if scalar == Scalar::I32 { i64::from(value as i32) } else { i64::from(value as u32) }
+}
+
+fn initializer(function: &Function, local: LocalId) -> Option<&Expr> {
+    let mut found = None;
+    function.walk(&mut |node| match node {
+        Node::Stmt(Stmt { kind: StmtKind::Let { local: declared, init }, .. }) if *declared == local => {
+            found = init.as_ref();
+        }
+        _ => {}
+    });
+    found
+}
