@@ -27,4 +27,5 @@ pub mod fold;
 pub mod layout;
 pub mod plan;
 pub mod print;
+pub mod reserved;
 pub mod value;
