@@ -1,1 +1,360 @@
+//! Plans: how one call runs on a GPU, as data that a thin driver interprets. `docs/plans.md` is the driver's guide.
+//!
+//! A driver keeps a table of named *values* for each call. The arguments fill it first. Host functions and downloads
+//! add to it, and buffers, checks and dispatches read from it. Parameters, resources and passes are named by position.
 
+use serde::{Deserialize, Serialize};
+use smol_str::SmolStr;
+
+use crate::layout::{Layout, Space};
+use crate::{Access, Scalar, TexelFormat};
+
+/// Changes whenever a driver of the old format would misread a plan.
+pub const VERSION: u32 = 1;
+
+/// The most workgroups in one dimension of a dispatch.
+pub const MAX_WORKGROUPS: u32 = 65_535;
+
+/// The most iterations of one loop. The idle invocations after them must still have a 32-bit number.
+pub const MAX_ITERATIONS: u32 = 4_000_000_000;
+
+/// A key of the table of values.
+pub type ValueName = SmolStr;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Plan {
+    pub version: u32,
+    pub name: SmolStr,
+    pub kind: PlanKind,
+    /// A function's parameters in order, and then the bindings that it reaches. An entry has only the bindings.
+    pub parameters: Vec<Parameter>,
+    /// The overrides that the caller of an entry may set.
+    pub overrides: Vec<Override>,
+    /// What every tier tests before anything runs.
+    pub checks: Option<Checks>,
+    /// `None` when the function has no GPU form.
+    pub gpu: Option<GpuPlan>,
+    /// Why it has none.
+    pub reason: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum PlanKind {
+    Kernel,
+    Compute,
+    /// A plain function, inside an entry of one invocation.
+    Function,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Parameter {
+    pub name: SmolStr,
+    /// Whether the caller gets it back.
+    pub written: bool,
+    #[serde(flatten)]
+    pub kind: ParameterKind,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum ParameterKind {
+    /// The argument itself becomes `value`.
+    Value {
+        layout: Layout,
+        value: ValueName,
+    },
+    /// A kernel function's `array<T>`. Its number of elements becomes `length`.
+    Array {
+        layout: Layout,
+        length: ValueName,
+        pushed: Option<PushedLength>,
+    },
+    /// A `Set`, or with `valueLayout` a `Map`. It becomes `value`, and `size` is always its number of keys.
+    Collection {
+        key: Layout,
+        value_layout: Option<Layout>,
+        value: ValueName,
+        size: ValueName,
+    },
+    /// A `uniform<T>` or a `storage<T>`. Its buffer has at least `size` bytes.
+    Binding {
+        layout: Layout,
+        space: Space,
+        size: u64,
+    },
+    /// `type` is the dialect's. The size in texels becomes `width` and `height`.
+    Texture {
+        r#type: String,
+        format: Option<TexelFormat>,
+        width: ValueName,
+        height: ValueName,
+    },
+    Sampler {
+        comparison: bool,
+    },
+}
+
+/// Where the length of a pushed array is kept: two `u32` words of a zeroed scratch resource, by byte offset.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct PushedLength {
+    pub resource: usize,
+    /// To append after earlier elements, copy their number here before the first step.
+    pub start: u64,
+    /// Holds the new length after the last step.
+    pub end: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Override {
+    pub name: SmolStr,
+    pub scalar: Scalar,
+    /// 0 or 1 for a `bool`.
+    pub default: f64,
+    /// Whether it is a workgroup's extent or an array's length, and so must not be 0.
+    pub is_extent: bool,
+}
+
+/// A call of a host function. Each field of the struct that it returns becomes a value.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct HostCall {
+    pub function: SmolStr,
+    pub inputs: Vec<ValueName>,
+    /// The names of the fields, in order. With none, the function returns nothing.
+    pub outputs: Vec<ValueName>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Checks {
+    /// It has no effect, and the steps do not depend on it.
+    pub call: HostCall,
+    pub tests: Vec<Check>,
+}
+
+/// The call is refused, naming `parameter`, unless the test holds.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "camelCase")]
+pub enum Check {
+    /// The array has at least `needed` elements.
+    Length { parameter: usize, needed: ValueName },
+    /// `stride`, the distance between the elements that two iterations write, is not 0.
+    Stride { parameter: usize, stride: ValueName },
+    /// The texture is at least `width` by `height`.
+    Texture { parameter: usize, width: ValueName, height: ValueName },
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct GpuPlan {
+    /// Each is made when a step first names it. The values that it needs exist by then.
+    pub resources: Vec<Resource>,
+    pub passes: Vec<Pass>,
+    pub steps: Vec<Step>,
+    /// The value that the call returns.
+    pub result: Option<ValueName>,
+    /// Only for a kernel function, and only when it was asked for.
+    pub fusion: Option<Fusion>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "camelCase")]
+pub enum Resource {
+    /// The argument: a buffer in its parameter's layout, a texture or a sampler. An empty array takes one element.
+    Argument { parameter: usize },
+    /// A buffer that is filled with values.
+    Values { space: Space, size: u64, fields: Vec<ValueField> },
+    /// A storage buffer of `stride` bytes, times `length` if that is given and not 0.
+    Scratch { name: SmolStr, stride: u64, length: Option<ValueName>, zeroed: bool },
+    /// A storage buffer of a collection's entries, in ascending order of their key words. An empty one takes one.
+    Lookup { parameter: usize, entry: EntryLayout },
+    /// A 1 by 1 `texture_2d<f32>` whose texel is 1.
+    Guard,
+}
+
+/// A value's place in a buffer.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ValueField {
+    pub value: ValueName,
+    pub offset: u64,
+    pub layout: Layout,
+}
+
+/// An entry of a collection starts with its *key word*: the bits of the key, with 0 for -0 and `0x7fc00000` for any
+/// NaN. A `Map`'s value follows, in its parameter's `valueLayout`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct EntryLayout {
+    pub stride: u64,
+    pub value_offset: Option<u64>,
+}
+
+/// The key word of every NaN.
+pub const NAN_KEY: u32 = 0x7fc0_0000;
+
+/// A compute pipeline.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Pass {
+    pub entry: SmolStr,
+    /// A module with this entry and what it reaches.
+    pub wgsl: String,
+    pub workgroup_size: [Size; 3],
+    pub workgroup_memory: Vec<WorkgroupMemory>,
+    pub bindings: Vec<Binding>,
+    /// By their WebGPU names.
+    pub features: Vec<SmolStr>,
+}
+
+/// A number, or the name of an override.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Size {
+    Fixed(u32),
+    Override(SmolStr),
+}
+
+/// A workgroup variable takes `bytes` times `times`, rounded up to 16.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct WorkgroupMemory {
+    pub bytes: u64,
+    pub times: Size,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Binding {
+    pub name: SmolStr,
+    pub group: u32,
+    pub binding: u32,
+    #[serde(flatten)]
+    pub kind: BindingKind,
+}
+
+/// What a bind group layout needs. The strings are WebGPU's.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum BindingKind {
+    Uniform,
+    Storage { access: Access },
+    Texture { sample_type: SmolStr, view_dimension: SmolStr, multisampled: bool },
+    StorageTexture { format: TexelFormat, access: Access, view_dimension: SmolStr },
+    Sampler { comparison: bool },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "op", rename_all = "camelCase")]
+pub enum Step {
+    Host(HostCall),
+    /// `resources` has one for each binding of the pass.
+    Dispatch {
+        pass: usize,
+        resources: Vec<usize>,
+        workgroups: Workgroups,
+    },
+    /// Waits for the steps before it, and reads values from the first `size` bytes of a resource.
+    Download {
+        resource: usize,
+        size: u64,
+        fields: Vec<ValueField>,
+    },
+    /// Reads the first `count` entries of a resource, and adds them in order to a collection.
+    Collect {
+        parameter: usize,
+        resource: usize,
+        count: ValueName,
+        entry: EntryLayout,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "camelCase")]
+pub enum Workgroups {
+    One,
+    /// One for each `per` of `count`, rounded up, in the shape that [`grid`] gives. With a count of 0 the step is
+    /// skipped.
+    Count {
+        count: ValueName,
+        per: u32,
+    },
+    /// The three numbers at the start of a resource.
+    Indirect {
+        resource: usize,
+    },
+    /// As many as the caller of the entry says.
+    Caller,
+}
+
+/// The extents in x and y of a dispatch of at least `workgroups`.
+pub const fn grid(workgroups: u32) -> [u32; 2] {
+    if workgroups <= MAX_WORKGROUPS {
+        return [workgroups, 1];
+    }
+    let rows = workgroups.div_ceil(MAX_WORKGROUPS);
+    [workgroups.div_ceil(rows), rows]
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "camelCase")]
+pub enum Fusion {
+    Linkable(Box<Linkable>),
+    /// The call never shares a dispatch.
+    Alone {
+        why: String,
+    },
+}
+
+/// A kernel function's one loop, as text that can be spliced with others into one shader. In all of it, `$` stands
+/// before each module-scope name, for the runtime to replace with a prefix of its choice.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Linkable {
+    /// The dispatch that a fused one replaces. Every step before it is a host call.
+    pub step: usize,
+    pub start: ValueName,
+    pub count: ValueName,
+    pub increment: i64,
+    pub reduces: bool,
+    pub arrays: Vec<ArrayAccess>,
+    /// They go first in the shader, once each.
+    pub directives: Vec<String>,
+    /// The structs.
+    pub types: Vec<Declaration>,
+    /// Without `@group` and `@binding`.
+    pub bindings: Vec<LinkedBinding>,
+    /// Declares `fn $iteration(k: u32)`, which runs iteration `k` unless the loop reduces. That starts by calling
+    /// `$earlier(k)`, which the runtime declares.
+    pub code: String,
+    /// Declares the entry `$main`. A group uses that of its last call, with that call's workgroups.
+    pub entry: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ArrayAccess {
+    pub parameter: usize,
+    pub reads: bool,
+    pub writes: bool,
+    /// Whether every read and write is at exactly the loop's counter.
+    pub at_counter: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Declaration {
+    pub name: SmolStr,
+    pub code: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LinkedBinding {
+    pub name: SmolStr,
+    /// In WGSL, such as `array<$Particle>`.
+    pub r#type: String,
+    pub resource: usize,
+    #[serde(flatten)]
+    pub kind: BindingKind,
+}
