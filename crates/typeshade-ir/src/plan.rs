@@ -112,6 +112,8 @@ pub struct PushedLength {
 #[serde(rename_all = "camelCase")]
 pub struct Override {
     pub name: SmolStr,
+    /// Its name in the shader, which is another if WGSL reserves the author's. `None` if the entry does not reach it.
+    pub id: Option<SmolStr>,
     pub scalar: Scalar,
     /// 0 or 1 for a `bool`.
     pub default: f64,
