@@ -1,14 +1,36 @@
 //! The CPU interpreter: the reference for every other tier.
+//!
+//! Each function is flattened to a list of operations for a stack machine, so an invocation can stop at a barrier and
+//! resume later, and a deep chain of calls needs no native stack. A kernel function runs as written. Only the facts
+//! of its loops are read, never its plan.
+//!
+//! A read outside an array gives zero and a write there is dropped, as WebGPU allows. The exception is a write that
+//! the call of a kernel function must check, which is an error.
+
+mod builtins;
+mod code;
+mod dispatch;
+mod loops;
+mod machine;
+mod memory;
+mod trace;
+mod tree;
 
 use std::fmt;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use smol_str::SmolStr;
-use typeshade_analysis::kernel::Kernels;
-use typeshade_diagnostics::Span;
+pub use trace::{Access, AccessKind, LoopTrace};
+use typeshade_analysis::kernel::{Kernel, Kernels};
+use typeshade_diagnostics::{Span, count};
 use typeshade_ir::value::Value;
-use typeshade_ir::{Entry, FunctionId, GlobalId, LocalId, Module, Type};
+use typeshade_ir::{FunctionId, GlobalId, GlobalKind, Module, Type};
+
+use self::code::{Code, Program};
+use self::loops::KernelRun;
+use self::machine::{Invocation, Stop};
+use self::trace::Tracer;
 
 /// When to give up on a run.
 #[derive(Clone, Debug, Default)]
@@ -28,12 +50,23 @@ pub struct Error {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ErrorKind {
-    /// The program did something that has no meaning, such as a write outside an array.
+    /// The program did something that has no meaning, such as a barrier that only some invocations reach.
     Fault,
     /// Only a GPU can do it.
     NeedsGpu,
     StepLimit,
     Cancelled,
+}
+
+impl Error {
+    fn fault(at: Span, message: impl Into<String>) -> Self {
+        Self { kind: ErrorKind::Fault, message: message.into(), at }
+    }
+
+    fn too_large(at: Span, ty: &Type) -> Self {
+        let most = Value::MAX_ZERO_LENGTH;
+        Self::fault(at, format!("`{ty}` is too large for the interpreter, whose arrays hold up to {most} elements"))
+    }
 }
 
 impl fmt::Display for Error {
@@ -66,80 +99,149 @@ pub enum ConsoleArgument {
     Value(Value, Type),
 }
 
-/// What the iterations of one top-level loop did to variables that are declared outside it.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct LoopTrace {
-    /// The loop's position in the function's body.
-    pub statement: usize,
-    /// The accesses of each iteration's body, in program order.
-    pub iterations: Vec<Vec<Access>>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Access {
-    pub root: typeshade_ir::Root,
-    /// The element of an array or the texel of a texture, even one past the end. `None` for the whole variable.
-    pub element: Option<i64>,
-    pub kind: AccessKind,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum AccessKind {
-    Read,
-    Write,
-    /// A `push`, an `add` or a `set`.
-    Append,
-    /// A read of `.length` or `.size`.
-    Measure,
-}
-
 /// Runs the functions of a strict module that has no errors.
 pub struct Interpreter<'a> {
-    _module: &'a Module,
-    _local: Option<LocalId>,
+    program: Program<'a>,
+    kernels: Option<&'a Kernels>,
+    limits: Limits,
+    steps: u64,
+    /// By position in the module. A module variable has its starting value here, and each invocation a copy.
+    globals: Vec<Value>,
+    is_initialized: bool,
+    console: Vec<ConsoleEvent>,
+    stray_access: Option<Span>,
+    kernel: KernelRun<'a>,
+    tracer: Option<Tracer>,
 }
 
 impl<'a> Interpreter<'a> {
-    pub fn new(_module: &'a Module, _limits: Limits) -> Self {
-        todo!()
+    pub fn new(module: &'a Module, limits: Limits) -> Self {
+        let default =
+            |kind: &GlobalKind| if let GlobalKind::Override(value) = *kind { value.into() } else { Value::Void };
+        Self {
+            program: Program::new(module),
+            kernels: None,
+            limits,
+            steps: 0,
+            globals: module.globals.values().map(|global| default(&global.kind)).collect(),
+            is_initialized: false,
+            console: Vec::new(),
+            stray_access: None,
+            kernel: KernelRun::default(),
+            tracer: None,
+        }
     }
 
-    /// Gives kernel functions their meaning: the order of reductions, dropped stores, and arrays that start empty.
-    pub fn with_kernels(self, _kernels: &'a Kernels) -> Self {
-        todo!()
+    /// Gives kernel functions their meaning: the order of reductions, checked writes, and arrays that start empty.
+    pub fn with_kernels(self, kernels: &'a Kernels) -> Self {
+        Self { kernels: Some(kernels), ..self }
     }
 
     /// Sets a resource or an override.
-    pub fn bind(&mut self, _global: GlobalId, _value: Value) {
-        todo!()
+    pub fn bind(&mut self, global: GlobalId, value: Value) {
+        if let Some(position) = self.program.module.globals.get_index_of(&global) {
+            self.globals[position] = value;
+        }
     }
 
     /// What a resource holds now.
-    pub fn binding(&self, _global: GlobalId) -> Option<&Value> {
-        todo!()
+    pub fn binding(&self, global: GlobalId) -> Option<&Value> {
+        Some(&self.globals[self.program.module.globals.get_index_of(&global)?]).filter(|value| **value != Value::Void)
     }
 
     /// Calls a plain function or a kernel function, with one value for each parameter. Module variables start anew.
-    pub fn call(&mut self, _function: FunctionId, _arguments: Vec<Value>) -> Result<Returned, Error> {
-        todo!()
-    }
-
-    /// Runs a compute entry.
-    pub fn dispatch(&mut self, _entry: &Entry, _workgroups: [u32; 3]) -> Result<(), Error> {
-        todo!()
+    pub fn call(&mut self, function: FunctionId, arguments: Vec<Value>) -> Result<Returned, Error> {
+        self.initialize()?;
+        let code = match self.facts(function) {
+            Some(kernel) => Arc::new(self.program.kernel_code(function, kernel)),
+            None => self.program.code(function),
+        };
+        self.run_alone(function, code, arguments)
     }
 
     /// Calls a function in program order, whatever was proved, and records its top-level loops.
-    pub fn trace(
-        &mut self,
-        _function: FunctionId,
-        _arguments: Vec<Value>,
-    ) -> Result<(Returned, Vec<LoopTrace>), Error> {
-        todo!()
+    pub fn trace(&mut self, function: FunctionId, arguments: Vec<Value>) -> Result<(Returned, Vec<LoopTrace>), Error> {
+        self.initialize()?;
+        self.tracer = Some(Tracer::default());
+        let returned = self.run_alone(function, Arc::new(self.program.traced_code(function)), arguments);
+        let loops = self.tracer.take().map(Tracer::into_loops).unwrap_or_default();
+        Ok((returned?, loops))
     }
 
     /// The `console` calls so far, by invocation and then in program order.
     pub fn take_console(&mut self) -> Vec<ConsoleEvent> {
-        todo!()
+        let mut events = std::mem::take(&mut self.console);
+        events.sort_by_key(|event| event.invocation.map_or([u32::MAX; 3], |[x, y, z]| [z, y, x]));
+        events
+    }
+
+    /// The first index that was out of range where the dialect gives that no meaning. A GPU may answer otherwise.
+    pub const fn stray_access(&self) -> Option<Span> {
+        self.stray_access
+    }
+
+    fn facts(&self, function: FunctionId) -> Option<&'a Kernel> {
+        self.kernels?.get(&function)
+    }
+
+    fn initialize(&mut self) -> Result<(), Error> {
+        if self.is_initialized {
+            return Ok(());
+        }
+        for (position, global) in self.program.module.globals.values().enumerate() {
+            self.globals[position] = match &global.kind {
+                GlobalKind::Constant(init) | GlobalKind::Private(Some(init)) => {
+                    let mut invocation = self.start(Arc::new(self.program.initializer_code(init)), Vec::new());
+                    self.run_to_end(&mut invocation)?
+                }
+                GlobalKind::Private(None) => {
+                    Value::zero(&global.ty).ok_or_else(|| Error::too_large(global.origin, &global.ty))?
+                }
+                _ => continue,
+            };
+        }
+        self.is_initialized = true;
+        Ok(())
+    }
+
+    fn run_alone(&mut self, id: FunctionId, code: Arc<Code<'a>>, arguments: Vec<Value>) -> Result<Returned, Error> {
+        let function = &self.program.module[id];
+        if arguments.len() != function.params.len() {
+            let takes = count(function.params.len(), "argument");
+            let message = format!("`{}` takes {takes}, not {}", function.display_name, arguments.len());
+            return Err(Error::fault(function.origin, message));
+        }
+        self.reset_workgroup_memory()?;
+        let mut invocation = self.start(code, arguments);
+        let base = self.program.private_count();
+        self.kernel = KernelRun::new(function, self.facts(id), base);
+        let result = self.run_to_end(&mut invocation);
+        self.kernel = KernelRun::default();
+        let cells = function.params.iter().map(|param| base + param.local.0 as usize);
+        Ok(Returned {
+            result: result?,
+            arguments: cells.map(|cell| std::mem::take(&mut invocation.cells[cell])).collect(),
+        })
+    }
+
+    /// An invocation that is alone has nothing to wait for at a barrier.
+    fn run_to_end(&mut self, invocation: &mut Invocation<'a>) -> Result<Value, Error> {
+        loop {
+            if let Stop::Returned(result) = self.resume(invocation)? {
+                return Ok(result);
+            }
+        }
+    }
+
+    fn step(&mut self, at: Span) -> Result<(), Error> {
+        self.steps += 1;
+        if let Some(limit) = self.limits.steps.filter(|&limit| self.steps > limit) {
+            let message = format!("the run was stopped after {limit} loop trips and calls");
+            return Err(Error { kind: ErrorKind::StepLimit, message, at });
+        }
+        if self.limits.cancel.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed)) {
+            return Err(Error { kind: ErrorKind::Cancelled, message: "the run was cancelled".into(), at });
+        }
+        Ok(())
     }
 }
