@@ -1,1 +1,32 @@
-//! The embeddable TypeShade compiler: a project of files, check, build and tiers.
+//! The embeddable TypeShade compiler. It prints nothing, and sees files only through a [`FileSystem`].
+//!
+//! A [`Project`] loads files and follows their imports. A [`Snapshot`] of it answers questions: [`Snapshot::check`],
+//! [`Snapshot::tiers`], [`Snapshot::build`]. After a change, only what the change touches is computed again.
+//! `examples/embed.rs` shows the whole round.
+
+mod build;
+mod check;
+mod config;
+mod file_system;
+mod fix;
+mod lines;
+mod policy;
+mod project;
+mod resolve;
+mod snapshot;
+mod source;
+pub mod threads;
+
+pub use build::{BuildError, BuildOptions, Built, Contents, GeneratedCode, Mapping, Output, Target};
+pub use check::{CheckOptions, Finding, Report};
+pub use config::{CONFIG_FILE_NAME, Config, ConfigError, GpuTier};
+pub use file_system::{FileSystem, MemoryFiles, describe_io_error};
+pub use fix::{Fixed, apply_edits};
+pub use lines::{Encoding, LineIndex, Position};
+pub use project::Project;
+pub use salsa::Cancelled;
+pub use snapshot::{Origin, Snapshot};
+pub use typeshade_analysis::Analysis;
+pub use typeshade_analysis::tiers::{Kind, Tier, Verdicts};
+pub use typeshade_codegen::Fp64Flavor;
+pub use typeshade_diagnostics::{FileId, Location, Rule, Severity, TextRange};

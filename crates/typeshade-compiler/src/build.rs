@@ -1,0 +1,269 @@
+//! Generated code for each target.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use serde::Serialize;
+use typeshade_analysis::Analysis;
+use typeshade_codegen::plan::{self, OneModule, PlanOptions};
+use typeshade_codegen::reflect::{Reflection, reflect};
+use typeshade_codegen::{Fp64Flavor, InternalError, Options, Scope, naga_targets};
+use typeshade_diagnostics::{FileId, Location, TextRange};
+use typeshade_ir::plan::Plan;
+use typeshade_ir::{FunctionId, FunctionKind};
+
+use crate::{Finding, Snapshot, source};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Target {
+    #[default]
+    Wgsl,
+    Glsl,
+    Reflect,
+    Js,
+    Spirv,
+    Msl,
+    Hlsl,
+}
+
+impl Target {
+    pub const ALL: [Self; 7] = [Self::Wgsl, Self::Glsl, Self::Reflect, Self::Js, Self::Spirv, Self::Msl, Self::Hlsl];
+
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Wgsl => "wgsl",
+            Self::Glsl => "glsl",
+            Self::Reflect => "reflect",
+            Self::Js => "js",
+            Self::Spirv => "spirv",
+            Self::Msl => "msl",
+            Self::Hlsl => "hlsl",
+        }
+    }
+
+    const fn is_supported(self) -> bool {
+        !matches!(self, Self::Glsl | Self::Js)
+    }
+}
+
+impl FromStr for Target {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        Self::ALL
+            .into_iter()
+            .find(|target| target.name() == name)
+            .ok_or_else(|| format!("unknown target `{name}`; the targets are {}", Self::ALL.map(Self::name).join(", ")))
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct BuildOptions {
+    pub target: Target,
+    pub fp64_flavor: Fp64Flavor,
+}
+
+/// One generated file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Output {
+    /// Relative to the output folder.
+    pub path: PathBuf,
+    pub contents: Contents,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Contents {
+    Text(String),
+    Binary(Vec<u8>),
+}
+
+impl Contents {
+    pub fn as_bytes(&self) -> &[u8] {
+        match self {
+            Self::Text(text) => text.as_bytes(),
+            Self::Binary(bytes) => bytes,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum BuildError {
+    /// Errors of the program, or a failure of the compiler on it.
+    Errors(Vec<Finding>),
+    /// The request cannot be met, whatever the program.
+    Refused(String),
+}
+
+impl fmt::Display for BuildError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Errors(errors) => f.write_str(errors.first().map_or("the program has errors", |it| &it.message)),
+            Self::Refused(reason) => f.write_str(reason),
+        }
+    }
+}
+
+impl std::error::Error for BuildError {}
+
+/// What [`Snapshot::build_all`] made. A root with errors gives no output, and does not hold back the others.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Built {
+    pub outputs: Vec<Output>,
+    pub errors: Vec<Finding>,
+}
+
+/// Text to show beside the source.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct GeneratedCode {
+    pub text: String,
+    /// In the order of their starts. A function's range holds those of its statements.
+    pub mappings: Vec<Mapping>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Mapping {
+    pub generated: TextRange,
+    pub source: Location,
+}
+
+impl Snapshot {
+    /// The files that the program of `root` becomes, named after it. naga checks the WGSL behind every target.
+    pub fn build(&self, root: FileId, options: &BuildOptions) -> Result<Vec<Output>, BuildError> {
+        let stem = source::stem(self.path(root));
+        self.generate(root, options, |snapshot, analysis| {
+            let whole = wgsl(analysis, Scope::Whole, options);
+            let file = |ending: &str, contents| vec![Output { path: format!("{stem}.{ending}").into(), contents }];
+            let validate = || naga_targets::validate(&whole.shader);
+            let outputs = match options.target {
+                Target::Wgsl => validate().map(|_| file("wgsl", Contents::Text(whole.shader.text.clone()))),
+                Target::Reflect => {
+                    validate().map(|_| file("json", Contents::Text(describe(analysis, &whole, None, options))))
+                }
+                Target::Spirv => naga_targets::spirv(&whole.shader).map(|bytes| file("spv", Contents::Binary(bytes))),
+                Target::Msl => naga_targets::msl(&whole.shader).map(|text| file("metal", Contents::Text(text))),
+                Target::Hlsl => naga_targets::hlsl(&whole.shader).map(|text| file("hlsl", Contents::Text(text))),
+                Target::Glsl | Target::Js => return Err(not_supported(options.target)),
+            };
+            outputs.map_err(|error| snapshot.invalid_output(root, &error))
+        })
+    }
+
+    /// Builds in parallel. The outputs are laid out as the roots are, below the folder that holds them all.
+    pub fn build_all(&self, roots: &[FileId], options: &BuildOptions) -> Result<Built, BuildError> {
+        let folder = |root: FileId| self.path(root).parent().unwrap_or(Path::new(""));
+        let holds_all = |above: &&Path| roots.iter().all(|&root| folder(root).starts_with(above));
+        let base = roots.first().and_then(|&first| folder(first).ancestors().find(holds_all)).unwrap_or(Path::new(""));
+        let mut built = Built::default();
+        let mut sources = rustc_hash::FxHashMap::default();
+        for (&root, outcome) in roots.iter().zip(self.map(roots, |snapshot, &root| snapshot.build(root, options))) {
+            let outputs = match outcome {
+                Ok(outputs) => outputs,
+                Err(BuildError::Errors(errors)) => {
+                    built.errors.extend(errors);
+                    continue;
+                }
+                Err(refusal) => return Err(refusal),
+            };
+            let inner = folder(root).components().skip(base.components().count());
+            let inner: PathBuf = inner.filter(|part| matches!(part, std::path::Component::Normal(_))).collect();
+            for Output { path, contents } in outputs {
+                let path = inner.join(path);
+                if let Some(other) = sources.insert(path.clone(), root).filter(|&other| other != root) {
+                    let (first, second, path) = (self.path(other).display(), self.path(root).display(), path.display());
+                    return Err(BuildError::Refused(format!("`{first}` and `{second}` would both become `{path}`")));
+                }
+                built.outputs.push(Output { path, contents });
+            }
+        }
+        built.errors = self.in_order(built.errors);
+        Ok(built)
+    }
+
+    /// The text of [`Self::build`] with its mappings, or with an `offset`, that of the function there alone.
+    /// `None` when no generated function is at the offset. It is quicker than a build: naga does not check it.
+    pub fn generated_code(
+        &self,
+        root: FileId,
+        offset: Option<u32>,
+        options: &BuildOptions,
+    ) -> Result<Option<GeneratedCode>, BuildError> {
+        self.generate(root, options, |snapshot, analysis| {
+            let function = offset.and_then(|offset| snapshot.function_at(analysis, root, offset));
+            if offset.is_some() && function.is_none() {
+                return Ok(None);
+            }
+            let code = wgsl(analysis, function.map_or(Scope::Whole, Scope::Function), options);
+            match options.target {
+                Target::Wgsl => {
+                    let mappings = (code.shader.mappings.iter().filter(|it| !it.source.is_generated()))
+                        .map(|it| Mapping { generated: it.generated, source: snapshot.locate(it.source) })
+                        .collect();
+                    Ok(Some(GeneratedCode { text: code.shader.text, mappings }))
+                }
+                Target::Reflect => {
+                    Ok(Some(GeneratedCode { text: describe(analysis, &code, function, options), mappings: Vec::new() }))
+                }
+                other => Err(BuildError::Refused(format!("the `{}` target can be built, but not shown", other.name()))),
+            }
+        })
+    }
+
+    /// The function of `analysis` whose declaration holds `offset`: for a closure, the function around it, and for a
+    /// generic function, its first instance.
+    pub fn function_at(&self, analysis: &Analysis, file: FileId, offset: u32) -> Option<FunctionId> {
+        let in_file = analysis.module.functions.iter().filter(|(_, function)| function.extent.anchor.file == file);
+        let ranges =
+            in_file.filter(|(_, it)| !it.extent.is_generated()).map(|(&id, it)| (id, it, self.locate(it.extent)));
+        let around = ranges.filter(|(_, _, at)| at.range.touches(offset));
+        let rank = |kind: FunctionKind, at: Location| (std::cmp::Reverse(at.range.len()), kind == FunctionKind::Plain);
+        around.min_by_key(|(_, function, at)| rank(function.kind, *at)).map(|(id, ..)| id)
+    }
+
+    fn generate<R: Send>(
+        &self,
+        root: FileId,
+        options: &BuildOptions,
+        work: impl FnOnce(&Self, &Analysis) -> Result<R, BuildError> + Send,
+    ) -> Result<R, BuildError> {
+        if !options.target.is_supported() {
+            return Err(not_supported(options.target));
+        }
+        self.on_big_stack(|snapshot| {
+            let analysis = snapshot.clean_analysis(root).map_err(BuildError::Errors)?;
+            snapshot.contained(root, || work(snapshot, &analysis)).map_err(|it| BuildError::Errors(vec![*it]))?
+        })
+    }
+
+    fn invalid_output(&self, root: FileId, error: &InternalError) -> BuildError {
+        let start = Location { file: root, range: TextRange::default() };
+        let at = error.origin.filter(|span| !span.is_generated()).map_or(start, |span| self.locate(span));
+        let cause = format!("naga refuses the generated code\n{}", error.details.trim_end());
+        BuildError::Errors(vec![source::internal_error(at, &cause)])
+    }
+}
+
+fn not_supported(target: Target) -> BuildError {
+    BuildError::Refused(format!("the `{}` target is not supported yet", target.name()))
+}
+
+fn wgsl(analysis: &Analysis, scope: Scope, options: &BuildOptions) -> OneModule {
+    plan::wgsl(analysis, &Options { scope, fp64_flavor: options.fp64_flavor, ..Options::default() })
+}
+
+/// The JSON of the `reflect` target.
+fn describe(analysis: &Analysis, code: &OneModule, only: Option<FunctionId>, options: &BuildOptions) -> String {
+    #[derive(Serialize)]
+    struct Description {
+        #[serde(flatten)]
+        reflection: Reflection,
+        plans: Vec<Plan>,
+    }
+    let mut plans = plan::plans(analysis, PlanOptions { fp64_flavor: options.fp64_flavor, ..PlanOptions::default() });
+    if let Some(function) = only {
+        let name = typeshade_analysis::tiers::verdicts_of(analysis, function).map(|verdicts| verdicts.name);
+        plans.retain(|plan| Some(&plan.name) == name.as_ref());
+    }
+    let description = Description { reflection: reflect(&code.module, &code.shader), plans };
+    serde_json::to_string_pretty(&description).expect("every key of a description is a string") + "\n"
+}

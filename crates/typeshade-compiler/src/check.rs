@@ -1,0 +1,169 @@
+//! Findings and tier verdicts. Nothing here generates code.
+
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use rustc_hash::FxHashSet;
+use salsa::Cancelled;
+use typeshade_analysis::{Analysis, Options, analyze, tiers};
+use typeshade_diagnostics::{Diagnostic, FileId, Location, Severity, TextRange};
+use typeshade_sema::db::File;
+use typeshade_sema::{Db, link};
+
+use crate::snapshot::Quotes;
+use crate::{GpuTier, Origin, Snapshot, Verdicts, policy, source};
+
+/// A diagnostic with positions that count from the start of their files.
+pub type Finding = Diagnostic<Location>;
+
+#[derive(Clone, Copy, Default)]
+pub struct CheckOptions<'a> {
+    /// Overrides `require-tier` in `typeshade.toml`.
+    pub require_tier: Option<GpuTier>,
+    /// Called, from any thread, with how many files are done and how many there are.
+    pub on_progress: Option<&'a (dyn Fn(usize, usize) + Sync)>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Report {
+    /// The files that were checked, in the order of their paths.
+    pub files: Vec<FileId>,
+    /// In the order of their paths and positions.
+    pub findings: Vec<Finding>,
+}
+
+impl Report {
+    pub fn count(&self, severity: Severity) -> usize {
+        self.findings.iter().filter(|finding| finding.severity == severity).count()
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.findings.iter().any(Finding::is_error)
+    }
+}
+
+struct Compiled {
+    /// What checking and linking found.
+    diagnostics: Vec<Diagnostic>,
+    analysis: Arc<Analysis>,
+}
+
+#[salsa::tracked(no_eq)]
+fn compile(db: &dyn Db, root: File, options: Options) -> Compiled {
+    let program = link::program(db, root.id(db));
+    Compiled { diagnostics: program.diagnostics, analysis: Arc::new(analyze(program.module, &options, &Quotes(db))) }
+}
+
+impl Snapshot {
+    /// Checks the roots and every file that they import, each once, in parallel.
+    pub fn check(&self, roots: &[FileId], options: &CheckOptions<'_>) -> Report {
+        let programs = self.programs(roots);
+        let done = AtomicUsize::new(0);
+        let lists = self.map(&programs, |snapshot, &(file, root)| {
+            let findings = snapshot.judged_findings(file, root, options);
+            if let Some(on_progress) = options.on_progress {
+                on_progress(done.fetch_add(1, Ordering::Relaxed) + 1, programs.len());
+            }
+            findings
+        });
+        let mut files: Vec<FileId> = programs.iter().map(|&(file, _)| file).collect();
+        files.sort_unstable_by_key(|&file| self.path(file));
+        Report { files, findings: self.in_order(lists.into_iter().flatten().collect()) }
+    }
+
+    /// The part of [`Self::check`] that comes from the program of `root` alone: all findings in `root`, and those in
+    /// what it reaches of other files, such as the error of a generic function that `root` instantiates.
+    pub fn findings(&self, root: FileId, options: &CheckOptions<'_>) -> Vec<Finding> {
+        self.in_order(self.on_big_stack(|snapshot| snapshot.judged_findings(root, root, options)))
+    }
+
+    /// The errors that keep `roots` from being built or run. Settings and ignore comments have no say in them.
+    pub fn errors(&self, roots: &[FileId]) -> Vec<Finding> {
+        let lists = self.map(&self.programs(roots), |snapshot, &(file, root)| {
+            let errors = || snapshot.located(snapshot.compiled(file, root).all().filter(|it| it.is_error()));
+            snapshot.contained(file, errors).unwrap_or_else(|failure| vec![*failure])
+        });
+        self.in_order(lists.into_iter().flatten().collect())
+    }
+
+    /// The core IR of the program of `root` and the facts about it, kept until something that it read changes.
+    /// The program may have errors. `None` if the compiler itself failed, which [`Self::check`] reports.
+    pub fn analysis(&self, root: FileId) -> Option<Arc<Analysis>> {
+        self.on_big_stack(|snapshot| snapshot.contained(root, || snapshot.compiled(root, root).analysis.clone()).ok())
+    }
+
+    /// The analysis of a program that can be built and run, or its errors.
+    pub fn clean_analysis(&self, root: FileId) -> Result<Arc<Analysis>, Vec<Finding>> {
+        let errors = self.errors(&[root]);
+        self.analysis(root).filter(|_| errors.is_empty()).ok_or(errors)
+    }
+
+    /// Where each exported function and entry of `root` can run.
+    pub fn tiers(&self, root: FileId) -> Vec<Verdicts> {
+        self.on_big_stack(|snapshot| {
+            snapshot.contained(root, || tiers::verdicts(&snapshot.compiled(root, root).analysis)).unwrap_or_default()
+        })
+    }
+
+    /// Turns a panic of `work` into a finding on `file`. Cancellation goes on unwinding.
+    pub(crate) fn contained<R>(&self, file: FileId, work: impl FnOnce() -> R) -> Result<R, Box<Finding>> {
+        catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
+            if panic.downcast_ref::<Cancelled>().is_some_and(|why| !matches!(why, Cancelled::PropagatedPanic)) {
+                resume_unwind(panic);
+            }
+            let at = Location { file, range: TextRange::default() };
+            Box::new(source::internal_error(at, source::panic_message(&*panic)))
+        })
+    }
+
+    /// Each file to check, with the root whose `objects` setting covers it.
+    fn programs(&self, roots: &[FileId]) -> Vec<(FileId, FileId)> {
+        let mut programs = self.import_closure(roots);
+        programs.retain(|&(file, _)| self.origin(file) != Origin::BuiltIn && self.exists(file));
+        programs
+    }
+
+    fn compiled(&self, file: FileId, root: FileId) -> &Compiled {
+        compile(self.db(), self.db().file(file), Options { objects: self.config(root).objects })
+    }
+
+    fn judged_findings(&self, file: FileId, root: FileId, options: &CheckOptions<'_>) -> Vec<Finding> {
+        let judged = || {
+            let compiled = self.compiled(file, root);
+            let mut findings = self.located(compiled.all());
+            if self.origin(file) == Origin::Project {
+                let required = options.require_tier.or(self.config(file).require_tier);
+                if let Some(tier) = required.filter(|_| !findings.iter().any(Finding::is_error)) {
+                    findings.extend(self.located(policy::lost_tier(&compiled.analysis, tier).iter()));
+                }
+            }
+            findings.retain_mut(|finding| policy::admit(self, finding));
+            findings
+        };
+        self.contained(file, judged).unwrap_or_else(|failure| vec![*failure])
+    }
+
+    fn located<'a>(&self, diagnostics: impl Iterator<Item = &'a Diagnostic>) -> Vec<Finding> {
+        diagnostics.map(|diagnostic| diagnostic.clone().map(|span| self.locate(span))).collect()
+    }
+
+    /// Sorts findings, and keeps one of those that several programs share.
+    pub(crate) fn in_order(&self, mut findings: Vec<Finding>) -> Vec<Finding> {
+        let mut seen = FxHashSet::default();
+        let is_first: Vec<bool> = findings.iter().map(|it| seen.insert((it.at, it.rule, &it.message))).collect();
+        let mut is_first = is_first.into_iter();
+        findings.retain(|_| is_first.next() == Some(true));
+        findings.sort_by(|a, b| {
+            let key = |it: &Finding| (self.path(it.at.file), it.at.range, it.severity, it.rule);
+            key(a).cmp(&key(b)).then_with(|| a.message.cmp(&b.message))
+        });
+        findings
+    }
+}
+
+impl Compiled {
+    fn all(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.diagnostics.iter().chain(&self.analysis.diagnostics)
+    }
+}

@@ -1,0 +1,97 @@
+//! Applies the fixes that findings carry.
+
+use std::collections::BTreeMap;
+
+use typeshade_diagnostics::{Edit, FileId, Fix, Location, Rule, TextRange};
+
+use crate::{CheckOptions, LineIndex, Origin, Project, Report};
+
+/// Fixes that touch the same text wait for the next round.
+const MAX_ROUNDS: usize = 10;
+
+/// What [`Project::fix`] did.
+#[derive(Clone, Debug, Default)]
+pub struct Fixed {
+    /// How many fixes each changed file took. Its new text is unsaved text of the project.
+    pub counts: BTreeMap<FileId, usize>,
+    /// What is left.
+    pub report: Report,
+}
+
+impl Project {
+    /// Applies every safe fix within `roots`, again and again until none is left. Installed packages stay as they are.
+    pub fn fix(&mut self, roots: &[FileId], options: &CheckOptions<'_>) -> Fixed {
+        let mut fixed = Fixed { report: self.check(roots, options), ..Fixed::default() };
+        for _ in 0..MAX_ROUNDS {
+            let mut chosen: BTreeMap<FileId, Vec<&Fix<Location>>> = BTreeMap::new();
+            for finding in &fixed.report.findings {
+                let file = finding.at.file;
+                let is_usable = |fix: &&Fix<Location>| fix.is_safe && fix.edits.iter().all(|it| it.at.file == file);
+                if let Some(fix) = finding.fixes.iter().find(is_usable) {
+                    chosen.entry(file).or_default().push(fix);
+                }
+            }
+            chosen.retain(|&file, _| roots.contains(&file) && self.origin(file) == Origin::Project);
+            let mut has_changed = false;
+            for (file, fixes) in chosen {
+                let count = self.apply_fixes(file, &fixes);
+                if count > 0 {
+                    *fixed.counts.entry(file).or_default() += count;
+                    has_changed = true;
+                }
+            }
+            if !has_changed {
+                break;
+            }
+            fixed.report = self.check(roots, options);
+        }
+        fixed
+    }
+
+    /// Applies those of `fixes` that leave each other's text alone, and counts them. The syntax must survive.
+    fn apply_fixes(&mut self, file: FileId, fixes: &[&Fix<Location>]) -> usize {
+        let mut taken: BTreeMap<u32, u32> = BTreeMap::new();
+        let mut edits = Vec::new();
+        let mut count = 0;
+        for fix in fixes {
+            let touches =
+                |range: TextRange| taken.range(..=range.end).next_back().is_some_and(|it| *it.1 >= range.start);
+            if !fix.edits.iter().any(|edit| touches(edit.at.range)) {
+                taken.extend(fix.edits.iter().map(|edit| (edit.at.range.start, edit.at.range.end)));
+                edits.extend(&fix.edits);
+                count += 1;
+            }
+        }
+        let (path, before) = (self.path(file).to_owned(), self.tree(file).text.clone());
+        let after = apply_edits(self.lines(file), edits);
+        if *after == *before {
+            return 0;
+        }
+        let syntax_errors = self.syntax_errors(file);
+        self.set_text(&path, after);
+        if self.syntax_errors(file) > syntax_errors {
+            self.set_text(&path, before);
+            return 0;
+        }
+        count
+    }
+
+    fn syntax_errors(&self, file: FileId) -> usize {
+        self.tree(file).diagnostics.iter().filter(|diagnostic| diagnostic.rule == Rule::Syntax).count()
+    }
+}
+
+/// The text after edits of it that do not overlap. New lines end as the file's own do.
+pub fn apply_edits<'a>(lines: &LineIndex, edits: impl IntoIterator<Item = &'a Edit<Location>>) -> String {
+    let mut edits: Vec<_> = edits.into_iter().collect();
+    edits.sort_by_key(|edit| edit.at.range);
+    let text = lines.text();
+    let mut result = String::with_capacity(text.len());
+    let mut copied = 0;
+    for edit in edits {
+        result.push_str(TextRange::new(copied, edit.at.range.start).slice(text));
+        result.push_str(&edit.text.replace("\r\n", "\n").replace('\n', lines.line_end()));
+        copied = copied.max(edit.at.range.end);
+    }
+    result + TextRange::new(copied, text.len() as u32).slice(text)
+}

@@ -1,0 +1,62 @@
+//! Threads whose stacks hold the deepest syntax tree that the parser allows.
+
+use std::cell::Cell;
+use std::io;
+use std::sync::LazyLock;
+use std::thread::JoinHandle;
+
+use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+/// Address space only: a page costs memory once it is used.
+const STACK_SIZE: usize = 256 << 20;
+
+thread_local! {
+    static HAS_BIG_STACK: Cell<bool> = const { Cell::new(false) };
+}
+
+static POOL: LazyLock<ThreadPool> = LazyLock::new(|| {
+    ThreadPoolBuilder::new()
+        .stack_size(STACK_SIZE)
+        .thread_name(|index| format!("typeshade-{index}"))
+        .start_handler(|_| HAS_BIG_STACK.set(true))
+        .build()
+        .expect("the system refused to start the compiler's threads")
+});
+
+/// The compiler's threads, one for each core.
+pub fn pool() -> &'static ThreadPool {
+    &POOL
+}
+
+/// Starts a thread on which the compiler can work directly, without handing over to [`pool`].
+pub fn spawn<R: Send + 'static>(name: &str, work: impl FnOnce() -> R + Send + 'static) -> io::Result<JoinHandle<R>> {
+    std::thread::Builder::new().name(name.to_owned()).stack_size(STACK_SIZE).spawn(|| {
+        HAS_BIG_STACK.set(true);
+        work()
+    })
+}
+
+pub(crate) fn has_big_stack() -> bool {
+    HAS_BIG_STACK.get()
+}
+
+/// Runs `work` on this thread if its stack is big, and on the pool if not.
+pub fn on_big_stack<R: Send>(work: impl FnOnce() -> R + Send) -> R {
+    if has_big_stack() { work() } else { POOL.install(work) }
+}
+
+/// `work` for each item, in parallel, each thread with its own clone of `state`. The results keep their order.
+pub(crate) fn map_with<S: Clone + Send, T: Sync, R: Send>(
+    state: S,
+    items: &[T],
+    work: impl Fn(&S, &T) -> R + Sync + Send,
+) -> Vec<R> {
+    if items.is_empty() {
+        return Vec::new();
+    }
+    if items.len() == 1 {
+        return on_big_stack(move || items.iter().map(|item| work(&state, item)).collect());
+    }
+    POOL.install(|| items.par_iter().map_with(state, |state, item| work(state, item)).collect())
+}
