@@ -1,0 +1,91 @@
+//! `typeshade check`.
+
+use std::path::Path;
+
+use rustc_hash::FxHashMap;
+use typeshade_compiler::{CheckOptions, Report, Severity};
+use typeshade_diagnostics::count;
+use typeshade_disk::rewrite;
+
+use super::watch;
+use crate::args::{Check, Format};
+use crate::console::{self, Exit, Failure, Progress};
+use crate::render;
+use crate::workspace::Workspace;
+
+pub fn run(args: &Check) -> Result<Exit, Failure> {
+    let is_input = |path: &std::path::PathBuf| path.as_os_str() == "-";
+    if args.stdin_filename.is_some() || args.paths.iter().any(is_input) {
+        if args.watch || !args.paths.iter().all(is_input) {
+            return Err(Failure::new("standard input is checked alone: with no other path, and without `--watch`"));
+        }
+        return check_input(args, args.stdin_filename.as_deref().unwrap_or(Path::new("stdin.shade.ts")));
+    }
+    if args.watch {
+        return watch::run(args);
+    }
+    let mut workspace = Workspace::open(&args.paths)?;
+    let report = if args.fix { fix_files(&mut workspace, args) } else { check(&workspace, args) };
+    print(&workspace, &report, args)
+}
+
+pub fn check(workspace: &Workspace, args: &Check) -> Report {
+    with_options(args, |options| workspace.project.check(&workspace.roots, options))
+}
+
+pub fn print(workspace: &Workspace, report: &Report, args: &Check) -> Result<Exit, Failure> {
+    let text = render::report(workspace, report, args.format, console::is_output_coloured());
+    if args.format == Format::Text {
+        console::print(&text)?
+    } else {
+        console::write(text.as_bytes())?
+    }
+    if matches!(args.format, Format::Short | Format::Github) {
+        console::tell(&render::text::summary(report));
+    }
+    Ok(verdict(report, args).max(workspace.exit))
+}
+
+fn with_options<R>(args: &Check, work: impl FnOnce(&CheckOptions<'_>) -> R) -> R {
+    let progress = Progress::start();
+    work(&CheckOptions { require_tier: args.require_tier, on_progress: Some(&|done, all| progress.update(done, all)) })
+}
+
+fn verdict(report: &Report, args: &Check) -> Exit {
+    Exit::findings_if(report.has_errors() || (args.deny_warnings && report.count(Severity::Warning) > 0))
+}
+
+fn fix_files(workspace: &mut Workspace, args: &Check) -> Report {
+    let project = &mut *workspace.project;
+    let saved: FxHashMap<_, _> = workspace.roots.iter().map(|&root| (root, project.tree(root).text.clone())).collect();
+    let fixed = with_options(args, |options| project.fix(&workspace.roots, options));
+    let mut written = Vec::new();
+    for (&file, &fixes) in &fixed.counts {
+        let path = workspace.project.path(file).to_owned();
+        match rewrite(&path, &saved[&file], workspace.project.text(file)) {
+            Ok(()) => written.push(fixes),
+            Err(error) => {
+                workspace.exit = workspace.failure("fix", &path, &error).report();
+                workspace.project.close(&path);
+            }
+        }
+    }
+    if !written.is_empty() {
+        console::note(format!("fixed {} in {}", count(written.iter().sum(), "finding"), count(written.len(), "file")));
+    }
+    if written.len() == fixed.counts.len() { fixed.report } else { check(workspace, args) }
+}
+
+/// With `--fix`, the source goes to standard output, and the findings to standard error.
+fn check_input(args: &Check, path: &Path) -> Result<Exit, Failure> {
+    let input = console::read_input()?;
+    let mut workspace = Workspace::with_text(path, &input.text)?;
+    if !args.fix {
+        return print(&workspace, &check(&workspace, args), args);
+    }
+    let report = with_options(args, |options| workspace.project.fix(&workspace.roots, options)).report;
+    let fixed = input.encode(workspace.project.text(workspace.roots[0]));
+    console::write(&fixed.map_err(|error| Failure::io("cannot fix standard input", &error))?)?;
+    console::tell(&render::report(&workspace, &report, args.format, true));
+    Ok(verdict(&report, args))
+}

@@ -1,0 +1,132 @@
+//! `typeshade run`.
+
+use std::fmt::Write;
+
+use serde_json::{Map, Value as Json, json};
+use typeshade_diagnostics::Span;
+use typeshade_disk::Decoded;
+use typeshade_exec::run::{ConsoleLine, Outcome, Request, RunError, Runner};
+
+use crate::args::{DataFormat, Run};
+use crate::console::{self, Exit, Failure};
+use crate::render::Place;
+use crate::workspace::Workspace;
+
+pub fn run(args: &Run) -> Result<Exit, Failure> {
+    let request = Request {
+        export: args.export.clone(),
+        args: args.args.as_deref().map(read_arguments).transpose()?.unwrap_or_default(),
+        tier: args.tier,
+        workgroups: args.workgroups,
+        constants: args.constants.clone(),
+        fp64_flavor: args.emulation.fp64_flavor,
+        ..Request::default()
+    };
+    if args.file.is_dir() {
+        return Err(Failure::new(format!("`{}` is a folder; name the file to run", args.file.display())));
+    }
+    let workspace = Workspace::open(std::slice::from_ref(&args.file))?;
+    let analysis = match workspace.project.clean_analysis(workspace.roots[0]) {
+        Ok(analysis) => analysis,
+        Err(errors) => {
+            workspace.tell(&errors);
+            return Ok(Exit::Findings);
+        }
+    };
+    let runner = Runner::new();
+    if !args.compare {
+        return match runner.run(&analysis, &request) {
+            Ok(outcome) => print(&workspace, outcome, args.format, Map::new()).map(|()| Exit::Done),
+            Err(error) => Ok(report(&workspace, &error)),
+        };
+    }
+    let comparison = match runner.compare(&analysis, &request) {
+        Ok(comparison) => comparison,
+        Err(error) => return Ok(report(&workspace, &error)),
+    };
+    let extra =
+        [("cpu".into(), to_json(&workspace, comparison.cpu)), ("difference".into(), json!(comparison.difference))];
+    print(&workspace, comparison.webgpu, args.format, Map::from_iter(extra))?;
+    match &comparison.difference {
+        Some(difference) => console::error(format!("the tiers differ at {difference}")),
+        None => console::note("the CPU and WebGPU agree"),
+    }
+    Ok(Exit::findings_if(comparison.difference.is_some()))
+}
+
+fn read_arguments(given: &str) -> Result<Map<String, Json>, Failure> {
+    let cannot_read = |error| Failure::io(format_args!("cannot read `{}`", &given[1..]), &error);
+    let (text, source) = match given.strip_prefix('@') {
+        Some("-") => (console::read_input()?.text, "standard input".to_owned()),
+        Some(path) => (Decoded::new(&std::fs::read(path).map_err(cannot_read)?).text, format!("`{path}`")),
+        None => (given.to_owned(), "`--args`".to_owned()),
+    };
+    match serde_json::from_str(&text) {
+        Ok(Json::Object(arguments)) => Ok(arguments),
+        Ok(_) => {
+            Err(Failure::new(format!(r#"{source} must hold an object of values by name, such as `{{"xs": [1, 2]}}`"#)))
+        }
+        Err(error) => Err(Failure::new(format!("{source} is not valid JSON: {error}"))),
+    }
+}
+
+fn report(workspace: &Workspace, error: &RunError) -> Exit {
+    let place = error.origin.and_then(|origin| place(workspace, origin));
+    console::error(place.map_or_else(|| error.message.clone(), |place| format!("{place}: {error}")));
+    if error.exit_code() == Exit::Findings as u8 { Exit::Findings } else { Exit::CouldNotRun }
+}
+
+fn place(workspace: &Workspace, span: Span) -> Option<Place> {
+    (!span.is_generated()).then(|| Place::new(workspace, workspace.project.locate(span)))
+}
+
+fn print(workspace: &Workspace, outcome: Outcome, format: DataFormat, extra: Map<String, Json>) -> Result<(), Failure> {
+    for (tier, reason) in &outcome.passed_over {
+        console::note(format!("not run on {}: {reason}", tier.title()));
+    }
+    if format == DataFormat::Json {
+        let mut json = to_json(workspace, outcome);
+        extra.into_iter().for_each(|(key, value)| json[key] = value);
+        return console::write(format!("{json}\n").as_bytes());
+    }
+    for line in &outcome.console {
+        console::note(console_line(workspace, line));
+    }
+    let adapter = outcome.adapter.map(|name| format!(" ({name})")).unwrap_or_default();
+    let dispatches = match outcome.dispatches {
+        0 => String::new(),
+        1 => ", in 1 dispatch".to_owned(),
+        many => format!(", in {many} dispatches"),
+    };
+    console::note(format!("ran on {}{adapter}{dispatches}", outcome.tier.title()));
+    let mut text = outcome.result.map(|result| format!("{result}\n")).unwrap_or_default();
+    for (name, value) in &outcome.written {
+        _ = writeln!(text, "{name} = {value}");
+    }
+    console::write(text.as_bytes())
+}
+
+fn console_line(workspace: &Workspace, line: &ConsoleLine) -> String {
+    let mut words: Vec<String> = place(workspace, line.origin).map(|place| format!("{place}:")).into_iter().collect();
+    words.extend(line.invocation.map(|id| format!("{id:?}")));
+    words.extend(line.args.iter().map(|value| value.as_str().map_or_else(|| value.to_string(), str::to_owned)));
+    words.join(" ")
+}
+
+fn to_json(workspace: &Workspace, outcome: Outcome) -> Json {
+    let mut json = json!({ "tier": outcome.tier.name(), "adapter": outcome.adapter, "dispatches": outcome.dispatches });
+    json["result"] = outcome.result.unwrap_or_default();
+    json["written"] = outcome.written.into();
+    if !outcome.passed_over.is_empty() {
+        let skipped = outcome.passed_over.iter().map(|(tier, reason)| json!({ "tier": tier.name(), "reason": reason }));
+        json["passedOver"] = skipped.collect();
+    }
+    if !outcome.console.is_empty() {
+        let lines = outcome.console.iter().map(|line| {
+            let at = place(workspace, line.origin);
+            json!({ "method": line.method, "args": line.args, "invocation": line.invocation, "at": at })
+        });
+        json["console"] = lines.collect();
+    }
+    json
+}
