@@ -98,6 +98,8 @@ rules! {
     WorkgroupReduces = "workgroup-reduces", "TS8077", Error, "A kernel function with a reduction sets its workgroup size.";
     Unsupported = "unsupported", "TS8099", Error, "The dialect has no such construct.";
     GuardedGet = "guarded-get", "TS8099", Error, "A `Map` is read with `get` where no `has` guards it.";
+    StageOperation = "stage-operation", "TS8099", Error, "An entry reaches an operation that its stage does not have.";
+    StageLink = "stage-link", "TS8010", Error, "The locations of an entry clash, or a fragment input does not match the vertex output.";
     SharedCopy = "shared-copy", "TS8099", Error, "A write would be seen through a second holder in JavaScript, but not on a GPU.";
     Limit = "limit", "TS8099", Error, "The program is past one of the compiler's stated limits.";
     InternalError = "internal-error", "internal-error", Error, "The compiler failed. This is a fault of the compiler, not of the program.";

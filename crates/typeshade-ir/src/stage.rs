@@ -47,3 +47,14 @@ impl StageValue {
         STAGE_VALUES.iter().find(|value| value.name == name)
     }
 }
+
+impl Stage {
+    /// The name of its decorator, and of its attribute in WGSL.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Vertex => "vertex",
+            Self::Fragment => "fragment",
+            Self::Compute => "compute",
+        }
+    }
+}
