@@ -1,8 +1,42 @@
 //! From the typed IR to the core IR.
+//!
+//! One query makes one function, named by a [`Key`]: an instance, and the functions that are handed to it. It reads
+//! other declarations through their signatures, so an edit in one body leaves its callers as they are.
+//!
+//! Lowering never decides who shares an object. `const q = xs[0]` stays a plain binding for the object pass to resolve.
 
-use typeshade_ir as ir;
+mod array;
+mod assign;
+mod builtin;
+mod call;
+mod class;
+mod closure;
+mod context;
+mod expr;
+mod function;
+mod global;
+mod kernel;
+mod key;
+mod member;
+mod names;
+mod optional;
+mod returns;
+mod stmt;
+mod types;
 
-use crate::{Db, DefId, Instance, Ty};
+use std::sync::Arc;
+
+use smol_str::SmolStr;
+use typeshade_diagnostics::{Diagnostic, Span};
+use typeshade_ir::{self as ir, OrderedMap, OrderedSet};
+
+pub(crate) use global::{LoweredGlobal, lowered_global};
+pub(crate) use key::{Code, FunctionRef, Key};
+pub(crate) use names::{identifier, instance_label};
+pub(crate) use returns::result_type;
+pub use types::{host_shape, lower_type};
+
+use crate::{Db, DefId, Instance, StructTy};
 
 /// The id of an instance that takes no function.
 pub fn function_id(instance: &Instance) -> ir::FunctionId {
@@ -14,7 +48,41 @@ pub fn global_id(def: DefId) -> ir::GlobalId {
     ir::GlobalId(ir::fingerprint(&def))
 }
 
-/// The form that a type has in the core IR.
-pub fn lower_type(_db: &dyn Db, _ty: &Ty) -> ir::Type {
-    todo!()
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Lowered {
+    pub function: Arc<ir::Function>,
+    pub uses: Uses,
+}
+
+/// What lowered code needs from the rest of its program.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Uses {
+    /// Each with its first call.
+    pub functions: OrderedMap<FunctionRef, Span>,
+    pub globals: OrderedSet<DefId>,
+    /// Other instances whose code is written into this one: field initializers, defaults and callbacks.
+    pub inlined: OrderedSet<Instance>,
+    pub claims: Vec<Claim>,
+    pub diagnostics: Vec<Diagnostic>,
+    /// Where code could not be lowered, though no error is known there.
+    pub unexplained: Option<Span>,
+}
+
+/// Something that is allowed only if certain writes never happen, which takes the whole program to tell.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Claim {
+    /// A derived value stands for its base.
+    BaseView { at: Span, derived: StructTy, base: StructTy },
+    /// A method is called on a part of `variable`, which its function argument captures as parameter `capture`.
+    CallOnPart { at: Span, callee: ir::FunctionId, capture: usize, variable: SmolStr },
+    /// The code at `predicate` tests the elements of a kernel function's array.
+    Predicate { predicate: Span, method: &'static str },
+}
+
+pub(crate) fn lowered<'db>(db: &'db dyn Db, function: &FunctionRef) -> &'db Lowered {
+    #[salsa::tracked]
+    fn lower_function(db: &dyn Db, function: FunctionRef, _unit: ()) -> Lowered {
+        function::lower(db, &function.key)
+    }
+    lower_function(db, function.clone(), ())
 }

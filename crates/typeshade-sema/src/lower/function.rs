@@ -1,0 +1,284 @@
+//! A function's parameters, its body, and the ways out of it.
+
+use std::sync::{Arc, LazyLock};
+
+use typeshade_diagnostics::Span;
+use typeshade_ir::{self as ir, Block, LocalKind, Passing, Stmt, StmtKind, Type};
+use typeshade_syntax::ast::{self, ExprId, FunctionBody};
+
+use super::context::{Binding, Changes, Exit, Lowerer};
+use super::key::{Callable, Captured, Code, Key, Operand};
+use super::{Lowered, names};
+use crate::body::{self, Body, Qualifier};
+use crate::decl::{self, FunctionKind};
+use crate::ty::Absent;
+use crate::{Db, Ty, db};
+
+/// What is lowered where a class has no constructor.
+pub(super) static NO_BODY: LazyLock<Body> = LazyLock::new(|| Body {
+    this: None,
+    params: Vec::new(),
+    result: Ty::Void,
+    falls_off: true,
+    locals: Vec::new(),
+    closures: Default::default(),
+    patterns: Default::default(),
+    narrowed: Default::default(),
+    converted: Default::default(),
+    findings: Default::default(),
+    first_expr: 0,
+    exprs: Vec::new(),
+});
+
+/// The parts of a declared function, a local one or an arrow that lowering reads.
+#[derive(Clone, Copy)]
+pub(super) struct Source<'db> {
+    pub syntax: &'db ast::Function,
+    pub params: &'db [body::LocalId],
+    pub result: &'db Ty,
+    pub falls_off: bool,
+}
+
+pub(super) fn lower(db: &dyn Db, key: &Key) -> Lowered {
+    let Callable { instance, code, .. } = &key.callee;
+    let declaration = db::declaration(db, instance.def).map(|(_, declaration)| declaration);
+    let has_body = *code != Code::New || declaration.is_some_and(|it| it.function().is_some());
+    let mut lowerer = Lowerer::new(db, instance, if has_body { body::body(db, instance) } else { &NO_BODY });
+    let (name, display_name) = names::function_names(db, key);
+    let mut function = ir::Function {
+        name,
+        display_name,
+        kind: ir::FunctionKind::Plain,
+        params: Vec::new(),
+        result: Type::Invalid,
+        locals: Vec::new(),
+        body: Block::new(),
+        origin: declaration.map_or_else(Span::default, |it| lowerer.span(it.name.range)),
+        extent: declaration.map_or_else(Span::default, |it| lowerer.span(it.range)),
+        has_errors: false,
+    };
+    if declaration.and_then(|it| lowerer.function(key, it, &mut function)).is_none() {
+        function.body.push(lowerer.invalid_stmt(function.origin));
+    }
+    lowerer.reach_local_functions();
+    function.locals = lowerer.locals;
+    function.has_errors = lowerer.has_errors;
+    Lowered { function: Arc::new(function), uses: lowerer.uses }
+}
+
+impl<'db> Lowerer<'db> {
+    fn function(&mut self, key: &Key, declaration: &ast::Decl, function: &mut ir::Function) -> Option<()> {
+        let Callable { instance, code, .. } = &key.callee;
+        let body = self.frame.body;
+        let declared = declaration.function().map(|it| self.declared_source(it));
+        let source = match code {
+            Code::Declared => declared?,
+            Code::New => {
+                function.kind = ir::FunctionKind::Constructor;
+                self.parameters(key, None, &body.params, &[], function);
+                self.new_object(instance.owner.as_ref()?, declared, function);
+                return Some(());
+            }
+            &Code::Default(position) => {
+                let value = self.value(declared?.syntax.params.get(position)?.default?);
+                (function.result, function.origin, function.extent) = (value.ty.clone(), value.origin, value.origin);
+                function.body.push(Stmt::new(StmtKind::Return(Some(value)), function.origin));
+                return Some(());
+            }
+            Code::Closure(closure) => self.closure_source(closure.function)?,
+        };
+        if let Code::Closure(closure) = code {
+            function.extent = self.span(source.syntax.range);
+            let name = body.locals.iter().find(|local| local.kind == body::LocalKind::Function(closure.function));
+            function.origin = self.span(name.map_or(source.syntax.params_range, |local| local.range));
+            self.parameters(key, None, source.params, &body.closures[&closure.function].captures, function);
+        } else {
+            function.kind = match decl::signature(self.db, instance).kind {
+                FunctionKind::Plain => ir::FunctionKind::Plain,
+                FunctionKind::Entry => ir::FunctionKind::Entry,
+                FunctionKind::Kernel => ir::FunctionKind::Kernel { workgroup_size: self.workgroup_size(declaration) },
+            };
+            self.parameters(key, body.this, source.params, &[], function);
+        }
+        function.result = self.ty(source.result);
+        self.exit = Exit::Function(source.result.clone());
+        if function.is_kernel() {
+            self.kernel_body(source, function);
+        } else {
+            if *code == Code::Declared && is_constructor(declaration) {
+                self.start_constructor(&mut function.body);
+            }
+            self.function_body(source, &mut function.body);
+        }
+        Some(())
+    }
+
+    pub fn declared_source(&self, function: ast::FunctionId) -> Source<'db> {
+        let (item, body) = (self.frame.item, self.frame.body);
+        Source { syntax: &item[function], params: &body.params, result: &body.result, falls_off: body.falls_off }
+    }
+
+    pub fn closure_source(&self, function: ast::FunctionId) -> Option<Source<'db>> {
+        let closure = self.frame.body.closures.get(&function)?;
+        let syntax = &self.frame.item[function];
+        Some(Source { syntax, params: &closure.params, result: &closure.result, falls_off: closure.falls_off })
+    }
+
+    fn workgroup_size(&self, declaration: &ast::Decl) -> Option<(u32, Span)> {
+        let decorator = declaration.decorator("workgroup_size")?;
+        let item = self.frame.item;
+        let ast::ExprKind::List(extents) = &item[item.bare(*decorator.args.as_ref()?.first()?)].kind else {
+            return None;
+        };
+        let &[extent] = &**extents else { return None };
+        let size = u32::try_from(decl::integer_constant(self.db, self.frame.instance.def, extent)?).ok()?;
+        (size > 0).then(|| (size, self.span(decorator.range)))
+    }
+
+    /// Declares the receiver, the written parameters and the captured variables, in that order.
+    fn parameters(
+        &mut self,
+        key: &Key,
+        this: Option<body::LocalId>,
+        params: &[body::LocalId],
+        captures: &[body::LocalId],
+        function: &mut ir::Function,
+    ) {
+        let body = self.frame.body;
+        let mut variables: Vec<Option<ir::LocalId>> = vec![None; key.variables.len()];
+        let mut second_names = Vec::new();
+        let mut function_params = Vec::new();
+        let arguments = params.iter().enumerate().map(|(position, &param)| (Operand::Argument(position), param));
+        for (operand, param) in this.map(|this| (Operand::Receiver, this)).into_iter().chain(arguments) {
+            if matches!(body[param].ty, Ty::Function(_)) {
+                function_params.push(param);
+                continue;
+            }
+            let passing = passing(&body[param], function.is_kernel());
+            let merged = key.merged_variable(operand);
+            if let Some(variable) = merged
+                && is_second_name(passing, key.variables[variable].is_rebound)
+            {
+                second_names.push((param, variable));
+                continue;
+            }
+            let local = self.variable(param, LocalKind::Param);
+            function.params.push(ir::Param { local, passing });
+            if let Some(variable) = merged {
+                variables[variable] = Some(local);
+            }
+        }
+        for (variable, local) in key.variables.iter().zip(&mut variables).filter(|(_, local)| local.is_none()) {
+            let (name, ty) = (variable.name.clone(), variable.ty.clone());
+            let capture = ir::Local { name, ty, kind: LocalKind::Param, is_hidden: false, origin: function.origin };
+            let changes = if variable.is_rebound { Changes::ReboundByClosure } else { Changes::Possibly };
+            let capture = *local.insert(self.add_local(capture, changes));
+            function.params.push(ir::Param { local: capture, passing: Passing::Capture });
+        }
+        let variables: Vec<ir::LocalId> = variables.into_iter().flatten().collect();
+        let binding = |callable: &Callable| {
+            let mut callable = callable.clone();
+            callable.renumber(&mut |variable| variables[variable as usize].0);
+            Binding::Function(Box::new(callable))
+        };
+        for (&param, handed) in function_params.iter().zip(&key.handed) {
+            self.bind(param, binding(handed));
+        }
+        for (&outer, captured) in captures.iter().zip(&key.callee.captures) {
+            match captured {
+                &Captured::Variable(variable) => {
+                    let local = variables[variable as usize];
+                    self.locals[local.0 as usize].origin = self.span(body[outer].range);
+                    self.bind(outer, Binding::Variable(local));
+                }
+                Captured::Function(callable) => self.bind(outer, binding(callable)),
+            }
+        }
+        for (param, variable) in second_names {
+            let origin = self.span(body[param].range);
+            self.declare(param, Some(self.read(variables[variable], origin)), origin, &mut function.body);
+        }
+    }
+
+    /// The statements of a body, and then what happens where its end is reached.
+    pub fn function_body(&mut self, source: Source<'db>, out: &mut Block) {
+        match source.syntax.body {
+            FunctionBody::Block(block) => {
+                self.statement_list(block, out);
+                self.fall_off(source, out);
+            }
+            FunctionBody::Expr(value) => self.leave(Some(value), self.origin(value), out),
+            FunctionBody::None => out.push(self.invalid_stmt(self.span(source.syntax.range))),
+        }
+    }
+
+    pub fn fall_off(&mut self, source: Source<'db>, out: &mut Block) {
+        let is_new = matches!(self.exit, Exit::New { .. });
+        if source.falls_off && (is_new || *source.result != Ty::Void) {
+            self.leave(None, self.span(source.syntax.range).end(), out);
+        }
+    }
+
+    /// Lowers a `return`.
+    pub fn leave(&mut self, value: Option<ExprId>, origin: Span, out: &mut Block) {
+        let exit = self.exit.clone();
+        let result = match &exit {
+            Exit::Function(result) | Exit::Callback { result, .. } => result,
+            Exit::New { .. } => &Ty::Void,
+        };
+        let value = match (value, result) {
+            (Some(value), Ty::Void) => {
+                self.effect(value, self.origin(value), out);
+                None
+            }
+            (None, Ty::Void) => None,
+            (Some(value), _) => Some(self.whole_value(value, out)),
+            (None, Ty::Optional(_, admitted)) => {
+                let state = if admitted.undefined { Absent::UNDEFINED } else { Absent::NULL };
+                Some(self.absent(state, result, origin))
+            }
+            (None, _) => Some(self.invalid(origin)),
+        };
+        match &exit {
+            Exit::Function(_) => out.push(Stmt::new(StmtKind::Return(value), origin)),
+            &Exit::New { object, ref class, next_layer } => {
+                self.initialize_layers(object, class, next_layer..usize::MAX, out);
+                out.push(Stmt::new(StmtKind::Return(Some(self.read(object, origin))), origin));
+            }
+            Exit::Callback { result, step } => {
+                if let Some(value) = value {
+                    self.apply(step, value, result, origin, out);
+                }
+                out.push(Stmt::new(StmtKind::Continue, origin));
+            }
+        }
+    }
+}
+
+pub(super) fn is_constructor(declaration: &ast::Decl) -> bool {
+    matches!(declaration.kind, ast::DeclKind::Method { kind: ast::MethodKind::Constructor, .. })
+}
+
+fn passing(param: &body::Local, is_kernel: bool) -> Passing {
+    match param.kind {
+        body::LocalKind::This => Passing::Receiver,
+        _ if is_kernel && (param.ty.is_runtime_array() || matches!(param.ty, Ty::Collection(_))) => Passing::InOut,
+        body::LocalKind::Param(qualifier) => parameter_passing(&param.ty, qualifier),
+        _ => parameter_passing(&param.ty, Qualifier::None),
+    }
+}
+
+pub(super) fn parameter_passing(ty: &Ty, qualifier: Qualifier) -> Passing {
+    match qualifier {
+        Qualifier::InOut => Passing::InOut,
+        Qualifier::Out => Passing::Out,
+        Qualifier::None if ty.is_object() => Passing::Shared,
+        Qualifier::None => Passing::Value,
+    }
+}
+
+/// How an operand that is also a captured variable reaches the callee. Either the callee binds it to the variable as
+/// a second name, which lets the two part ways; or its parameter serves as the variable.
+pub(super) fn is_second_name(passing: Passing, is_rebound: bool) -> bool {
+    passing == Passing::Shared || (passing == Passing::Receiver && is_rebound)
+}

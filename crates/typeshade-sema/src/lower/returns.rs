@@ -1,0 +1,77 @@
+//! What a caller may know of a function's `return`s.
+
+use typeshade_diagnostics::TextRange;
+use typeshade_syntax::ast::{ExprId, ExprKind, FunctionBody, FunctionId, Item, StmtId, StmtKind};
+
+use crate::{Db, Instance, Ty, body, db, decl};
+
+/// The written or inferred result. It stays equal through most edits of the body.
+pub(crate) fn result_type<'db>(db: &'db dyn Db, instance: &Instance) -> &'db Ty {
+    #[salsa::tracked]
+    fn inferred_result(db: &dyn Db, instance: Instance, _unit: ()) -> Ty {
+        body::body(db, &instance).result.clone()
+    }
+    decl::signature(db, instance).result.as_ref().unwrap_or_else(|| inferred_result(db, instance.clone(), ()))
+}
+
+/// Whether every `return` of a method is `return this`.
+#[salsa::tracked(returns(copy))]
+pub(super) fn returns_this(db: &dyn Db, method: crate::DefId, _unit: ()) -> bool {
+    let Some((item, Some(function))) = db::declaration(db, method).map(|(item, it)| (item, it.function())) else {
+        return false;
+    };
+    let sites = return_sites(item, function);
+    let is_this = |value: ExprId| item[item.bare(value)].kind == ExprKind::This;
+    !sites.is_empty() && sites.iter().all(|site| site.value.is_some_and(is_this))
+}
+
+pub(super) struct ReturnSite {
+    pub range: TextRange,
+    pub value: Option<ExprId>,
+    pub position: Position,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Position {
+    /// Nothing would run after it anyway.
+    Last,
+    Early,
+    /// In a loop or a `switch`.
+    Nested,
+}
+
+/// The function's own `return`s, or its expression body.
+pub(super) fn return_sites(item: &Item, function: FunctionId) -> Vec<ReturnSite> {
+    let mut sites = Vec::new();
+    match item[function].body {
+        FunctionBody::None => {}
+        FunctionBody::Block(block) => collect(item, block, Position::Last, &mut sites),
+        FunctionBody::Expr(value) => {
+            sites.push(ReturnSite { range: item[value].range, value: Some(value), position: Position::Last });
+        }
+    }
+    sites
+}
+
+fn collect(item: &Item, stmt: StmtId, position: Position, sites: &mut Vec<ReturnSite>) {
+    match &item[stmt].kind {
+        &StmtKind::Return(value) => sites.push(ReturnSite { range: item[stmt].range, value, position }),
+        StmtKind::Block(stmts) => {
+            let runs = |stmt: &StmtId| !matches!(item[*stmt].kind, StmtKind::Function { .. } | StmtKind::Empty);
+            let last = stmts.iter().rposition(runs);
+            for (at, &inner) in stmts.iter().enumerate() {
+                collect(item, inner, if Some(at) == last { position } else { position.max(Position::Early) }, sites);
+            }
+        }
+        &StmtKind::If { then, otherwise, .. } => {
+            [then].into_iter().chain(otherwise).for_each(|branch| collect(item, branch, position, sites));
+        }
+        &(StmtKind::While { body, .. } | StmtKind::For { body, .. } | StmtKind::ForOf { body, .. }) => {
+            collect(item, body, Position::Nested, sites);
+        }
+        StmtKind::Switch { cases, .. } => {
+            cases.iter().flat_map(|case| &case.body).for_each(|&inner| collect(item, inner, Position::Nested, sites));
+        }
+        _ => {}
+    }
+}
