@@ -1,6 +1,6 @@
 //! From the typed IR to the core IR.
 //!
-//! One query makes one function, named by a [`Key`]: an instance, and the functions that are handed to it. It reads
+//! One query makes one function, named by a key: an instance, and the functions that are handed to it. It reads
 //! other declarations through their signatures, so an edit in one body leaves its callers as they are.
 //!
 //! Lowering never decides who shares an object. `const q = xs[0]` stays a plain binding for the object pass to resolve.
@@ -26,12 +26,11 @@ mod types;
 
 use std::sync::Arc;
 
-use smol_str::SmolStr;
 use typeshade_diagnostics::{Diagnostic, Span};
 use typeshade_ir::{self as ir, OrderedMap, OrderedSet};
 
 pub(crate) use global::{LoweredGlobal, lowered_global};
-pub(crate) use key::{Code, FunctionRef, Key};
+pub(crate) use key::{Code, FunctionRef};
 pub(crate) use names::{identifier, instance_label};
 pub(crate) use returns::result_type;
 pub use types::{host_shape, lower_type};
@@ -73,8 +72,6 @@ pub(crate) struct Uses {
 pub(crate) enum Claim {
     /// A derived value stands for its base.
     BaseView { at: Span, derived: StructTy, base: StructTy },
-    /// A method is called on a part of `variable`, which its function argument captures as parameter `capture`.
-    CallOnPart { at: Span, callee: ir::FunctionId, capture: usize, variable: SmolStr },
     /// The code at `predicate` tests the elements of a kernel function's array.
     Predicate { predicate: Span, method: &'static str },
 }

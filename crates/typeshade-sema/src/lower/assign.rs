@@ -105,7 +105,7 @@ impl<'db> Lowerer<'db> {
         match target {
             Target::Place(place, wanted) => {
                 let value = self.convert(value, ty, wanted);
-                out.push(assign(place, None, self.unshared(value, wanted), origin));
+                out.push(assign(place, None, value, origin));
             }
             Target::Accessor { halves, receiver, .. } => {
                 let Some((setter, [param])) =
@@ -148,7 +148,6 @@ impl<'db> Lowerer<'db> {
         if let ast::ExprKind::List(elements) = &item[item.bare(source)].kind {
             for (position, &element) in elements.iter().enumerate() {
                 let (value, ty) = self.typed(element);
-                let value = self.unshared(value, ty);
                 let is_absent = matches!(ty, Ty::Absent(_));
                 values.push((if is_absent { value } else { self.snapshot(&name(position), value, out) }, ty));
             }

@@ -1,13 +1,12 @@
 //! Calls of the program's functions: arguments, defaults, and the copy that a function argument selects.
 
 use typeshade_diagnostics::{Rule, Span};
-use typeshade_ir::{self as ir, Block, Expr, ExprKind, Passing, Root, Type};
+use typeshade_ir::{self as ir, Block, Expr, ExprKind, Type};
 use typeshade_syntax::ast::{self, ExprId};
 
-use super::context::{Binding, Changes, Lowerer, after, evaluate, has_effects};
-use super::function::{is_second_name, parameter_passing};
-use super::key::{Callable, Code, FunctionRef, Key, Operand, Variable};
-use super::{Claim, result_type};
+use super::context::{Binding, Lowerer, after, evaluate, has_effects};
+use super::key::{Callable, Code, FunctionRef, Key, Variable};
+use super::result_type;
 use crate::body::{Callee, Meaning, Qualifier};
 use crate::{Instance, Ty, db, decl, scope};
 
@@ -179,16 +178,14 @@ impl<'db> Lowerer<'db> {
         for (position, (ty, _)) in params.iter().enumerate().skip(arguments.len()) {
             arguments.push(self.omitted_argument(&callable, position, ty, origin));
         }
-        let mut operands = Vec::with_capacity(arguments.len() + 1);
-        operands.extend(receiver.map(|receiver| (Operand::Receiver, Passing::Receiver, receiver)));
+        let mut args = Vec::with_capacity(arguments.len() + 1);
+        args.extend(receiver);
         let mut handed = Vec::new();
-        for (position, (argument, (ty, qualifier))) in arguments.into_iter().zip(params).enumerate() {
+        for (argument, (ty, _)) in arguments.into_iter().zip(params) {
             match (argument, ty) {
                 (Argument::Function(function), Ty::Function(_)) => handed.push(function),
                 (Argument::Function(_), _) | (_, Ty::Function(_)) => return self.invalid(origin),
-                (Argument::Value(value), _) => {
-                    operands.push((Operand::Argument(position), parameter_passing(ty, qualifier), value));
-                }
+                (Argument::Value(value), _) => args.push(value),
             }
         }
         if handed.iter().any(|function| function.nesting_of(function) > MAX_SELF_NESTING) {
@@ -197,69 +194,23 @@ impl<'db> Lowerer<'db> {
                 .help("each copy wraps its function argument in one more function; write the recursion as a loop");
             return Expr::invalid(origin);
         }
-        let (key, variables) = self.key(callable, handed);
-        let (function, args) = self.pass_once(key, &variables, operands, origin);
+        let (function, variables) = self.copy_of(callable, handed);
+        args.extend(variables.into_iter().map(|local| self.read(local, origin)));
         let id = function.id;
         self.uses.functions.entry(function).or_insert(origin);
         Expr::new(ExprKind::Call(id, args), result, origin)
     }
 
-    /// The key of a copy, and the locals that are its [`Key::variables`].
-    pub fn key(&self, mut callee: Callable, mut handed: Vec<Callable>) -> (Key, Vec<ir::LocalId>) {
+    /// The function that runs `callee` with these function arguments, and the locals that it captures.
+    pub fn copy_of(&self, mut callee: Callable, mut handed: Vec<Callable>) -> (FunctionRef, ir::OrderedSet<ir::LocalId>) {
         let mut locals = ir::OrderedSet::default();
         for callable in std::iter::once(&mut callee).chain(&mut handed) {
             callable.renumber(&mut |local| locals.insert_full(ir::LocalId(local)).0 as u32);
         }
-        let variables = (locals.iter())
-            .map(|local| {
-                let ir::Local { name, ty, .. } = &self.locals[local.0 as usize];
-                let is_rebound = self.changes[local.0 as usize] == Changes::ReboundByClosure;
-                Variable { name: name.clone(), ty: ty.clone(), is_rebound }
-            })
+        let variables = (locals.iter().map(|local| &self.locals[local.0 as usize]))
+            .map(|local| Variable { name: local.name.clone(), ty: local.ty.clone() })
             .collect();
-        (Key { callee, handed, variables, merged: Vec::new() }, locals.into_iter().collect())
-    }
-
-    /// Lists the arguments, so that a variable that is both an operand and captured is one reference.
-    fn pass_once(
-        &mut self,
-        mut key: Key,
-        variables: &[ir::LocalId],
-        operands: Vec<(Operand, Passing, Expr)>,
-        origin: Span,
-    ) -> (FunctionRef, Vec<Expr>) {
-        let mut args = Vec::with_capacity(operands.len() + variables.len());
-        let mut is_passed = vec![false; variables.len()];
-        let mut whole_of_receiver = None;
-        for (operand, passing, value) in operands {
-            let variable = variables.iter().position(|&local| value.root() == Some(Root::Local(local)));
-            match variable {
-                Some(variable) if value.whole().is_some() && operand == Operand::Receiver => {
-                    whole_of_receiver = Some(variable);
-                }
-                Some(variable) if value.whole().is_none() && passing != Passing::Value => {
-                    if is_second_name(passing, key.variables[variable].is_rebound) {
-                        key.merged.push((operand, variable as u32));
-                        continue;
-                    }
-                    // A second reference to it is left for the object pass to refuse.
-                    if !std::mem::replace(&mut is_passed[variable], true) {
-                        key.merged.push((operand, variable as u32));
-                    }
-                }
-                _ => {}
-            }
-            args.push(value);
-        }
-        let function = FunctionRef::new(key);
-        for (variable, &local) in variables.iter().enumerate().filter(|(variable, _)| !is_passed[*variable]) {
-            if whole_of_receiver == Some(variable) {
-                let variable = self.locals[local.0 as usize].name.clone();
-                self.uses.claims.push(Claim::CallOnPart { at: origin, callee: function.id, capture: args.len(), variable });
-            }
-            args.push(self.read(local, origin));
-        }
-        (function, args)
+        (FunctionRef::new(Key { callee, handed, variables }), locals)
     }
 
     fn omitted_argument(&mut self, callable: &Callable, position: usize, ty: &Ty, call: Span) -> Argument {

@@ -6,7 +6,7 @@ use typeshade_diagnostics::Span;
 use typeshade_ir::{self as ir, Block, Expr, ExprKind, LocalKind, Stmt, StmtKind, Type};
 use typeshade_syntax::ast::{self, ExprId};
 
-use super::context::{Binding, Changes, Exit, Lowerer, after, assign, evaluate, located};
+use super::context::{Binding, Exit, Lowerer, after, assign, evaluate, located};
 use super::function::Source;
 use super::key::{Callable, Code};
 use super::returns::returns_this;
@@ -31,7 +31,7 @@ impl<'db> Lowerer<'db> {
         function.result = self.ty(&Ty::Struct(class.clone()));
         let ty = function.result.clone();
         let local = ir::Local { name: "this".into(), ty: ty.clone(), kind: LocalKind::Let, is_hidden: false, origin };
-        let object = self.add_local(local, Changes::Possibly);
+        let object = self.add_local(local, false);
         let out = &mut function.body;
         out.push(Stmt::new(StmtKind::Let { local: object, init: Some(Expr::zero(ty, origin)) }, origin));
         self.bind_this(object);
@@ -129,7 +129,6 @@ impl<'db> Lowerer<'db> {
             return out.push(self.invalid_stmt(origin));
         };
         let value = self.convert(value, ty, &fields[position].ty);
-        let value = self.unshared(value, &fields[position].ty);
         out.push(assign(self.read(object, origin).field(position as u32), None, value, origin));
     }
 

@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use typeshade_syntax::ast::{self, ExprId};
+use typeshade_syntax::ast;
 
 use super::context::{Binding, Lowerer};
 use super::key::{Callable, Captured, ClosureCode, Code, FunctionRef};
-use crate::body::{LocalId, Meaning};
 use crate::ty::FunctionTy;
-use crate::{Ty, db};
+use crate::Ty;
 
 impl Lowerer<'_> {
     /// `None` if something that it captures is not declared yet.
@@ -37,27 +36,8 @@ impl Lowerer<'_> {
                 if closure.ty.params.iter().any(|ty| matches!(ty, Ty::Function(_))));
             if !takes_function && !self.uses.functions.keys().any(is_called) {
                 let origin = self.span(self.frame.item[function].range);
-                self.uses.functions.insert(FunctionRef::new(self.key(callable, Vec::new()).0), origin);
+                self.uses.functions.insert(self.copy_of(callable, Vec::new()).0, origin);
             }
         }
-    }
-
-    /// Whether a closure that captures `local` assigns it whole.
-    pub fn is_rebound_by_closure(&self, local: LocalId) -> bool {
-        let body = self.frame.body;
-        let Some((item, declaration)) = db::declaration(self.db, self.frame.instance.def) else { return false };
-        let is_local = |expr: ExprId| *body.meaning(item.bare(expr)) == Meaning::Local(local);
-        let assigns = |expr: &ast::Expr| match expr.kind {
-            ast::ExprKind::Assign { target, .. } => match &item[item.bare(target)].kind {
-                ast::ExprKind::List(targets) => targets.iter().copied().any(is_local),
-                _ => is_local(target),
-            },
-            _ => false,
-        };
-        let mut capturing = body.closures.iter().filter(|(_, closure)| closure.captures.contains(&local));
-        capturing.any(|(&function, _)| {
-            let mut exprs = declaration.exprs.clone().map(|index| &item[ExprId::from_raw(index.into())]);
-            exprs.any(|expr| item[function].range.contains(expr.range) && assigns(expr))
-        })
     }
 }

@@ -19,8 +19,8 @@ pub(super) struct Lowerer<'db> {
     pub frame: Frame<'db>,
     pub exit: Exit,
     pub locals: Vec<ir::Local>,
-    /// One for each of `locals`.
-    pub changes: Vec<Changes>,
+    /// For each of `locals`, whether it is a scalar that keeps its first value.
+    is_fixed: Vec<bool>,
     pub uses: Uses,
     pub has_errors: bool,
     /// A kernel function's unsized arrays.
@@ -57,16 +57,6 @@ pub(super) enum Binding {
     Function(Box<Callable>),
 }
 
-/// What may happen to a local after its declaration.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Changes {
-    /// It is a scalar that keeps its value.
-    Never,
-    Possibly,
-    /// A closure gives it another object.
-    ReboundByClosure,
-}
-
 /// What a `return` does.
 #[derive(Clone)]
 pub(super) enum Exit {
@@ -97,7 +87,7 @@ impl<'db> Lowerer<'db> {
             frame: Frame::new(db, instance, body),
             exit: Exit::Function(Ty::Void),
             locals: Vec::with_capacity(body.locals.len()),
-            changes: Vec::with_capacity(body.locals.len()),
+            is_fixed: Vec::with_capacity(body.locals.len()),
             uses: Uses::default(),
             has_errors: body.findings.has_errors,
             kernel_arrays: Vec::new(),
@@ -157,9 +147,9 @@ impl<'db> Lowerer<'db> {
         Stmt::new(StmtKind::Invalid, origin)
     }
 
-    pub fn add_local(&mut self, local: ir::Local, changes: Changes) -> ir::LocalId {
+    pub fn add_local(&mut self, local: ir::Local, is_fixed: bool) -> ir::LocalId {
         self.locals.push(local);
-        self.changes.push(changes);
+        self.is_fixed.push(is_fixed);
         ir::LocalId(self.locals.len() as u32 - 1)
     }
 
@@ -170,16 +160,10 @@ impl<'db> Lowerer<'db> {
             local.kind,
             body::LocalKind::Const | body::LocalKind::Let | body::LocalKind::Param(body::Qualifier::None)
         );
-        let changes = match local.ty {
-            Ty::Scalar(_) | Ty::Key(_) if is_plain && !local.is_reassigned => Changes::Never,
-            _ if local.is_reassigned && local.ty.is_object() && self.is_rebound_by_closure(id) => {
-                Changes::ReboundByClosure
-            }
-            _ => Changes::Possibly,
-        };
+        let is_fixed = is_plain && !local.is_reassigned && matches!(local.ty, Ty::Scalar(_) | Ty::Key(_));
         let name = if local.kind == body::LocalKind::This { SmolStr::new_static("this") } else { local.name.clone() };
         let local = ir::Local { name, ty: self.ty(&local.ty), kind, is_hidden: false, origin: self.span(local.range) };
-        let variable = self.add_local(local, changes);
+        let variable = self.add_local(local, is_fixed);
         self.bind(id, Binding::Variable(variable));
         variable
     }
@@ -205,7 +189,7 @@ impl<'db> Lowerer<'db> {
         let origin = init.origin;
         let is_fixed = kind == LocalKind::Const && matches!(init.ty, Type::Scalar(_));
         let local = ir::Local { name: name.into(), ty: init.ty.clone(), kind, is_hidden: true, origin };
-        let local = self.add_local(local, if is_fixed { Changes::Never } else { Changes::Possibly });
+        let local = self.add_local(local, is_fixed);
         out.push(Stmt::new(StmtKind::Let { local, init: Some(init) }, origin));
         self.read(local, origin)
     }
@@ -214,7 +198,7 @@ impl<'db> Lowerer<'db> {
     fn is_fixed(&self, expr: &Expr) -> bool {
         match &expr.kind {
             ExprKind::Literal(_) => true,
-            ExprKind::Local(local) => self.changes[local.0 as usize] == Changes::Never,
+            ExprKind::Local(local) => self.is_fixed[local.0 as usize],
             _ => false,
         }
     }

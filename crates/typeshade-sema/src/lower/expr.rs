@@ -12,11 +12,10 @@ use crate::{StructTy, Ty, decl};
 impl<'db> Lowerer<'db> {
     /// The value of `expr` as its user takes it: narrowed and converted.
     pub fn value(&mut self, expr: ExprId) -> Expr {
-        let (value, ty) = self.typed(expr);
-        self.unshared(value, ty)
+        self.typed(expr).0
     }
 
-    /// As [`Self::value`], with its type. A place stays a place.
+    /// As [`Self::value`], with its type.
     pub fn typed(&mut self, expr: ExprId) -> (Expr, &'db Ty) {
         let body = self.frame.body;
         let declared = body.ty(expr);
@@ -90,15 +89,7 @@ impl<'db> Lowerer<'db> {
 
     pub fn value_as(&mut self, expr: ExprId, wanted: &Ty) -> Expr {
         let (value, ty) = self.typed(expr);
-        let value = self.convert(value, ty, wanted);
-        self.unshared(value, wanted)
-    }
-
-    /// An optional vector or matrix is a value whose parts can be written, though the core IR sees a struct.
-    pub fn unshared(&self, value: Expr, ty: &Ty) -> Expr {
-        let has_parts = matches!(ty, Ty::Optional(payload, _) if matches!(**payload, Ty::Vector(..) | Ty::Matrix { .. }));
-        let origin = value.origin;
-        if has_parts && value.root().is_some() { copy(CopyDepth::Deep, value, origin) } else { value }
+        self.convert(value, ty, wanted)
     }
 
     /// Applies the implicit conversions, and takes the value out of an optional that is known to hold one.
@@ -187,7 +178,7 @@ impl<'db> Lowerer<'db> {
                     .filter_map(|(position, field)| {
                         let target = targets.iter().position(|it| it.name == field.name)?;
                         let part = self.convert(value.clone().field(position as u32), &field.ty, &targets[target].ty);
-                        Some((target as u32, self.unshared(part, &targets[target].ty)))
+                        Some((target as u32, part))
                     })
                     .collect()
             }

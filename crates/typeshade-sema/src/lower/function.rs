@@ -6,16 +6,16 @@ use typeshade_diagnostics::Span;
 use typeshade_ir::{self as ir, Block, LocalKind, Passing, Stmt, StmtKind, Type};
 use typeshade_syntax::ast::{self, ExprId, FunctionBody};
 
-use super::context::{Binding, Changes, Exit, Lowerer};
-use super::key::{Callable, Captured, Code, Key, Operand};
+use super::context::{Binding, Exit, Lowerer};
+use super::key::{Callable, Captured, Code, Key, Variable};
 use super::{Lowered, names};
 use crate::body::{self, Body, Qualifier};
 use crate::decl::{self, FunctionKind};
 use crate::ty::Absent;
-use crate::{Db, Ty, db};
+use crate::{Db, Ty, db, surface};
 
 /// What is lowered where a class has no constructor.
-pub(super) static NO_BODY: LazyLock<Body> = LazyLock::new(|| Body {
+static NO_BODY: LazyLock<Body> = LazyLock::new(|| Body {
     this: None,
     params: Vec::new(),
     result: Ty::Void,
@@ -96,7 +96,7 @@ impl<'db> Lowerer<'db> {
             function.kind = match decl::signature(self.db, instance).kind {
                 FunctionKind::Plain => ir::FunctionKind::Plain,
                 FunctionKind::Entry => ir::FunctionKind::Entry,
-                FunctionKind::Kernel => ir::FunctionKind::Kernel { workgroup_size: self.workgroup_size(declaration) },
+                FunctionKind::Kernel => ir::FunctionKind::Kernel { workgroup_size: surface::kernel_workgroup_size(self.db, instance.def) },
             };
             self.parameters(key, body.this, source.params, &[], function);
         }
@@ -124,17 +124,6 @@ impl<'db> Lowerer<'db> {
         Some(Source { syntax, params: &closure.params, result: &closure.result, falls_off: closure.falls_off })
     }
 
-    fn workgroup_size(&self, declaration: &ast::Decl) -> Option<(u32, Span)> {
-        let decorator = declaration.decorator("workgroup_size")?;
-        let item = self.frame.item;
-        let ast::ExprKind::List(extents) = &item[item.bare(*decorator.args.as_ref()?.first()?)].kind else {
-            return None;
-        };
-        let &[extent] = &**extents else { return None };
-        let size = u32::try_from(decl::integer_constant(self.db, self.frame.instance.def, extent)?).ok()?;
-        (size > 0).then(|| (size, self.span(decorator.range)))
-    }
-
     /// Declares the receiver, the written parameters and the captured variables, in that order.
     fn parameters(
         &mut self,
@@ -145,37 +134,22 @@ impl<'db> Lowerer<'db> {
         function: &mut ir::Function,
     ) {
         let body = self.frame.body;
-        let mut variables: Vec<Option<ir::LocalId>> = vec![None; key.variables.len()];
-        let mut second_names = Vec::new();
         let mut function_params = Vec::new();
-        let arguments = params.iter().enumerate().map(|(position, &param)| (Operand::Argument(position), param));
-        for (operand, param) in this.map(|this| (Operand::Receiver, this)).into_iter().chain(arguments) {
+        for &param in this.iter().chain(params) {
             if matches!(body[param].ty, Ty::Function(_)) {
                 function_params.push(param);
-                continue;
-            }
-            let passing = passing(&body[param], function.is_kernel());
-            let merged = key.merged_variable(operand);
-            if let Some(variable) = merged
-                && is_second_name(passing, key.variables[variable].is_rebound)
-            {
-                second_names.push((param, variable));
-                continue;
-            }
-            let local = self.variable(param, LocalKind::Param);
-            function.params.push(ir::Param { local, passing });
-            if let Some(variable) = merged {
-                variables[variable] = Some(local);
+            } else {
+                let passing = passing(&body[param], function.is_kernel());
+                function.params.push(ir::Param { local: self.variable(param, LocalKind::Param), passing });
             }
         }
-        for (variable, local) in key.variables.iter().zip(&mut variables).filter(|(_, local)| local.is_none()) {
-            let (name, ty) = (variable.name.clone(), variable.ty.clone());
-            let capture = ir::Local { name, ty, kind: LocalKind::Param, is_hidden: false, origin: function.origin };
-            let changes = if variable.is_rebound { Changes::ReboundByClosure } else { Changes::Possibly };
-            let capture = *local.insert(self.add_local(capture, changes));
-            function.params.push(ir::Param { local: capture, passing: Passing::Capture });
+        let mut variables = Vec::new();
+        for Variable { name, ty } in key.variables.iter().cloned() {
+            let local = ir::Local { name, ty, kind: LocalKind::Param, is_hidden: false, origin: function.origin };
+            let local = self.add_local(local, false);
+            variables.push(local);
+            function.params.push(ir::Param { local, passing: Passing::Capture });
         }
-        let variables: Vec<ir::LocalId> = variables.into_iter().flatten().collect();
         let binding = |callable: &Callable| {
             let mut callable = callable.clone();
             callable.renumber(&mut |variable| variables[variable as usize].0);
@@ -193,10 +167,6 @@ impl<'db> Lowerer<'db> {
                 }
                 Captured::Function(callable) => self.bind(outer, binding(callable)),
             }
-        }
-        for (param, variable) in second_names {
-            let origin = self.span(body[param].range);
-            self.declare(param, Some(self.read(variables[variable], origin)), origin, &mut function.body);
         }
     }
 
@@ -255,7 +225,7 @@ impl<'db> Lowerer<'db> {
     }
 }
 
-pub(super) fn is_constructor(declaration: &ast::Decl) -> bool {
+fn is_constructor(declaration: &ast::Decl) -> bool {
     matches!(declaration.kind, ast::DeclKind::Method { kind: ast::MethodKind::Constructor, .. })
 }
 
@@ -263,22 +233,9 @@ fn passing(param: &body::Local, is_kernel: bool) -> Passing {
     match param.kind {
         body::LocalKind::This => Passing::Receiver,
         _ if is_kernel && (param.ty.is_runtime_array() || matches!(param.ty, Ty::Collection(_))) => Passing::InOut,
-        body::LocalKind::Param(qualifier) => parameter_passing(&param.ty, qualifier),
-        _ => parameter_passing(&param.ty, Qualifier::None),
+        body::LocalKind::Param(Qualifier::InOut) => Passing::InOut,
+        body::LocalKind::Param(Qualifier::Out) => Passing::Out,
+        _ if param.ty.is_object() => Passing::Shared,
+        _ => Passing::Value,
     }
-}
-
-pub(super) fn parameter_passing(ty: &Ty, qualifier: Qualifier) -> Passing {
-    match qualifier {
-        Qualifier::InOut => Passing::InOut,
-        Qualifier::Out => Passing::Out,
-        Qualifier::None if ty.is_object() => Passing::Shared,
-        Qualifier::None => Passing::Value,
-    }
-}
-
-/// How an operand that is also a captured variable reaches the callee. Either the callee binds it to the variable as
-/// a second name, which lets the two part ways; or its parameter serves as the variable.
-pub(super) fn is_second_name(passing: Passing, is_rebound: bool) -> bool {
-    passing == Passing::Shared || (passing == Passing::Receiver && is_rebound)
 }

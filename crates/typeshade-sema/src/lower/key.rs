@@ -53,22 +53,12 @@ pub(crate) struct Key {
     /// What `callee` and `handed` capture, once each. They follow the written parameters, so that they are read after
     /// every argument has run.
     pub variables: Vec<Variable>,
-    /// The operands that are themselves one of `variables`, and so are passed only once.
-    pub merged: Vec<(Operand, u32)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Variable {
     pub name: SmolStr,
     pub ty: ir::Type,
-    /// Whether a closure may give it another object.
-    pub is_rebound: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Operand {
-    Receiver,
-    Argument(usize),
 }
 
 /// A key with its digest, by which it is compared.
@@ -114,7 +104,7 @@ impl FunctionRef {
     /// For code that captures nothing and takes no function.
     pub fn plain(instance: Instance, code: Code) -> Self {
         let callee = Callable::new(instance, code);
-        Self::new(Key { callee, handed: Vec::new(), variables: Vec::new(), merged: Vec::new() })
+        Self::new(Key { callee, handed: Vec::new(), variables: Vec::new() })
     }
 }
 
@@ -129,11 +119,5 @@ impl Eq for FunctionRef {}
 impl Hash for FunctionRef {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.id.hash(state);
-    }
-}
-
-impl Key {
-    pub fn merged_variable(&self, operand: Operand) -> Option<usize> {
-        self.merged.iter().find(|(merged, _)| *merged == operand).map(|(_, variable)| *variable as usize)
     }
 }

@@ -151,7 +151,6 @@ impl Lowerer<'_> {
             _ if local.kind == body::LocalKind::Let || local.is_reassigned => LocalKind::Let,
             _ => LocalKind::Const,
         };
-        let init = init.map(|init| self.unshared(init, &local.ty));
         out.push(Stmt::new(StmtKind::Let { local: self.variable(id, kind), init }, origin));
     }
 
