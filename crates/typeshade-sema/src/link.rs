@@ -110,7 +110,8 @@ const fn is_global(declaration: &typeshade_syntax::ast::Decl) -> bool {
 fn root_function(db: &dyn Db, instance: &Instance) -> Option<FunctionRef> {
     let (_, declaration) = db::declaration(db, instance.def)?;
     let shape = instance.owner.as_ref().map(|class| decl::shape(db, class));
-    if declaration.modifiers.is_abstract || (shape.is_some_and(|it| it.is_abstract) && !declaration.modifiers.is_static) {
+    if declaration.modifiers.is_abstract || (shape.is_some_and(|it| it.is_abstract) && !declaration.modifiers.is_static)
+    {
         return None;
     }
     let (instance, code) = match declaration.kind {
@@ -234,7 +235,10 @@ impl<'db> Linker<'db> {
         for diagnostic in &findings.diagnostics {
             let diagnostic = self.diagnostics.push_mut(diagnostic.clone());
             if let Some(call) = call.filter(|_| diagnostic.is_error()) {
-                diagnostic.label(call, format!("compiled for `{}` because of this", lower::instance_label(self.db, instance)));
+                diagnostic.label(
+                    call,
+                    format!("compiled for `{}` because of this", lower::instance_label(self.db, instance)),
+                );
             }
         }
     }
@@ -318,7 +322,8 @@ impl<'db> Linker<'db> {
             let message = format!("`{name}` calls itself, each time as a new instance");
             (Rule::Recursion, message, "a GPU has no call stack: write the recursion as a loop")
         } else if is_small {
-            let message = format!("the program has more than {MAX_INSTANCES} generic instances and copies of functions");
+            let message =
+                format!("the program has more than {MAX_INSTANCES} generic instances and copies of functions");
             (Rule::Limit, message, "split it into several programs")
         } else {
             let message = format!("the type arguments of `{name}` are made of more than {MAX_TYPE_SIZE} types");
@@ -383,7 +388,8 @@ impl<'db> Linker<'db> {
             Mention::Struct(strukt) => strukt.def,
             Mention::Alias(def) => *def,
         });
-        let kept: FxHashSet<_> = functions.chain(self.globals.keys().copied()).chain(types).map(|it| it.anchor).collect();
+        let kept: FxHashSet<_> =
+            functions.chain(self.globals.keys().copied()).chain(types).map(|it| it.anchor).collect();
         for &file in files.iter().skip(1) {
             // What cannot be read or imported may be the cause of an error that a kept declaration has in silence.
             let is_reported = |it: &Diagnostic| it.is_error() || kept.contains(&it.at.anchor);

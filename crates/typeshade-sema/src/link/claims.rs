@@ -48,8 +48,13 @@ impl Linker<'_> {
                         if let Some(it) = objection.or_insert_with(|| self.objection(module, &writes, derived, base)) {
                             let message = format!("`{derived}` cannot stand for its base `{base}`: {}", it.reason);
                             Diagnostic::push(&mut diagnostics, Rule::TypeMismatch, *at, message)
-                                .label(it.at, format!("a `{base}` is a copy of the inherited fields, so this would show"))
-                                .help(format!("declare it as `{derived}`, or make the function generic: `<T extends {base}>`"));
+                                .label(
+                                    it.at,
+                                    format!("a `{base}` is a copy of the inherited fields, so this would show"),
+                                )
+                                .help(format!(
+                                    "declare it as `{derived}`, or make the function generic: `<T extends {base}>`"
+                                ));
                         }
                     }
                 }
@@ -59,7 +64,13 @@ impl Linker<'_> {
         written
     }
 
-    fn objection(&self, module: &ir::Module, writes: &Writes, derived: &StructTy, base: &StructTy) -> Option<Objection> {
+    fn objection(
+        &self,
+        module: &ir::Module,
+        writes: &Writes,
+        derived: &StructTy,
+        base: &StructTy,
+    ) -> Option<Objection> {
         let types = [derived, base].map(|class| lower::lower_type(self.db, &Ty::Struct(class.clone())));
         let base_members = || decl::shape(self.db, base).layers.iter().flat_map(|layer| &layer.members);
         let inherited = decl::fields(self.db, base);
@@ -72,7 +83,9 @@ impl Linker<'_> {
             let own_members = callee.instance.owner.iter().flat_map(|class| &decl::shape(self.db, class).layers);
             let constructs = callee.code == Code::New
                 || (callee.code == Code::Declared
-                    && own_members.flat_map(|it| &it.members).any(|it| it.def == callee.instance.def && is_constructor(it)));
+                    && own_members
+                        .flat_map(|it| &it.members)
+                        .any(|it| it.def == callee.instance.def && is_constructor(it)));
             let mut found = None;
             writes.each(id, &mut |Write { place, .. }| {
                 let is_own = matches!(place.root(), Some(Root::Local(local)) if function[local].name == "this");

@@ -67,7 +67,13 @@ fn offer(db: &dyn Db, def: DefId, kind: DefKind) -> Option<Offer> {
     Some(Offer { origin: def.span(declaration.name.range), kind, functions, is_entry })
 }
 
-fn function(db: &dyn Db, def: DefId, item: &Item, declaration: &Decl, needed: &mut Vec<FunctionRef>) -> Option<ExportKind> {
+fn function(
+    db: &dyn Db,
+    def: DefId,
+    item: &Item,
+    declaration: &Decl,
+    needed: &mut Vec<FunctionRef>,
+) -> Option<ExportKind> {
     let syntax = &item[declaration.function()?];
     let instance = Instance::of(def);
     if !syntax.type_params.is_empty() {

@@ -32,7 +32,8 @@ impl<'db> Linker<'db> {
         let mut next = 0;
         for &(def, lowered) in kept {
             let mut global = ir::Global::clone(&lowered.global);
-            let (GlobalKind::Uniform(slot) | GlobalKind::Storage(slot, _) | GlobalKind::Handle(slot)) = &mut global.kind
+            let (GlobalKind::Uniform(slot) | GlobalKind::Storage(slot, _) | GlobalKind::Handle(slot)) =
+                &mut global.kind
             else {
                 continue;
             };
@@ -56,7 +57,13 @@ impl<'db> Linker<'db> {
     }
 
     /// Adds a global after those that it reads. `path` holds the ones that wait for it.
-    fn place_global(&mut self, def: DefId, written: &FxHashSet<GlobalId>, path: &mut OrderedSet<DefId>, placed: &mut Globals) {
+    fn place_global(
+        &mut self,
+        def: DefId,
+        written: &FxHashSet<GlobalId>,
+        path: &mut OrderedSet<DefId>,
+        placed: &mut Globals,
+    ) {
         let id = global_id(def);
         let Some(&Some(lowered)) = self.globals.get(&def).filter(|_| !placed.contains_key(&id)) else { return };
         let mut global = lowered.global.clone();

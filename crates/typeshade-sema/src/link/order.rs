@@ -27,7 +27,9 @@ fn imported_files(db: &dyn Db, file: File) -> Vec<FileId> {
     let imports = file.imports(db);
     (file.tree(db).items.iter())
         .flat_map(|placed| placed.item.roots.iter().map(|&root| &placed.item[root]))
-        .filter(|it| matches!(it.kind, DeclKind::Import { .. } | DeclKind::ExportList { .. } | DeclKind::ExportAll { .. }))
+        .filter(|it| {
+            matches!(it.kind, DeclKind::Import { .. } | DeclKind::ExportList { .. } | DeclKind::ExportAll { .. })
+        })
         .filter_map(|it| imports.get(&it.name.text)?.as_ref().ok().copied())
         .collect()
 }
@@ -59,7 +61,10 @@ struct Claimant<'a> {
 }
 
 impl Linker<'_> {
-    pub(super) fn ordered_functions(&self, files: &OrderedSet<FileId>) -> OrderedMap<ir::FunctionId, Arc<ir::Function>> {
+    pub(super) fn ordered_functions(
+        &self,
+        files: &OrderedSet<FileId>,
+    ) -> OrderedMap<ir::FunctionId, Arc<ir::Function>> {
         let mut functions: OrderedMap<_, _> =
             self.functions.iter().map(|(&id, reached)| (id, reached.lowered.function.clone())).collect();
         functions.sort_by_cached_key(|_, function| position(self.db, files, function.origin));

@@ -59,7 +59,8 @@ impl<'a> Writes<'a> {
             Node::Stmt(stmt) => match &stmt.kind {
                 StmtKind::Assign { target, .. } => self.visit_named(target, true, visit),
                 StmtKind::Let { local, init: Some(init) }
-                    if self.is_written(id, *local) && (init.ty.is_object() || function[*local].kind == LocalKind::Place) =>
+                    if self.is_written(id, *local)
+                        && (init.ty.is_object() || function[*local].kind == LocalKind::Place) =>
                 {
                     self.visit_named(init, false, visit);
                 }
@@ -104,5 +105,6 @@ impl<'a> Writes<'a> {
 /// Whether assigning the local whole assigns another place.
 fn is_reference(function: &Function, local: LocalId) -> bool {
     let passing = function.params.iter().find(|param| param.local == local).map(|param| param.passing);
-    function[local].kind == LocalKind::Place || matches!(passing, Some(Passing::InOut | Passing::Out | Passing::Capture))
+    function[local].kind == LocalKind::Place
+        || matches!(passing, Some(Passing::InOut | Passing::Out | Passing::Capture))
 }

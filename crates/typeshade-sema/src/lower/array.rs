@@ -10,8 +10,7 @@ use typeshade_syntax::ast::{self, ExprId};
 use super::Claim;
 use super::call::Argument;
 use super::context::{
-    Binding, Exit, Lowerer, after, assign, boolean, builtin, choose, construct, copy, evaluate, integer,
-    located, not,
+    Binding, Exit, Lowerer, after, assign, boolean, builtin, choose, construct, copy, evaluate, integer, located, not,
 };
 use super::function::Source;
 use super::optional::equals;
@@ -205,7 +204,12 @@ impl<'db> Lowerer<'db> {
                 let total = self.accumulator(walk, "total", first);
                 let (mut looped, counter) = self.trips(walk);
                 start_at(&mut looped, integer(1, walk.header));
-                looped.body.push(assign(total.clone(), Some(BinaryOp::Add), walk.array.clone().at(counter), walk.origin));
+                looped.body.push(assign(
+                    total.clone(),
+                    Some(BinaryOp::Add),
+                    walk.array.clone().at(counter),
+                    walk.origin,
+                ));
                 walk.finish(looped);
                 total
             }
@@ -358,7 +362,13 @@ impl<'db> Lowerer<'db> {
         self.is_top_level = was_top_level;
     }
 
-    fn can_inline(&mut self, walk: &Walk, function: ast::FunctionId, has_arguments: bool, is_written_here: bool) -> bool {
+    fn can_inline(
+        &mut self,
+        walk: &Walk,
+        function: ast::FunctionId,
+        has_arguments: bool,
+        is_written_here: bool,
+    ) -> bool {
         let sites = return_sites(self.frame.item, function);
         if let Some(early) = sites.iter().find(|site| site.position != Position::Last)
             && walk.is_kernel_array
@@ -376,8 +386,8 @@ impl<'db> Lowerer<'db> {
         let body = self.frame.body;
         for (&param, Offer { value, ty, role }) in source.params.iter().zip(offers) {
             let (local, origin) = (&body[param], self.span(body[param].range));
-            let is_itself = *ty == local.ty
-                && (role == Role::Accumulator || (role == Role::Counter && !local.is_reassigned));
+            let is_itself =
+                *ty == local.ty && (role == Role::Accumulator || (role == Role::Counter && !local.is_reassigned));
             match value.root() {
                 Some(Root::Local(variable)) if is_itself => {
                     let named = &mut self.locals[variable.0 as usize];
@@ -426,10 +436,13 @@ fn start_at(looped: &mut ir::Loop, start: Expr) {
 fn run_backwards(looped: &mut ir::Loop, counter: &Expr) {
     let header = looped.header;
     if let Some(Expr { kind: ExprKind::Binary(_, _, bound), .. }) = looped.condition.take() {
-        start_at(looped, match bound.kind {
-            ExprKind::Literal(Literal::I32(length)) => integer(length - 1, header),
-            _ => bound.binary(BinaryOp::Subtract, integer(1, header)),
-        });
+        start_at(
+            looped,
+            match bound.kind {
+                ExprKind::Literal(Literal::I32(length)) => integer(length - 1, header),
+                _ => bound.binary(BinaryOp::Subtract, integer(1, header)),
+            },
+        );
     }
     looped.condition = Some(counter.clone().binary(BinaryOp::GreaterEqual, integer(0, header)));
     looped.update = vec![assign(counter.clone(), Some(BinaryOp::Subtract), integer(1, header), header)];
@@ -439,7 +452,8 @@ fn run_backwards(looped: &mut ir::Loop, counter: &Expr) {
 fn is_wanted(element: Expr, wanted: Expr, states: Absent, finds_nan: bool) -> Expr {
     let equal = equals(element.clone(), states, wanted.clone(), states, false);
     // An absent optional holds zero, which is no NaN.
-    let [element, wanted] = [element, wanted].map(|it| if states == Absent::NONE { it } else { it.field(super::types::VALUE) });
+    let [element, wanted] =
+        [element, wanted].map(|it| if states == Absent::NONE { it } else { it.field(super::types::VALUE) });
     let is_float = matches!(element.ty, Type::Scalar(Scalar::F32 | Scalar::F64));
     if !finds_nan || !is_float || matches!(wanted.kind, ExprKind::Literal(_)) {
         return equal;
@@ -454,6 +468,7 @@ fn is_nan(value: Expr) -> Expr {
         return value.clone().binary(BinaryOp::NotEqual, value);
     }
     let word = |bits| Expr::literal(Literal::U32(bits), origin);
-    let magnitude = builtin(Builtin::Bitcast, vec![value], Type::U32, origin).binary(BinaryOp::BitAnd, word(u32::MAX >> 1));
+    let magnitude =
+        builtin(Builtin::Bitcast, vec![value], Type::U32, origin).binary(BinaryOp::BitAnd, word(u32::MAX >> 1));
     magnitude.binary(BinaryOp::Greater, word(f32::INFINITY.to_bits()))
 }

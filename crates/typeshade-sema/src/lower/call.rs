@@ -136,7 +136,13 @@ impl<'db> Lowerer<'db> {
     }
 
     /// Calls a function that was handed over. It may take fewer arguments, and its types may need converting.
-    pub fn adapted_call(&mut self, callable: Callable, mut offered: Vec<(Argument, &Ty)>, wanted: &Ty, origin: Span) -> Expr {
+    pub fn adapted_call(
+        &mut self,
+        callable: Callable,
+        mut offered: Vec<(Argument, &Ty)>,
+        wanted: &Ty,
+        origin: Span,
+    ) -> Expr {
         let params = self.parameter_types(&callable);
         let dropped = offered.split_off(params.len().min(offered.len()));
         let dropped: Vec<Expr> = (dropped.into_iter())
@@ -150,7 +156,11 @@ impl<'db> Lowerer<'db> {
             .map(|((argument, ty), (param, _))| match argument {
                 Argument::Value(value) => {
                     let value = self.convert(value, ty, param);
-                    Argument::Value(if dropped.is_empty() { value } else { self.snapshot("argument", value, &mut before) })
+                    Argument::Value(if dropped.is_empty() {
+                        value
+                    } else {
+                        self.snapshot("argument", value, &mut before)
+                    })
                 }
                 function @ Argument::Function(_) => function,
             })
@@ -202,7 +212,11 @@ impl<'db> Lowerer<'db> {
     }
 
     /// The function that runs `callee` with these function arguments, and the locals that it captures.
-    pub fn copy_of(&self, mut callee: Callable, mut handed: Vec<Callable>) -> (FunctionRef, ir::OrderedSet<ir::LocalId>) {
+    pub fn copy_of(
+        &self,
+        mut callee: Callable,
+        mut handed: Vec<Callable>,
+    ) -> (FunctionRef, ir::OrderedSet<ir::LocalId>) {
         let mut locals = ir::OrderedSet::default();
         for callable in std::iter::once(&mut callee).chain(&mut handed) {
             callable.renumber(&mut |local| locals.insert_full(ir::LocalId(local)).0 as u32);

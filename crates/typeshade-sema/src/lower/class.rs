@@ -15,7 +15,13 @@ use crate::decl::{self, Layer, Member, MemberKind};
 use crate::{DefId, Instance, StructTy, Ty, db};
 
 impl<'db> Lowerer<'db> {
-    pub fn new_expr(&mut self, class: &StructTy, constructor: Option<&Instance>, args: &[ExprId], origin: Span) -> Expr {
+    pub fn new_expr(
+        &mut self,
+        class: &StructTy,
+        constructor: Option<&Instance>,
+        args: &[ExprId],
+        origin: Span,
+    ) -> Expr {
         let result = self.ty(&Ty::Struct(class.clone()));
         let mut members = self.layers(class).iter().flat_map(|layer| &layer.members);
         if constructor.is_none() && !members.any(has_initializer) {
@@ -97,7 +103,8 @@ impl<'db> Lowerer<'db> {
 
     fn assign_parameter_properties(&mut self, object: ir::LocalId, class: &StructTy, layer: &Layer, out: &mut Block) {
         let body = self.frame.body;
-        for member in layer.members.iter().filter(|it| matches!(it.kind, MemberKind::Field { is_parameter: true, .. })) {
+        for member in layer.members.iter().filter(|it| matches!(it.kind, MemberKind::Field { is_parameter: true, .. }))
+        {
             if let Some(&param) = body.params.iter().find(|&&param| body[param].name == member.name) {
                 let value = self.read_variable(param, self.span(body[param].range));
                 self.set_field(object, class, member, value, &body[param].ty, out);
@@ -122,7 +129,15 @@ impl<'db> Lowerer<'db> {
         }
     }
 
-    fn set_field(&mut self, object: ir::LocalId, class: &StructTy, member: &Member, value: Expr, ty: &Ty, out: &mut Block) {
+    fn set_field(
+        &mut self,
+        object: ir::LocalId,
+        class: &StructTy,
+        member: &Member,
+        value: Expr,
+        ty: &Ty,
+        out: &mut Block,
+    ) {
         let origin = value.origin;
         let fields = decl::fields(self.db, class);
         let Some(position) = fields.iter().position(|field| field.name == member.name) else {
@@ -163,8 +178,11 @@ impl<'db> Lowerer<'db> {
             return;
         }
         let object = self.typed(root).0;
-        let object =
-            if is_new { self.temporary("object", LocalKind::Let, object, out) } else { self.pinned("object", object, out) };
+        let object = if is_new {
+            self.temporary("object", LocalKind::Let, object, out)
+        } else {
+            self.pinned("object", object, out)
+        };
         for (link, receiver) in links.into_iter().rev() {
             self.found_receiver = Some((receiver, located(object.clone(), self.origin(root))));
             evaluate(self.raw(link), self.origin(link), out);

@@ -6,8 +6,8 @@ use typeshade_syntax::ast;
 
 use super::context::{Binding, Lowerer};
 use super::key::{Callable, Captured, ClosureCode, Code, FunctionRef};
-use crate::ty::FunctionTy;
 use crate::Ty;
+use crate::ty::FunctionTy;
 
 impl Lowerer<'_> {
     /// `None` if something that it captures is not declared yet.

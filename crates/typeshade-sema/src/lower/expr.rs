@@ -51,7 +51,9 @@ impl<'db> Lowerer<'db> {
             // It has no value until it is converted to an optional.
             _ if matches!(ty, Ty::Absent(_)) => Expr::zero(Type::Void, origin),
             &ast::ExprKind::Bool(value) => boolean(value, origin),
-            &(ast::ExprKind::Paren(inner) | ast::ExprKind::NonNull(inner) | ast::ExprKind::Claim { value: inner, .. }) => {
+            &(ast::ExprKind::Paren(inner)
+            | ast::ExprKind::NonNull(inner)
+            | ast::ExprKind::Claim { value: inner, .. }) => {
                 let (value, inner_ty) = self.typed(inner);
                 self.convert(value, inner_ty, ty)
             }

@@ -96,7 +96,9 @@ impl<'db> Lowerer<'db> {
             function.kind = match decl::signature(self.db, instance).kind {
                 FunctionKind::Plain => ir::FunctionKind::Plain,
                 FunctionKind::Entry => ir::FunctionKind::Entry,
-                FunctionKind::Kernel => ir::FunctionKind::Kernel { workgroup_size: surface::kernel_workgroup_size(self.db, instance.def) },
+                FunctionKind::Kernel => {
+                    ir::FunctionKind::Kernel { workgroup_size: surface::kernel_workgroup_size(self.db, instance.def) }
+                }
             };
             self.parameters(key, body.this, source.params, &[], function);
         }

@@ -66,7 +66,8 @@ fn lower_global(db: &dyn Db, def: DefId, _unit: ()) -> Option<LoweredGlobal> {
     }
     let name = scope::qualified_name(db, def);
     let name = if name.contains('.') { names::identifier(name).into() } else { name.clone() };
-    let may_be_written = kind == GlobalKind::Static && !(declaration.modifiers.is_readonly && matches!(ty, Ty::Scalar(_)));
+    let may_be_written =
+        kind == GlobalKind::Static && !(declaration.modifiers.is_readonly && matches!(ty, Ty::Scalar(_)));
     let global = Arc::new(ir::Global { name, ty: lowered_ty, kind: lowered, origin });
     Some(LoweredGlobal { global, kind, may_be_written, uses })
 }

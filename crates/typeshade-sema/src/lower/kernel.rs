@@ -1,8 +1,6 @@
 //! The top level of a kernel function, where a method of an array parameter must be a loop of its own.
 
-use typeshade_ir::{
-    self as ir, BinaryOp, Block, Child, Expr, ExprKind, LoopForm, Node, Root, Stmt, StmtKind,
-};
+use typeshade_ir::{self as ir, BinaryOp, Block, Child, Expr, ExprKind, LoopForm, Node, Root, Stmt, StmtKind};
 use typeshade_syntax::ast::{self, FunctionBody};
 
 use super::context::{Lowerer, has_effects};
