@@ -172,7 +172,7 @@ impl Effects {
         let mut module = module.clone();
         let mut effects = Self::default();
         for id in crate::calls::order_and_cut(&mut module, &mut Vec::new()) {
-            effects.add(&module, id);
+            effects.add(&module, id, &module[id]);
         }
         effects
     }
@@ -259,8 +259,7 @@ impl Effects {
     }
 
     /// Adds a strict function whose callees are already here.
-    pub(crate) fn add(&mut self, module: &Module, id: FunctionId) {
-        let function = &module[id];
+    pub(crate) fn add(&mut self, module: &Module, id: FunctionId, function: &Function) {
         let mut found = FunctionEffects::default();
         found.params.extend(function.params.iter().map(|param| ParamUse {
             is_reference: param.passing != Passing::Value || matches!(function[param.local].ty, Type::Texture(_)),
