@@ -158,7 +158,7 @@ impl<'db> Lowerer<'db> {
         let local = &self.frame.body[id];
         let is_plain = matches!(
             local.kind,
-            body::LocalKind::Const | body::LocalKind::Let | body::LocalKind::Param(body::Qualifier::None)
+            body::LocalKind::Const | body::LocalKind::Param(body::Qualifier::None)
         );
         let is_fixed = is_plain && !local.is_reassigned && matches!(local.ty, Ty::Scalar(_) | Ty::Key(_));
         let name = if local.kind == body::LocalKind::This { SmolStr::new_static("this") } else { local.name.clone() };

@@ -37,22 +37,22 @@ impl<'db> Lowerer<'db> {
     }
 
     fn hoist_stmt(&mut self, mut stmt: Stmt, out: &mut Block) {
+        let is_candidate = self.is_candidate(&stmt);
         match &mut stmt.kind {
             // Any other method's loop is a part of a value statement, and is not for the proof to judge.
-            StmtKind::Loop(looped) if matches!(looped.form, LoopForm::Method(_)) => {
-                if !self.is_candidate(&stmt) {
-                    stmt = Stmt::new(StmtKind::Block(vec![stmt.clone()]), stmt.origin);
-                }
+            StmtKind::Loop(looped) if matches!(looped.form, LoopForm::Method(_)) && !is_candidate => {
+                let origin = stmt.origin;
+                stmt = Stmt::new(StmtKind::Block(vec![stmt]), origin);
             }
             _ if self.candidates.is_empty() => {}
             StmtKind::Let { init: Some(value), .. } | StmtKind::Return(Some(value)) | StmtKind::Evaluate(value) => {
                 self.hoist(value, out);
             }
             // The target's indexes and its old value are read first, so only loops that change nothing may pass them.
-            StmtKind::Assign { target, value, op } => {
-                if (op.is_none() && target.whole().is_none()) || (!has_effects(target) && self.can_run_early(value)) {
-                    self.hoist(value, out);
-                }
+            StmtKind::Assign { target, value, op }
+                if (op.is_none() && target.whole().is_none()) || (!has_effects(target) && self.can_run_early(value)) =>
+            {
+                self.hoist(value, out);
             }
             _ => {}
         }
