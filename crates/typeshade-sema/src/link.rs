@@ -63,8 +63,8 @@ pub fn program(db: &dyn Db, root: FileId) -> Program {
     };
     linker.drop_refused_calls(&mut module);
     let written = linker.check_claims(&module);
+    linker.check_imported_files(&files, &mut module);
     module.globals = linker.ordered_globals(&files, &written);
-    linker.check_imported_surface(&files, &mut module);
     linker.settle_names(&files, &mut module);
     entries.retain(|&entry| module.functions.contains_key(&lower::function_id(&Instance::of(entry))));
     module.entries = surface::entries(db, &entries, &mut linker.diagnostics);
@@ -379,7 +379,7 @@ impl<'db> Linker<'db> {
     }
 
     /// Adds what the imported files say of the declarations that the program keeps, and the extensions that they enable.
-    fn check_imported_surface(&mut self, files: &OrderedSet<FileId>, module: &mut ir::Module) {
+    fn check_imported_files(&mut self, files: &OrderedSet<FileId>, module: &mut ir::Module) {
         if files.len() == 1 {
             return;
         }
@@ -403,20 +403,33 @@ impl<'db> Linker<'db> {
                 module.enables.extend(enables);
             }
         }
+        // A use of a refused variable reports nothing and reaches nothing, so its cause is looked for here.
+        if self.first_fault().is_some() {
+            for instance in files.iter().skip(1).flat_map(|&file| decl::roots(self.db, file)) {
+                if db::declaration(self.db, instance.def).is_some_and(|(_, it)| it.function().is_none()) {
+                    self.check_instance(instance, None);
+                }
+            }
+        }
+    }
+
+    /// Some code of the module that has an error, reported or not.
+    fn first_fault(&self) -> Option<Span> {
+        let functions = self.functions.values().map(|it| it.lowered).filter(|it| it.function.has_errors);
+        let globals = self.globals.values().flatten().filter(|it| it.has_errors);
+        (functions.map(|it| it.uses.unexplained.unwrap_or(it.function.origin)))
+            .chain(globals.map(|it| it.uses.unexplained.unwrap_or(it.global.origin)))
+            .next()
     }
 
     fn finish(mut self) -> Vec<Diagnostic> {
         let mut seen = FxHashSet::default();
         self.diagnostics.retain(|diagnostic| seen.insert((diagnostic.at, diagnostic.rule)));
-        if !self.diagnostics.iter().any(Diagnostic::is_error) {
-            let functions = self.functions.values().map(|it| &it.lowered.uses);
-            let globals = self.globals.values().flatten().map(|it| &it.uses);
-            let broken = self.functions.values().map(|it| &it.lowered.function).find(|function| function.has_errors);
-            let at = functions.chain(globals).find_map(|uses| uses.unexplained).or(broken.map(|it| it.origin));
-            if let Some(at) = at {
-                Diagnostic::push(&mut self.diagnostics, Rule::InternalError, at, "this code could not be compiled")
-                    .help("this is a fault of the compiler: please report it, with this file");
-            }
+        if !self.diagnostics.iter().any(Diagnostic::is_error)
+            && let Some(at) = self.first_fault()
+        {
+            Diagnostic::push(&mut self.diagnostics, Rule::InternalError, at, "this code could not be compiled")
+                .help("this is a fault of the compiler: please report it, with this file");
         }
         self.diagnostics
     }

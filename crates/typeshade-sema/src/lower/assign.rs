@@ -31,10 +31,6 @@ impl<'db> Lowerer<'db> {
         let Some(target) = self.target(bare) else { return out.push(self.invalid_stmt(origin)) };
         match op {
             None => {
-                let is_variable = matches!(&target, Target::Place(place, _) if place.whole().is_none());
-                if is_variable {
-                    self.run_chain(value, out);
-                }
                 let (value, ty) = self.typed(value);
                 self.store(target, value, ty, origin, out);
             }
@@ -71,7 +67,7 @@ impl<'db> Lowerer<'db> {
         let body = self.frame.body;
         if let Meaning::Accessor(halves) = body.meaning(expr) {
             let ast::ExprKind::Member { object, .. } = self.frame.item[expr].kind else { return None };
-            let receiver = (!halves.is_static).then(|| self.receiver(object));
+            let receiver = (!halves.is_static).then(|| self.value(object));
             return Some(Target::Accessor { halves, receiver, origin: self.origin(expr) });
         }
         let place = self.raw(expr);

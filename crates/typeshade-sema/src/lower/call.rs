@@ -40,7 +40,7 @@ impl<'db> Lowerer<'db> {
         let declared = |instance: &Instance| Callable::new(instance.clone(), Code::Declared);
         let (callable, receiver) = match (callee, object) {
             (Callee::Function(instance), _) => (Some(declared(instance)), None),
-            (Callee::Method(instance), Some(object)) => (Some(declared(instance)), Some(self.receiver(object))),
+            (Callee::Method(instance), Some(object)) => (Some(declared(instance)), Some(self.value(object))),
             (&Callee::Closure(function), _) => (self.closure(function), None),
             (Callee::New { class, constructor }, _) => return self.new_expr(class, constructor.as_ref(), args, origin),
             (Callee::Super(constructor), _) => return self.super_call(constructor.as_ref(), args, origin),
@@ -57,14 +57,6 @@ impl<'db> Lowerer<'db> {
         match callable {
             Some(callable) => self.written_call(callable, receiver, args, result, origin),
             None => self.invalid(origin),
-        }
-    }
-
-    /// The object of a method or an accessor.
-    pub fn receiver(&mut self, object: ExprId) -> Expr {
-        match self.found_receiver.take_if(|(expr, _)| *expr == object) {
-            Some((_, found)) => found,
-            None => self.typed(object).0,
         }
     }
 

@@ -1,4 +1,4 @@
-//! Construction, layer by layer, and chains of methods that return `this`.
+//! Construction, layer by layer.
 
 use std::ops::Range;
 
@@ -6,10 +6,9 @@ use typeshade_diagnostics::Span;
 use typeshade_ir::{self as ir, Block, Expr, ExprKind, LocalKind, Stmt, StmtKind, Type};
 use typeshade_syntax::ast::{self, ExprId};
 
-use super::context::{Binding, Exit, Lowerer, after, assign, evaluate, located};
+use super::context::{Binding, Exit, Lowerer, after, assign, evaluate};
 use super::function::Source;
 use super::key::{Callable, Code};
-use super::returns::returns_this;
 use crate::body::{Callee, Meaning};
 use crate::decl::{self, Layer, Member, MemberKind};
 use crate::{DefId, Instance, StructTy, Ty, db};
@@ -145,49 +144,6 @@ impl<'db> Lowerer<'db> {
         };
         let value = self.convert(value, ty, &fields[position].ty);
         out.push(assign(self.read(object, origin).field(position as u32), None, value, origin));
-    }
-
-    /// The method and the object of a method call.
-    fn method_call(&self, expr: ExprId) -> Option<(&'db Instance, ExprId)> {
-        let (item, body) = (self.frame.item, self.frame.body);
-        let expr = item.unparenthesized(expr);
-        let (Meaning::Call(meaning), &ast::ExprKind::Call { callee, .. }) = (body.meaning(expr), &item[expr].kind)
-        else {
-            return None;
-        };
-        match (&**meaning, &item[item.bare(callee)].kind) {
-            (Callee::Method(method), &ast::ExprKind::Member { object, .. }) => Some((method, object)),
-            _ => None,
-        }
-    }
-
-    /// If `expr` is `a.p().q()`, runs every link but the last as a statement on `a`, and leaves `a` for the last.
-    pub fn run_chain(&mut self, expr: ExprId, out: &mut Block) {
-        let Some((_, last_object)) = self.method_call(expr) else { return };
-        let mut links = Vec::new();
-        let mut root = last_object;
-        while let Some((method, object)) = self.method_call(root)
-            && returns_this(self.db, method.def, ())
-        {
-            links.push((root, object));
-            root = object;
-        }
-        let item = self.frame.item;
-        let is_new = matches!(item[item.bare(root)].kind, ast::ExprKind::New { .. });
-        if links.is_empty() || !(is_new || self.is_path(root)) {
-            return;
-        }
-        let object = self.typed(root).0;
-        let object = if is_new {
-            self.temporary("object", LocalKind::Let, object, out)
-        } else {
-            self.pinned("object", object, out)
-        };
-        for (link, receiver) in links.into_iter().rev() {
-            self.found_receiver = Some((receiver, located(object.clone(), self.origin(root))));
-            evaluate(self.raw(link), self.origin(link), out);
-        }
-        self.found_receiver = Some((last_object, object));
     }
 }
 

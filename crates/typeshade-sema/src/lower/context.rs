@@ -34,8 +34,6 @@ pub(super) struct Lowerer<'db> {
     /// The defaults that are being written in place, outermost first.
     pub inlining: Vec<(DefId, TextRange)>,
     pub inlined_defaults: usize,
-    /// The object that a chain's earlier links, already run, have returned.
-    pub found_receiver: Option<(ExprId, Expr)>,
     structs: FxHashMap<StructTy, Type>,
 }
 
@@ -96,7 +94,6 @@ impl<'db> Lowerer<'db> {
             accumulators: Vec::new(),
             inlining: Vec::new(),
             inlined_defaults: 0,
-            found_receiver: None,
             structs: FxHashMap::default(),
         }
     }
@@ -156,10 +153,7 @@ impl<'db> Lowerer<'db> {
     /// Makes the core IR's local for one of the author's. The caller declares it.
     pub fn variable(&mut self, id: body::LocalId, kind: LocalKind) -> ir::LocalId {
         let local = &self.frame.body[id];
-        let is_plain = matches!(
-            local.kind,
-            body::LocalKind::Const | body::LocalKind::Param(body::Qualifier::None)
-        );
+        let is_plain = matches!(local.kind, body::LocalKind::Const | body::LocalKind::Param(body::Qualifier::None));
         let is_fixed = is_plain && !local.is_reassigned && matches!(local.ty, Ty::Scalar(_) | Ty::Key(_));
         let name = if local.kind == body::LocalKind::This { SmolStr::new_static("this") } else { local.name.clone() };
         let local = ir::Local { name, ty: self.ty(&local.ty), kind, is_hidden: false, origin: self.span(local.range) };

@@ -204,7 +204,7 @@ impl<'db> Lowerer<'db> {
                 None
             }
             (None, Ty::Void) => None,
-            (Some(value), _) => Some(self.whole_value(value, out)),
+            (Some(value), _) => Some(self.value(value)),
             (None, Ty::Optional(_, admitted)) => {
                 let state = if admitted.undefined { Absent::UNDEFINED } else { Absent::NULL };
                 Some(self.absent(state, result, origin))

@@ -19,6 +19,7 @@ pub(crate) struct LoweredGlobal {
     pub kind: GlobalKind,
     /// Whether it is a static field that the language lets a program write.
     pub may_be_written: bool,
+    pub has_errors: bool,
     pub uses: Uses,
 }
 
@@ -32,14 +33,14 @@ fn lower_global(db: &dyn Db, def: DefId, _unit: ()) -> Option<LoweredGlobal> {
     let (_, declaration) = db::declaration(db, def)?;
     let decl::Global { kind, ty } = decl::global(db, def);
     let origin = def.span(declaration.name.range);
-    let mut uses = Uses::default();
+    let (mut uses, mut has_errors) = (Uses::default(), false);
     let mut init = || {
         let (DeclKind::Variable { init, .. } | DeclKind::Field { init, .. }) = declaration.kind else { return None };
         let init = init?;
         let instance = decl::initializer(db, def);
         let mut lowerer = Lowerer::new(db, &instance, body::body(db, &instance));
         let value = lowerer.constant_value(init, &ty);
-        uses = lowerer.uses;
+        (uses, has_errors) = (lowerer.uses, lowerer.has_errors);
         uses.inlined.insert(instance);
         Some(value)
     };
@@ -69,7 +70,7 @@ fn lower_global(db: &dyn Db, def: DefId, _unit: ()) -> Option<LoweredGlobal> {
     let may_be_written =
         kind == GlobalKind::Static && !(declaration.modifiers.is_readonly && matches!(ty, Ty::Scalar(_)));
     let global = Arc::new(ir::Global { name, ty: lowered_ty, kind: lowered, origin });
-    Some(LoweredGlobal { global, kind, may_be_written, uses })
+    Some(LoweredGlobal { global, kind, may_be_written, has_errors, uses })
 }
 
 impl Lowerer<'_> {

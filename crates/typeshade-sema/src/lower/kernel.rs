@@ -50,7 +50,8 @@ impl<'db> Lowerer<'db> {
             }
             // The target's indexes and its old value are read first, so only loops that change nothing may pass them.
             StmtKind::Assign { target, value, op }
-                if (op.is_none() && target.whole().is_none()) || (!has_effects(target) && self.can_run_early(value)) =>
+                if (op.is_none() && target.whole().is_none())
+                    || (!has_effects(target) && self.can_run_early(value)) =>
             {
                 self.hoist(value, out);
             }

@@ -126,16 +126,4 @@ impl Lowerer<'_> {
         let result = self.ty(result_type(self.db, getter));
         self.call(Callable::new(getter.clone(), Code::Declared), receiver, Vec::new(), result, origin)
     }
-
-    /// Whether `expr` is a variable under fields and indexes.
-    pub fn is_path(&self, expr: ExprId) -> bool {
-        let (item, body) = (self.frame.item, self.frame.body);
-        let expr = item.bare(expr);
-        match (&item[expr].kind, body.meaning(expr)) {
-            (_, Meaning::Local(_) | Meaning::Global(_)) => true,
-            (_, Meaning::Accessor(_)) => false,
-            (&(ast::ExprKind::Member { object, .. } | ast::ExprKind::Index { object, .. }), _) => self.is_path(object),
-            _ => false,
-        }
-    }
 }

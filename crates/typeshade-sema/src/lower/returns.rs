@@ -1,9 +1,9 @@
 //! What a caller may know of a function's `return`s.
 
 use typeshade_diagnostics::TextRange;
-use typeshade_syntax::ast::{ExprId, ExprKind, FunctionBody, FunctionId, Item, StmtId, StmtKind};
+use typeshade_syntax::ast::{FunctionBody, FunctionId, Item, StmtId, StmtKind};
 
-use crate::{Db, Instance, Ty, body, db, decl};
+use crate::{Db, Instance, Ty, body, decl};
 
 /// The written or inferred result. It stays equal through most edits of the body.
 pub(crate) fn result_type<'db>(db: &'db dyn Db, instance: &Instance) -> &'db Ty {
@@ -14,20 +14,8 @@ pub(crate) fn result_type<'db>(db: &'db dyn Db, instance: &Instance) -> &'db Ty 
     decl::signature(db, instance).result.as_ref().unwrap_or_else(|| inferred_result(db, instance.clone(), ()))
 }
 
-/// Whether every `return` of a method is `return this`.
-#[salsa::tracked(returns(copy))]
-pub(super) fn returns_this(db: &dyn Db, method: crate::DefId, _unit: ()) -> bool {
-    let Some((item, Some(function))) = db::declaration(db, method).map(|(item, it)| (item, it.function())) else {
-        return false;
-    };
-    let sites = return_sites(item, function);
-    let is_this = |value: ExprId| item[item.bare(value)].kind == ExprKind::This;
-    !sites.is_empty() && sites.iter().all(|site| site.value.is_some_and(is_this))
-}
-
 pub(super) struct ReturnSite {
     pub range: TextRange,
-    pub value: Option<ExprId>,
     pub position: Position,
 }
 
@@ -47,7 +35,7 @@ pub(super) fn return_sites(item: &Item, function: FunctionId) -> Vec<ReturnSite>
         FunctionBody::None => {}
         FunctionBody::Block(block) => collect(item, block, Position::Last, &mut sites),
         FunctionBody::Expr(value) => {
-            sites.push(ReturnSite { range: item[value].range, value: Some(value), position: Position::Last });
+            sites.push(ReturnSite { range: item[value].range, position: Position::Last });
         }
     }
     sites
@@ -55,7 +43,7 @@ pub(super) fn return_sites(item: &Item, function: FunctionId) -> Vec<ReturnSite>
 
 fn collect(item: &Item, stmt: StmtId, position: Position, sites: &mut Vec<ReturnSite>) {
     match &item[stmt].kind {
-        &StmtKind::Return(value) => sites.push(ReturnSite { range: item[stmt].range, value, position }),
+        StmtKind::Return(_) => sites.push(ReturnSite { range: item[stmt].range, position }),
         StmtKind::Block(stmts) => {
             let runs = |stmt: &StmtId| !matches!(item[*stmt].kind, StmtKind::Function { .. } | StmtKind::Empty);
             let last = stmts.iter().rposition(runs);

@@ -87,24 +87,15 @@ impl Lowerer<'_> {
             &ast::ExprKind::Step { op, target } => self.step(op, target, origin, out),
             ast::ExprKind::Sequence(parts) => parts.iter().for_each(|&part| self.effect(part, self.origin(part), out)),
             _ if *self.frame.body.meaning(expr) == Meaning::Discard => out.push(Stmt::new(StmtKind::Discard, origin)),
-            _ => {
-                self.run_chain(expr, out);
-                evaluate(self.raw(expr), origin, out);
-            }
+            _ => evaluate(self.raw(expr), origin, out),
         }
-    }
-
-    /// Lowers an expression that is all that its statement evaluates.
-    pub fn whole_value(&mut self, expr: ExprId, out: &mut Block) -> Expr {
-        self.run_chain(expr, out);
-        self.value(expr)
     }
 
     fn binding(&mut self, binding: &ast::Binding, origin: Span, out: &mut Block) {
         match binding.init {
             _ if self.needs_no_variable(binding.pattern) => {}
             Some(init) => {
-                let value = self.whole_value(init, out);
+                let value = self.value(init);
                 self.pattern(binding.pattern, value, origin, out);
             }
             None => match self.pattern_local(binding.pattern) {
