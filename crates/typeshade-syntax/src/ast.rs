@@ -29,6 +29,8 @@ pub struct SourceFile {
     pub items: Vec<PlacedItem>,
     /// Parse errors and findings on the directive, measured from the start of the file.
     pub diagnostics: Vec<Diagnostic<TextRange>>,
+    /// What [`crate::reparse`] builds on.
+    pub(crate) chunks: Vec<crate::file::Chunk>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

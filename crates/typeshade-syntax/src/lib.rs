@@ -1,12 +1,21 @@
 //! Any text to a TypeShade syntax tree, with holes where the text is broken.
+//!
+//! A scanner cuts the file into chunks of top-level statements. Each is parsed alone by swc, repaired if that fails,
+//! and converted to the tree of [`ast`]. An edit therefore costs one chunk, and an error spoils no other.
 
 pub mod ast;
-
-use std::sync::Arc;
+mod chunk;
+mod convert;
+mod draft;
+mod file;
+mod gauge;
+pub mod limits;
+mod recover;
+mod scanner;
+mod split;
+mod swc;
 
 pub use ast::SourceFile;
-
-/// Parses `text`. It never fails: what cannot be read becomes a hole and a diagnostic.
-pub fn parse(text: Arc<str>) -> SourceFile {
-    SourceFile { text, ..SourceFile::default() }
-}
+pub use file::{parse, parse_at_cursor, reparse};
+pub use limits::{STACK_SIZE, on_big_stack};
+pub use scanner::{Token, TokenKind, Tokens, doc_comment, has_directive, tokens};

@@ -1,0 +1,230 @@
+//! Puts a file together from its chunks, and keeps those that an edit did not touch.
+
+use std::hash::BuildHasher;
+use std::sync::Arc;
+
+use rustc_hash::{FxBuildHasher, FxHashSet};
+use typeshade_diagnostics::{Diagnostic, Edit, Fix, ItemKey, Rule, TextRange};
+
+use crate::ast::{DeclKind, Item, PlacedItem, SourceFile};
+use crate::chunk::{self, Content, StatementKind};
+use crate::convert::SpecialNames;
+use crate::limits::{MAX_BROKEN_ITEMS, MAX_FILE_SIZE};
+use crate::scanner::tokens;
+use crate::split::first_chunk;
+
+/// Chunks follow each other without gaps, so each starts with the comments above it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Chunk {
+    start: u32,
+    length: u32,
+    /// How many bytes from `start` decided where it ends.
+    lookahead: u32,
+    needs_gauge: bool,
+    content: Arc<Content>,
+}
+
+impl Chunk {
+    fn range(&self) -> TextRange {
+        TextRange::new(self.start, self.start + self.length)
+    }
+
+    fn parse_again(&mut self, text: &str, declared: SpecialNames, hole: Option<u32>) {
+        self.content = Arc::new(chunk::parse(self.range().slice(text), self.needs_gauge, declared, hole));
+    }
+}
+
+/// Parses `text`. It never fails: what cannot be read becomes a hole and a diagnostic.
+///
+/// Deep input needs a stack of [`crate::STACK_SIZE`].
+pub fn parse(text: Arc<str>) -> SourceFile {
+    reparse(&SourceFile::default(), text)
+}
+
+/// Gives what [`parse`] gives, but shares with `old` every item that the change left alone.
+pub fn reparse(old: &SourceFile, text: Arc<str>) -> SourceFile {
+    if !text.contains("use typeshade") {
+        return without_directive(text);
+    }
+    if text.len() > MAX_FILE_SIZE {
+        let mut diagnostics = Vec::new();
+        let message = format!("the file is larger than {} MiB", MAX_FILE_SIZE >> 20);
+        Diagnostic::push(&mut diagnostics, Rule::Limit, TextRange::empty(0), message)
+            .help("split it into files that import each other");
+        let directive = tokens(&text).next_code().map(|token| token.range).filter(|_| crate::has_directive(&text));
+        return SourceFile { text, directive, diagnostics, ..SourceFile::default() };
+    }
+    let mut chunks = read_chunks(old, &text);
+    let declared = declared_names(&chunks);
+    for chunk in &mut chunks {
+        if chunk.content.calls & declared != chunk.content.assumes {
+            chunk.parse_again(&text, declared, None);
+        }
+    }
+    assemble(text, chunks)
+}
+
+/// The tree for completion at `offset`. After a `.`, the member has an empty name even where TypeScript would take
+/// one from the next line. The result has the text and offsets of `file`.
+pub fn parse_at_cursor(file: &SourceFile, offset: u32) -> SourceFile {
+    let Some(index) = file.chunks.iter().position(|it| it.start < offset && offset <= it.range().end) else {
+        return file.clone();
+    };
+    let (text, offset) = (file.chunks[index].range().slice(&file.text), offset - file.chunks[index].start);
+    let code: Vec<_> = tokens(text).filter(|token| !token.is_comment()).collect();
+    let (before, after) = code.split_at(code.partition_point(|token| token.range.start < offset));
+    let dot = before.last().filter(|token| matches!(token.range.slice(text), "." | "?."));
+    let Some(dot) =
+        dot.filter(|_| after.first().is_some_and(|next| next.indent.is_some() && next.range.start > offset))
+    else {
+        return file.clone();
+    };
+    let mut chunks = file.chunks.clone();
+    chunks[index].parse_again(&file.text, declared_names(&file.chunks), Some(dot.range.end));
+    // The result is no parse of its text, so a later edit must not build on it.
+    SourceFile { chunks: Vec::new(), ..assemble(file.text.clone(), chunks) }
+}
+
+fn declared_names(chunks: &[Chunk]) -> SpecialNames {
+    chunks.iter().fold(SpecialNames::default(), |all, chunk| all | chunk.content.declares)
+}
+
+fn read_chunks(old: &SourceFile, text: &str) -> Vec<Chunk> {
+    let (prefix, suffix) = common_ends(old.text.as_bytes(), text.as_bytes());
+    let old_chunk_at =
+        |start: u32| old.chunks.binary_search_by_key(&start, |it| it.start).ok().map(|it| &old.chunks[it]);
+    let declared = declared_names(&old.chunks);
+    let read = |start: u32| -> Option<Chunk> {
+        let rest = &text[start as usize..];
+        if rest.len() <= suffix
+            && let Some(chunk) = old_chunk_at((old.text.len() - rest.len()) as u32)
+        {
+            return Some(Chunk { start, ..chunk.clone() });
+        }
+        let earlier = old_chunk_at(start).filter(|chunk| chunk.range().end as usize <= prefix);
+        if let Some(chunk) = earlier.filter(|chunk| (start + chunk.lookahead) as usize <= prefix) {
+            return Some(chunk.clone());
+        }
+        let extent = first_chunk(rest)?;
+        let content = match earlier.filter(|it| it.length == extent.end && it.needs_gauge == extent.needs_gauge) {
+            Some(chunk) => chunk.content.clone(),
+            None => Arc::new(chunk::parse(&rest[..extent.end as usize], extent.needs_gauge, declared, None)),
+        };
+        Some(Chunk { start, length: extent.end, lookahead: extent.looked_to, needs_gauge: extent.needs_gauge, content })
+    };
+    let mut chunks = Vec::with_capacity(old.chunks.len() + 1);
+    let (mut start, mut broken) = (0, 0);
+    while broken < MAX_BROKEN_ITEMS
+        && let Some(chunk) = read(start)
+    {
+        start = chunk.range().end;
+        broken += usize::from(!chunk.content.diagnostics.is_empty());
+        chunks.push(chunk);
+    }
+    chunks
+}
+
+/// The lengths of the common prefix and the common suffix, which may overlap.
+fn common_ends(old: &[u8], new: &[u8]) -> (usize, usize) {
+    const BLOCK: usize = 64;
+    let blocks = old.chunks_exact(BLOCK).zip(new.chunks_exact(BLOCK)).take_while(|(a, b)| a == b).count() * BLOCK;
+    let prefix = blocks + old[blocks..].iter().zip(&new[blocks..]).take_while(|(a, b)| a == b).count();
+    let blocks = old.rchunks_exact(BLOCK).zip(new.rchunks_exact(BLOCK)).take_while(|(a, b)| a == b).count() * BLOCK;
+    let (old, new) = (&old[..old.len() - blocks], &new[..new.len() - blocks]);
+    (prefix, blocks + old.iter().rev().zip(new.iter().rev()).take_while(|(a, b)| a == b).count())
+}
+
+fn assemble(text: Arc<str>, chunks: Vec<Chunk>) -> SourceFile {
+    let mut file = SourceFile { text, items: Vec::with_capacity(chunks.len()), ..SourceFile::default() };
+    let mut keys = FxHashSet::with_capacity_and_hasher(chunks.len() + 1, FxBuildHasher);
+    let mut signature = None;
+    for chunk in &chunks {
+        for statement in &chunk.content.statements {
+            let range = statement.range.shifted(chunk.start);
+            let StatementKind::Item { item, function, is_signature } = &statement.kind else {
+                place_directive(&mut file, range);
+                continue;
+            };
+            if signature.is_some() && signature == function.as_ref() {
+                file.items.pop();
+            }
+            signature = function.as_ref().filter(|_| *is_signature);
+            file.items.push(PlacedItem { key: ItemKey::FILE, range, item: item.clone() });
+        }
+        let diagnostics = chunk.content.diagnostics.iter().cloned();
+        file.diagnostics.extend(diagnostics.map(|diagnostic| diagnostic.map(|range| range.shifted(chunk.start))));
+    }
+    keys.insert(ItemKey::FILE.0);
+    for (position, placed) in file.items.iter_mut().enumerate() {
+        let mut key = first_key(&placed.item);
+        // After two tries the position joins in, so that thousands of nameless items do not probe one long run.
+        let mut step = 0;
+        while !keys.insert(key) {
+            step += 1;
+            key = FxBuildHasher.hash_one((key, step, if step > 2 { position } else { 0 })) as u32;
+        }
+        placed.key = ItemKey(key);
+    }
+    if file.directive.is_none() {
+        // The directive may be part of what could not be read.
+        if !crate::has_directive(&file.text) {
+            return without_directive(file.text);
+        }
+        file.directive = tokens(&file.text).next_code().map(|token| token.range);
+    }
+    let end = chunks.last().map_or(0, |chunk| chunk.range().end);
+    if let Some(unread) = tokens(&file.text[end as usize..]).next_code() {
+        let message = format!("the file is not read past {MAX_BROKEN_ITEMS} declarations with syntax errors");
+        Diagnostic::push(&mut file.diagnostics, Rule::Limit, unread.range.shifted(end), message);
+    }
+    file.chunks = chunks;
+    file
+}
+
+fn first_key(item: &Item) -> u32 {
+    let first = item.roots.first().map(|&root| &item[root]);
+    // A declaration keeps its key while it is too broken to be read.
+    let kind = first.map(|decl| match decl.kind {
+        DeclKind::Import { .. } => 1,
+        DeclKind::ExportList { .. } | DeclKind::ExportAll { .. } => 2,
+        DeclKind::Enable => 3,
+        _ => 0,
+    });
+    FxBuildHasher.hash_one((kind, first.map(|decl| decl.name.text.as_str()))) as u32
+}
+
+fn place_directive(file: &mut SourceFile, range: TextRange) {
+    let is_repeated = file.directive.is_some();
+    file.directive.get_or_insert(range);
+    if !is_repeated && file.items.is_empty() {
+        return;
+    }
+    let semicolon = u32::from(file.text[range.end as usize..].starts_with(';'));
+    let mut edits = vec![Edit::new(TextRange::new(range.start, range.end + semicolon), "")];
+    let (message, advice) = if is_repeated {
+        ("`\"use typeshade\"` is repeated", "remove this directive")
+    } else {
+        edits.insert(0, directive_insertion(&file.text));
+        ("`\"use typeshade\"` must be the first statement", "move the directive to the top of the file")
+    };
+    let fix = Fix::safe(if is_repeated { "Remove the directive" } else { "Move the directive to the top" }, edits);
+    Diagnostic::push(&mut file.diagnostics, Rule::MisplacedDirective, range, message).help(advice).fix(fix);
+}
+
+fn without_directive(text: Arc<str>) -> SourceFile {
+    let insertion = directive_insertion(&text);
+    let at = tokens(&text).next_code().map_or(insertion.at, |token| token.range);
+    let mut diagnostics = Vec::new();
+    Diagnostic::push(&mut diagnostics, Rule::MissingDirective, at, "the file does not start with `\"use typeshade\"`")
+        .help("add `\"use typeshade\";` as the first statement")
+        .fix(Fix::suggestion("Add `\"use typeshade\"`", vec![insertion]));
+    SourceFile { text, diagnostics, ..SourceFile::default() }
+}
+
+/// Inserts the directive at the top, but below a shebang and `/// <reference>` lines, which must stay first.
+fn directive_insertion(text: &str) -> Edit<TextRange> {
+    let stays_first = |token: &crate::Token| ["#!", "///"].iter().any(|it| token.range.slice(text).starts_with(it));
+    let at = tokens(text).find(|token| !stays_first(token)).map_or(text.len() as u32, |token| token.range.start);
+    let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
+    Edit::new(TextRange::empty(at), format!("\"use typeshade\";{line_end}{line_end}"))
+}

@@ -1,0 +1,159 @@
+//! Cuts a file into chunks of whole top-level statements, which are parsed one at a time.
+//!
+//! Where a chunk ends depends only on the text from its start, which is what lets an edit leave the others alone.
+
+use crate::scanner::{Token, TokenKind, ends_operand, tokens};
+
+/// What a scan of the first chunk of a text found.
+pub(crate) struct Extent {
+    /// After its last token and the spaces that follow on that line.
+    pub end: u32,
+    /// No byte from here on had any bearing on `end`.
+    pub looked_to: u32,
+    /// Whether it is large or deep enough that it might be past a limit.
+    pub needs_gauge: bool,
+}
+
+/// Finds the first chunk of `text`, unless only comments are left.
+pub(crate) fn first_chunk(text: &str) -> Option<Extent> {
+    let mut scanner = tokens(text);
+    let first = scanner.next_code()?;
+    let mut splitter = Splitter::new(text, first);
+    let mut last = first;
+    let mut is_at_end = true;
+    splitter.read(first);
+    while let Some(token) = scanner.next_code() {
+        if let Some(indent) = token.indent
+            && splitter.ends_before(token, indent, last)
+        {
+            is_at_end = false;
+            break;
+        }
+        splitter.read(token);
+        last = token;
+    }
+    let is_unclosed = !splitter.open.is_empty();
+    let end = splitter.cut_if_unclosed.filter(|_| is_unclosed).unwrap_or(last.range.end) as usize;
+    let spaces = text[end..].bytes().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
+    let looked_to = if is_at_end { text.len() + 1 } else { scanner.looked_to() + PEEK };
+    let needs_gauge = splitter.tokens > 2_000 || splitter.openers > crate::limits::MAX_NESTING;
+    Some(Extent { end: (end + spaces) as u32, looked_to: looked_to as u32, needs_gauge })
+}
+
+/// How far past a keyword its role is looked for.
+const PEEK: usize = 8;
+
+struct Splitter<'a> {
+    text: &'a str,
+    first: Token,
+    open: Vec<u8>,
+    open_braces: usize,
+    tokens: usize,
+    /// The most brackets that were open at once, plus every `<`.
+    openers: usize,
+    deepest: usize,
+    is_namespace: bool,
+    /// Whether decorators have been read, but not yet the keyword of what they decorate.
+    is_decorating: bool,
+    has_indented_line: bool,
+    /// Where the chunk ends if its brackets turn out not to close: before the first line that looks top-level.
+    cut_if_unclosed: Option<u32>,
+}
+
+impl<'a> Splitter<'a> {
+    fn new(text: &'a str, first: Token) -> Self {
+        Self {
+            text,
+            first,
+            open: Vec::new(),
+            open_braces: 0,
+            tokens: 0,
+            openers: 0,
+            deepest: 0,
+            is_namespace: false,
+            is_decorating: false,
+            has_indented_line: false,
+            cut_if_unclosed: None,
+        }
+    }
+
+    #[inline]
+    fn read(&mut self, token: Token) {
+        self.tokens += 1;
+        match token.kind {
+            TokenKind::Punctuation => self.read_punctuation(self.text.as_bytes()[token.range.start as usize]),
+            TokenKind::Word if self.open.is_empty() => {
+                let word = token.range.slice(self.text);
+                self.is_namespace |= matches!(word, "namespace" | "module" | "global");
+                self.is_decorating &= !is_declaration_keyword(word);
+            }
+            _ => {}
+        }
+    }
+
+    #[inline]
+    fn read_punctuation(&mut self, byte: u8) {
+        match byte {
+            b'(' | b'[' | b'{' => {
+                self.open.push(byte);
+                self.open_braces += usize::from(byte == b'{');
+                if self.open.len() > self.deepest {
+                    self.deepest += 1;
+                    self.openers += 1;
+                }
+            }
+            b')' | b']' => _ = self.open.pop_if(|top| *top != b'{'),
+            b'}' if self.open_braces > 0 => {
+                while self.open.pop() != Some(b'{') {}
+                self.open_braces -= 1;
+            }
+            b'<' => self.openers += 1,
+            b'@' if self.open.is_empty() => self.is_decorating = true,
+            _ => {}
+        }
+    }
+
+    /// Whether the chunk ends before `token`, which starts a line.
+    fn ends_before(&mut self, token: Token, indent: u32, previous: Token) -> bool {
+        let is_after_directive = self.first.kind == TokenKind::String && self.tokens <= 2;
+        if indent > self.first.indent.unwrap_or(0) && !is_after_directive {
+            self.has_indented_line = true;
+            return false;
+        }
+        let word = token.range.slice(self.text);
+        let is_keyword = is_declaration_keyword(word) && self.is_followed_by_name(token);
+        if !is_keyword && word != "@" {
+            return false;
+        }
+        let before = previous.range.slice(self.text);
+        if self.open.is_empty() {
+            let may_be_value = matches!(word, "function" | "class" | "async" | "abstract" | "@");
+            let is_complete = ends_operand(previous.kind, before) || matches!(before, ";" | ">" | "void");
+            let is_modified = is_declaration_keyword(before) || before == "default";
+            return !self.is_decorating && !is_modified && (is_complete || !may_be_value);
+        }
+        let is_local = matches!(word, "const" | "let" | "var" | "@");
+        let looks_top_level = !is_local || self.has_indented_line || self.open_braces == 0;
+        if looks_top_level && !self.is_decorating {
+            self.cut_if_unclosed.get_or_insert(previous.range.end);
+        }
+        word == "export" && !self.is_namespace && !self.is_decorating
+    }
+
+    /// Tells `type A` from a field `type: A`.
+    fn is_followed_by_name(&self, keyword: Token) -> bool {
+        let mut after = self.text.as_bytes()[keyword.range.end as usize..].iter().take(PEEK);
+        after.find(|byte| !matches!(byte, b' ' | b'\t')).is_some_and(|byte| {
+            byte.is_ascii_alphabetic() || matches!(byte, b'_' | b'$' | b'{' | b'*' | b'@' | b'"' | b'\'' | 0x80..)
+        })
+    }
+}
+
+pub(crate) fn is_declaration_keyword(word: &str) -> bool {
+    matches!(word, "export" | "import" | "declare" | "abstract" | "async") || is_naming_keyword(word)
+}
+
+/// Whether the word is followed by the name that it declares.
+pub(crate) fn is_naming_keyword(word: &str) -> bool {
+    matches!(word, "function" | "class" | "interface" | "type" | "enum" | "namespace" | "const" | "let" | "var")
+}
