@@ -258,3 +258,55 @@ fn conversion_fault(value: &Value, to: &Type) -> Option<Fault> {
         |x: Literal| x.scalar().is_float() && Literal::of(scalar, x.as_f64()).as_f64() != x.as_f64().trunc();
     value.components().any(is_outside).then_some(Fault::Conversion(scalar))
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+    use crate::Global;
+
+    fn float(value: f32) -> Expr {
+        Expr::literal(Literal::F32(value), Span::default())
+    }
+
+    fn float_of(kind: ExprKind) -> Expr {
+        Expr::new(kind, Type::F32, Span::default())
+    }
+
+    fn global(id: u64) -> Expr {
+        float_of(ExprKind::Global(GlobalId(id)))
+    }
+
+    fn module(kinds: impl IntoIterator<Item = GlobalKind>) -> Module {
+        let global = |kind| Arc::new(Global { name: "g".into(), ty: Type::F32, kind, origin: Span::default() });
+        Module { globals: (0..).map(GlobalId).zip(kinds.into_iter().map(global)).collect(), ..Module::default() }
+    }
+
+    #[test]
+    fn folds_through_constants_once_each_and_never_through_overrides() {
+        let doubled = (0..100).map(|id| GlobalKind::Constant(global(id).binary(BinaryOp::Add, global(id))));
+        let last = [GlobalKind::Override(Literal::F32(1.0)), GlobalKind::Constant(global(102))];
+        let module = module([GlobalKind::Constant(float(1.0))].into_iter().chain(doubled).chain(last));
+        let folder = Folder::new(&module);
+        assert_eq!(folder.value(&global(100)), Some(2_f32.powi(100).into()));
+        assert_eq!(folder.fold(&global(101), NO_LOCALS), Err(Unfolded::Variable));
+        assert_eq!(folder.fold(&global(102), NO_LOCALS), Err(Unfolded::Variable));
+    }
+
+    #[test]
+    fn a_fault_belongs_to_one_operation() {
+        let module = Module::default();
+        let fault = |expr: &Expr| Folder::new(&module).fault(expr, NO_LOCALS);
+        let call = |builtin, args| float_of(ExprKind::Builtin(builtin, args));
+        let variable = || float_of(ExprKind::Local(LocalId(0)));
+        let root = call(Builtin::Sqrt, vec![float(-1.0)]);
+        assert_eq!(fault(&root), Some(Fault::Domain(Builtin::Sqrt)));
+        assert_eq!(fault(&root.binary(BinaryOp::Add, float(1.0))), None);
+        assert_eq!(fault(&variable().binary(BinaryOp::Divide, float(0.0))), Some(Fault::ZeroDivisor));
+        assert_eq!(fault(&float(3e38).binary(BinaryOp::Add, float(3e38))), Some(Fault::NotFinite));
+        assert_eq!(fault(&call(Builtin::Clamp, vec![variable(), float(1.0), float(0.0)])), Some(Fault::ClampBounds));
+        assert_eq!(fault(&call(Builtin::Pow, vec![float(-2.0), float(2.0)])), Some(Fault::Domain(Builtin::Pow)));
+        assert_eq!(fault(&float(-2.0).convert(Type::U32)), Some(Fault::Conversion(Scalar::U32)));
+    }
+}

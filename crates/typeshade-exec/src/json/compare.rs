@@ -4,8 +4,6 @@ use std::fmt;
 
 use serde_json::Value as Json;
 
-use super::number_from_json;
-
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Difference {
     /// Such as `written.points[2].weight`.
@@ -41,7 +39,7 @@ pub fn first_difference(name: &str, left: &Json, right: &Json, tolerance: f64) -
 }
 
 fn is_near(left: &Json, right: &Json, tolerance: f64) -> bool {
-    let (Some(a), Some(b)) = (number_from_json(left), number_from_json(right)) else { return false };
+    let (Some(a), Some(b)) = (left.as_f64(), right.as_f64()) else { return false };
     let slack = if left.is_f64() || right.is_f64() { tolerance * a.abs().min(b.abs()).max(1.0) } else { 0.0 };
     (a - b).abs() <= slack
 }
