@@ -49,8 +49,10 @@ fn search(project: &mut Project, folder: &Path, found: &mut Found) {
         false => has_shader_name(entry.path()),
     };
     let mut is_included = |path: &Path| !project.config_at(path).excludes(path);
+    // Inside a repository, ignore files above it have no say. A copy without `.git` still honours its own.
+    let is_in_repository = folder.ancestors().any(|above| above.join(".git").exists());
     let mut walk = WalkBuilder::new(&folder);
-    for entry in walk.hidden(false).ignore(false).require_git(false).filter_entry(is_searched).build() {
+    for entry in walk.hidden(false).ignore(false).require_git(is_in_repository).filter_entry(is_searched).build() {
         match entry {
             Ok(entry) if is_folder(&entry) => found.folders.push(entry.into_path()),
             Ok(entry) if is_included(entry.path()) => found.files.push(entry.into_path()),

@@ -77,7 +77,9 @@ fn excerpt<'a>(
     let annotations = marks.into_iter().map(|(kind, range, label)| {
         kind.span((range.start - shown.start) as usize..(range.end - shown.start) as usize).label(label)
     });
-    Snippet::source(shown.slice(lines.text()))
+    // The renderer ends lines at LF and CRLF only.
+    let source = shown.slice(lines.text());
+    Snippet::source(if lines.line_end() == "\r" { source.replace('\r', "\n") } else { source.to_owned() })
         .line_start(first as usize + 1)
         .path(one_line(&workspace.name(file)))
         .annotations(annotations)

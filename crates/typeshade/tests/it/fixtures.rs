@@ -168,3 +168,20 @@ fn as_f32(value: &Json) -> Json {
         _ => value.clone(),
     }
 }
+
+#[test]
+fn a_wrong_comment_fails() {
+    let faults = |source: &str| faults(&crate::support::check(source)).join("\n");
+    let double = "export function double(x: u32): u32 { return x * 2; }";
+    assert_eq!(faults(&format!("{double} //: tiers +cpu\n//> double x=2 @tier=\"cpu\"\n//| => 4")), "");
+    for (comment, fault) in [
+        ("//> double x=2 => 5", "main.shade.ts:2: `double` on CPU: `result` is 4, not 5"),
+        ("//> double x=2", "main.shade.ts:2: the call expects nothing"),
+        ("//: error syntax", "main.shade.ts:1: missing error syntax"),
+        ("//: error sintax", "main.shade.ts:1: no rule is named `sintax`"),
+        ("//: tiers -cpu", "main.shade.ts:1: it runs on CPU"),
+    ] {
+        assert_eq!(faults(&format!("{double}\n{comment}")), fault);
+    }
+    assert!(faults("export const A: f32 = b;").starts_with("main.shade.ts:1: unexpected error unknown-name"));
+}

@@ -1,0 +1,4 @@
+export function b(): f32 {
+  return unreported;
+}
+"use typeshade";
