@@ -14,17 +14,18 @@ pub fn parse(text: Arc<str>) -> SourceFile {
     contained(text, typeshade_syntax::parse)
 }
 
-pub fn reparse(_old: &SourceFile, text: Arc<str>) -> SourceFile {
-    contained(text, typeshade_syntax::parse)
+pub fn reparse(old: &SourceFile, text: Arc<str>) -> SourceFile {
+    contained(text, |text| typeshade_syntax::reparse(old, text))
 }
 
 /// Turns a panic of the parser into a finding on the file.
 fn contained(text: Arc<str>, parse: impl FnOnce(Arc<str>) -> SourceFile) -> SourceFile {
-    catch_unwind(AssertUnwindSafe(|| parse(text.clone()))).unwrap_or_else(|panic| SourceFile {
-        text,
-        directive: Some(TextRange::default()),
-        diagnostics: vec![internal_error(TextRange::default(), panic_message(&*panic))],
-        ..SourceFile::default()
+    catch_unwind(AssertUnwindSafe(|| parse(text.clone()))).unwrap_or_else(|panic| {
+        let mut file = SourceFile::default();
+        file.text = text;
+        file.directive = Some(TextRange::default());
+        file.diagnostics.push(internal_error(TextRange::default(), panic_message(&*panic)));
+        file
     })
 }
 

@@ -1,0 +1,1 @@
+//! Formats TypeShade source, and proves that the program is unchanged.
