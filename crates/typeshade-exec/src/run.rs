@@ -1,5 +1,8 @@
 //! Runs one export of a program, with arguments and results in JSON.
 
+mod call;
+mod cpu;
+
 use std::fmt;
 use std::time::Duration;
 
@@ -8,6 +11,9 @@ use typeshade_analysis::pipeline::Analysis;
 pub use typeshade_analysis::tiers::Tier;
 pub use typeshade_codegen::Fp64Flavor;
 use typeshade_diagnostics::Span;
+
+use self::call::{Call, Signature};
+use crate::json::first_difference;
 
 #[derive(Clone, Debug, Default)]
 pub struct Request {
@@ -107,6 +113,11 @@ impl fmt::Display for RunError {
 
 impl std::error::Error for RunError {}
 
+/// Small arguments for trying an export: its parameters, and the bindings that it reaches.
+pub fn sample_arguments(analysis: &Analysis, export: &str) -> Result<Map<String, Json>, RunError> {
+    Ok(Signature::of(analysis, export)?.samples())
+}
+
 /// Opens the GPU when a call first needs it, and keeps it. Threads may share one.
 #[derive(Default)]
 pub struct Runner {}
@@ -118,16 +129,41 @@ impl Runner {
 
     /// The name of the GPU, or why there is none.
     pub fn adapter(&self) -> Result<&str, RunError> {
-        todo!()
+        Err(RunError::new(ErrorKind::Unavailable, "this build of typeshade cannot use a GPU"))
     }
 
     /// `analysis` must have no errors.
-    pub fn run(&self, _analysis: &Analysis, _request: &Request) -> Result<Outcome, RunError> {
-        todo!()
+    pub fn run(&self, analysis: &Analysis, request: &Request) -> Result<Outcome, RunError> {
+        let call = Call::new(analysis, request)?;
+        match request.tier {
+            Some(Tier::Cpu) => cpu::run(&call),
+            Some(Tier::WebGpu) => self.on_gpu(&call),
+            Some(Tier::WebGl2) => Err(RunError::new(ErrorKind::Unavailable, "WebGL2 exists only in a browser")),
+            None => match self.on_gpu(&call) {
+                Err(error) if matches!(error.kind, ErrorKind::Unavailable | ErrorKind::Unsupported) => {
+                    Ok(Outcome { passed_over: vec![(Tier::WebGpu, error.message)], ..cpu::run(&call)? })
+                }
+                outcome => outcome,
+            },
+        }
     }
 
     /// Runs on both tiers, whatever the request's.
-    pub fn compare(&self, _analysis: &Analysis, _request: &Request) -> Result<Comparison, RunError> {
-        todo!()
+    pub fn compare(&self, analysis: &Analysis, request: &Request) -> Result<Comparison, RunError> {
+        let call = Call::new(analysis, request)?;
+        let (webgpu, cpu) = (self.on_gpu(&call)?, cpu::run(&call)?);
+        Ok(Comparison { difference: difference(&cpu, &webgpu), cpu, webgpu })
     }
+
+    fn on_gpu(&self, _call: &Call) -> Result<Outcome, RunError> {
+        Err(RunError::new(ErrorKind::Unavailable, "this build of typeshade cannot use a GPU"))
+    }
+}
+
+fn difference(cpu: &Outcome, webgpu: &Outcome) -> Option<String> {
+    let results = cpu.result.iter().zip(&webgpu.result).map(|pair| ("result".to_owned(), pair));
+    let written = cpu.written.iter().zip(webgpu.written.values());
+    let written = written.map(|((name, left), right)| (format!("written.{name}"), (left, right)));
+    let first = results.chain(written).find_map(|(name, (left, right))| first_difference(&name, left, right, 0.0))?;
+    Some(format!("{}: the CPU gives {}, and WebGPU gives {}", first.path, first.left, first.right))
 }

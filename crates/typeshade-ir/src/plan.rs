@@ -97,15 +97,12 @@ pub enum ParameterKind {
     },
 }
 
-/// Where the length of a pushed array is kept: two `u32` words of a zeroed scratch resource, by byte offset.
+/// Where the length of a pushed array is kept: a `u32` word of a zeroed scratch resource. To append after earlier
+/// elements, copy their number there before the first step. It holds the new length after the last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
 pub struct PushedLength {
     pub resource: usize,
-    /// To append after earlier elements, copy their number here before the first step.
-    pub start: u64,
-    /// Holds the new length after the last step.
-    pub end: u64,
+    pub offset: u64,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

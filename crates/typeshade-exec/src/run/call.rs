@@ -1,0 +1,203 @@
+//! A request, checked against the export that it names.
+
+use serde_json::{Map, Value as Json};
+use smol_str::SmolStr;
+use typeshade_analysis::pipeline::Analysis;
+use typeshade_diagnostics::nearest_name;
+use typeshade_ir::value::Value;
+use typeshade_ir::{
+    Entry, ExportKind, Extent, FunctionId, GlobalId, GlobalKind, HostParam, HostShape, Length, Literal, Passing, Stage,
+    Type,
+};
+
+use super::{ErrorKind, Request, RunError};
+use crate::interpret::{Interpreter, Limits};
+use crate::json;
+
+/// What a caller can pass to an export.
+pub struct Signature<'a> {
+    pub analysis: &'a Analysis,
+    pub name: SmolStr,
+    pub function: FunctionId,
+    pub entry: Option<&'a Entry>,
+    /// The parameters, and then the bindings that the function reaches, as in its plan.
+    pub inputs: Vec<Input<'a>>,
+    result_shape: &'a HostShape,
+}
+
+pub struct Input<'a> {
+    pub name: &'a str,
+    pub ty: &'a Type,
+    shape: &'a HostShape,
+    /// `None` for a parameter.
+    pub binding: Option<GlobalId>,
+    default: Option<FunctionId>,
+    is_written: bool,
+}
+
+pub struct Call<'a> {
+    pub signature: Signature<'a>,
+    /// One for each input.
+    pub arguments: Vec<Value>,
+    pub constants: Vec<(GlobalId, Literal)>,
+    pub workgroups: [u32; 3],
+    pub limits: Limits,
+}
+
+fn usage(message: impl Into<String>) -> RunError {
+    RunError::new(ErrorKind::Usage, message)
+}
+
+/// "`owner` has no `what` named `name`", and what it does have.
+fn unknown<'n>(owner: &str, what: &str, name: &str, known: impl Iterator<Item = &'n str>) -> RunError {
+    let known: Vec<&str> = known.collect();
+    let hint = match nearest_name(name, known.iter().copied()) {
+        Some(nearest) => format!("; did you mean `{nearest}`?"),
+        None if known.is_empty() => String::new(),
+        None => format!(", only `{}`", known.join("`, `")),
+    };
+    usage(format!("{owner} has no {what} `{name}`{hint}"))
+}
+
+impl<'a> Signature<'a> {
+    pub fn of(analysis: &'a Analysis, name: &str) -> Result<Self, RunError> {
+        let module = &analysis.module;
+        let named_entry = || module.entries.iter().find(|entry| module[entry.function].name == name);
+        let (function, params, result_shape) = match module.export(name).map(|export| &export.kind) {
+            Some(ExportKind::Function { id, params, result }) => (*id, params.as_slice(), result),
+            Some(ExportKind::Opaque { reason, .. }) => return Err(usage(format!("`{name}` cannot be run: {reason}"))),
+            Some(_) => return Err(usage(format!("`{name}` is not a function"))),
+            None if let Some(entry) = named_entry() => (entry.function, &[][..], &HostShape::Plain),
+            None => {
+                let functions = module.exports.iter().filter(|it| matches!(it.kind, ExportKind::Function { .. }));
+                return Err(unknown("the file", "exported function", name, functions.map(|it| it.name.as_str())));
+            }
+        };
+        let entry = module.entry(function);
+        if let Some(stage) = entry.map(|entry| entry.stage).filter(|stage| *stage != Stage::Compute) {
+            return Err(usage(format!("`{name}` is a {} entry, which only a render pipeline can run", stage.name())));
+        }
+        if *result_shape == HostShape::Optional {
+            return Err(usage(format!("`{name}` returns an optional value, which a host cannot take")));
+        }
+        let inputs = inputs(analysis, function, if entry.is_some() { &[] } else { params });
+        Ok(Self { analysis, name: name.into(), function, entry, inputs, result_shape })
+    }
+
+    pub fn samples(&self) -> Map<String, Json> {
+        self.inputs.iter().map(|input| input.to_json(&json::sample(input.ty, input.shape))).collect()
+    }
+
+    pub fn result_to_json(&self, result: &Value) -> Option<Json> {
+        let ty = &self.analysis.module[self.function].result;
+        (*ty != Type::Void).then(|| json::to_json(result, ty, self.result_shape))
+    }
+
+    pub fn written_to_json(&self, arguments: &[Value]) -> Map<String, Json> {
+        let written = self.inputs.iter().zip(arguments).filter(|(input, _)| input.is_written);
+        written.map(|(input, value)| input.to_json(value)).collect()
+    }
+
+    fn constant(&self, name: &str, given: &Json) -> Result<(GlobalId, Literal), RunError> {
+        let module = &self.analysis.module;
+        if module[self.function].is_kernel() {
+            return Err(usage(format!("`{}` is a kernel function, which takes no constants", self.name)));
+        }
+        let overrides = || module.globals.iter().filter(|(_, it)| matches!(it.kind, GlobalKind::Override(_)));
+        let Some((&id, global)) = overrides().find(|(_, global)| global.name == name) else {
+            return Err(unknown("the file", "override", name, overrides().map(|(_, it)| it.name.as_str())));
+        };
+        let value = json::from_json(name, given, &global.ty, &HostShape::Plain).map_err(|it| usage(it.to_string()))?;
+        let value = value.component(0);
+        if !value.as_f64().is_finite() {
+            return Err(usage(format!("`{name}` must be finite")));
+        }
+        if value.as_integer() == Some(0) && self.is_extent(id) {
+            return Err(usage(format!("`{name}` is the size of a workgroup or of its memory, so it cannot be 0")));
+        }
+        Ok((id, value))
+    }
+
+    fn is_extent(&self, id: GlobalId) -> bool {
+        let mut reached = self.analysis.effects[self.function].globals.iter().map(|it| &self.analysis.module[it.id].ty);
+        self.entry.is_some_and(|entry| entry.workgroup_size.contains(&Extent::Override(id)))
+            || reached.any(|ty| matches!(ty, Type::Array(array) if array.length == Length::Override(id)))
+    }
+}
+
+fn inputs<'a>(analysis: &'a Analysis, id: FunctionId, params: &'a [HostParam]) -> Vec<Input<'a>> {
+    let (function, effects, kernel) = (&analysis.module[id], &analysis.effects[id], analysis.kernels.get(&id));
+    let params = function.params.iter().zip(params).zip(&effects.params).map(|((param, host), used)| Input {
+        name: &function[param.local].name,
+        ty: &function[param.local].ty,
+        shape: &host.shape,
+        binding: None,
+        default: host.default,
+        is_written: match kernel {
+            Some(kernel) => kernel.written.contains(&param.local),
+            None => used.is_written || param.passing == Passing::Out,
+        },
+    });
+    let resources = effects.globals.iter().filter(|used| analysis.module[used.id].slot().is_some());
+    let bindings = resources.map(|used| Input {
+        name: &analysis.module[used.id].name,
+        ty: &analysis.module[used.id].ty,
+        shape: &HostShape::Plain,
+        binding: Some(used.id),
+        default: None,
+        is_written: used.is_written,
+    });
+    params.chain(bindings).collect()
+}
+
+impl Input<'_> {
+    fn to_json(&self, value: &Value) -> (String, Json) {
+        (self.name.to_owned(), json::to_json(value, self.ty, self.shape))
+    }
+}
+
+impl<'a> Call<'a> {
+    pub fn new(analysis: &'a Analysis, request: &Request) -> Result<Self, RunError> {
+        let signature = Signature::of(analysis, &request.export)?;
+        let owner = format!("`{}`", signature.name);
+        let names = || signature.inputs.iter().map(|input| input.name);
+        // A binding that this function does not reach is harmless: one set of arguments can serve several entries.
+        let is_binding = |name: &str| analysis.module.globals.values().any(|it| it.slot().is_some() && it.name == name);
+        if let Some(name) = request.args.keys().find(|name| !names().any(|it| it == *name) && !is_binding(name)) {
+            return Err(unknown(
+                &owner,
+                if signature.entry.is_some() { "binding" } else { "parameter" },
+                name,
+                names(),
+            ));
+        }
+        if request.workgroups.is_some() && signature.entry.is_none() {
+            return Err(usage(format!("{owner} is no compute entry, so it takes no workgroup count")));
+        }
+        let constants = request.constants.iter().map(|(name, given)| signature.constant(name, given));
+        let mut call = Self {
+            arguments: Vec::new(),
+            constants: constants.collect::<Result<_, _>>()?,
+            workgroups: request.workgroups.unwrap_or([1; 3]),
+            limits: Limits { steps: request.step_limit, cancel: None },
+            signature,
+        };
+        let arguments = call.signature.inputs.iter().map(|input| match (request.args.get(input.name), input.default) {
+            (Some(given), _) => {
+                json::from_json(input.name, given, input.ty, input.shape).map_err(|error| usage(error.to_string()))
+            }
+            (None, Some(default)) => Ok(call.interpreter().call(default, Vec::new())?.result),
+            (None, None) => Err(usage(format!("{owner} needs a value for `{}`, of type `{}`", input.name, input.ty))),
+        });
+        call.arguments = arguments.collect::<Result<_, _>>()?;
+        Ok(call)
+    }
+
+    /// With the overrides set.
+    pub fn interpreter(&self) -> Interpreter<'a> {
+        let analysis = self.signature.analysis;
+        let mut interpreter = Interpreter::new(&analysis.module, self.limits.clone()).with_kernels(&analysis.kernels);
+        self.constants.iter().for_each(|&(id, value)| interpreter.bind(id, value.into()));
+        interpreter
+    }
+}
