@@ -134,20 +134,25 @@ pub const fn mirror(comparison: BinaryOp) -> BinaryOp {
 
 /// The value of an integer expression that is built of literals, module constants and local `const`s of such values.
 pub fn integer_constant(module: &Module, function: &Function, expr: &Expr) -> Option<i64> {
-    // Constants that each name the one before them twice would take exponential time.
-    let mut budget = 256;
-    evaluate(module, function, expr, &mut budget)
+    constant_with(module, expr, &|local| initializer(function, local))
 }
 
-fn evaluate(module: &Module, function: &Function, expr: &Expr, budget: &mut u32) -> Option<i64> {
+/// As [`integer_constant`], for a caller that knows the initializer of each `const`.
+pub(crate) fn constant_with<'a>(module: &Module, expr: &Expr, initializer: Initializers<'_, 'a>) -> Option<i64> {
+    // Constants that each name the one before them twice would take exponential time.
+    let mut budget = 256;
+    evaluate(module, initializer, expr, &mut budget)
+}
+
+type Initializers<'f, 'a> = &'f dyn Fn(LocalId) -> Option<&'a Expr>;
+
+fn evaluate(module: &Module, initializer: Initializers<'_, '_>, expr: &Expr, budget: &mut u32) -> Option<i64> {
     let Type::Scalar(scalar @ (Scalar::I32 | Scalar::U32)) = expr.ty else { return None };
     *budget = budget.checked_sub(1)?;
-    let mut value_of = |expr: &Expr| evaluate(module, function, expr, budget);
+    let mut value_of = |expr: &Expr| evaluate(module, initializer, expr, budget);
     let value = match &expr.kind {
         ExprKind::Literal(literal) => literal.as_integer()?,
-        ExprKind::Local(local) if function[*local].kind == LocalKind::Const => {
-            value_of(initializer(function, *local)?)?
-        }
+        ExprKind::Local(local) => value_of(initializer(*local)?)?,
         ExprKind::Global(id) => match &module.globals.get(id)?.kind {
             GlobalKind::Constant(value) => value_of(value)?,
             _ => return None,
@@ -182,6 +187,9 @@ pub(crate) fn wrap(scalar: Scalar, value: i64) -> i64 {
 }
 
 fn initializer(function: &Function, local: LocalId) -> Option<&Expr> {
+    if function[local].kind != LocalKind::Const {
+        return None;
+    }
     let mut found = None;
     function.walk(&mut |node| match node {
         Node::Stmt(Stmt { kind: StmtKind::Let { local: declared, init }, .. }) if *declared == local => {

@@ -1,24 +1,201 @@
 //! The proof that the loops of a kernel function are free of dependences.
+//!
+//! It reads the form of the code, with no solver and no value ranges. `shape` sorts the top-level statements. For each
+//! candidate loop, `accesses` lists what the body does to outer variables, `index` normalizes the indexes, and `judge`
+//! applies the rules. Only a refused loop pays for `explain`, `witness` and `fixes`. Last, `gpu_form` finds what keeps
+//! a proved function on the CPU.
 
+mod accesses;
+mod explain;
 mod facts;
+mod gpu_form;
+mod index;
+mod judge;
+mod shape;
+mod witness;
 
 pub use facts::*;
-use typeshade_diagnostics::{Diagnostic, SourceText};
-use typeshade_ir::{Expr, FunctionId, Module, OrderedMap};
+use typeshade_diagnostics::{Diagnostic, Rule, SourceText, Span};
+use typeshade_ir::{
+    Expr, ExprKind, Function, FunctionId, FunctionKind, LocalId, LocalKind, Module, Node, OrderedMap, Root, Stmt,
+    StmtKind, Type,
+};
+
+use crate::effects::Effects;
 
 /// The facts of each kernel function that has no error.
 pub type Kernels = OrderedMap<FunctionId, Kernel>;
 
 /// Proves every kernel function of a strict module, and reports TS8070, TS8077 and `no-gpu-form`.
+///
+/// A function is left out when it, or one that it calls, has an error from the checker or among `diagnostics`.
 pub fn prove(
-    _module: &Module,
-    _effects: &crate::effects::Effects,
-    _source: &dyn SourceText,
-    _diagnostics: &mut Vec<Diagnostic>,
+    module: &Module,
+    effects: &Effects,
+    source: &dyn SourceText,
+    diagnostics: &mut Vec<Diagnostic>,
 ) -> Kernels {
-    Kernels::default()
+    let errors = errors(module, diagnostics);
+    let mut kernels = Kernels::default();
+    for (&id, function) in &module.functions {
+        if !function.is_kernel() || errors.as_ref().is_some_and(|it| broken_part(module, effects, it, id).is_some()) {
+            continue;
+        }
+        let context = Context::new(module, effects, source, function);
+        let reported = diagnostics.len();
+        let mut kernel = shape::prove(&context, diagnostics);
+        if let Some(error) = workgroup_error(&context, &kernel) {
+            diagnostics.truncate(reported);
+            diagnostics.push(error);
+            continue;
+        }
+        if kernel.obstacle.is_none() {
+            kernel.obstacle = gpu_form::obstacle(&context, &effects[id], &kernel, diagnostics);
+        }
+        kernels.insert(id, kernel);
+    }
+    kernels
 }
 
-fn is_same(left: &Expr, right: &Expr) -> bool {
-    left == right
+/// Where the errors among `diagnostics` are. `None` when neither they nor the checker found any.
+pub(crate) fn errors(module: &Module, diagnostics: &[Diagnostic]) -> Option<Vec<Span>> {
+    let errors: Vec<Span> = diagnostics.iter().filter(|it| it.is_error()).map(|it| it.at).collect();
+    (!errors.is_empty() || module.functions.values().any(|function| function.has_errors)).then_some(errors)
+}
+
+/// The first of `id` and the functions that it calls to have an error.
+pub(crate) fn broken_part<'a>(
+    module: &'a Module,
+    effects: &Effects,
+    errors: &[Span],
+    id: FunctionId,
+) -> Option<&'a Function> {
+    let is_broken =
+        |function: &&Function| function.has_errors || errors.iter().any(|&error| contains(function.extent, error));
+    effects.reachable([id]).into_iter().map(|id| &module[id]).find(is_broken)
+}
+
+fn workgroup_error(context: &Context<'_>, kernel: &Kernel) -> Option<Diagnostic> {
+    let FunctionKind::Kernel { workgroup_size: Some((_, decorator)) } = context.function.kind else { return None };
+    let (looped, reduction) = kernel.loops.iter().find_map(|it| Some((it, it.proof()?.reductions.first()?)))?;
+    let message = format!("`{}` cannot set its workgroup size, because it reduces", context.function.display_name);
+    let mut error = Diagnostic::new(Rule::WorkgroupReduces, decorator, message);
+    error.label(looped.header, format!("this loop reduces {}", context.variable(reduction.variable))).help(
+        "remove the decorator: a reduction always runs in workgroups of 256, which fixes the order of its result",
+    );
+    Some(error)
+}
+
+/// One kernel function, with what every part of the proof asks about it.
+struct Context<'a> {
+    module: &'a Module,
+    effects: &'a Effects,
+    source: &'a dyn SourceText,
+    function: &'a Function,
+    /// For each local, whether anything but its declaration writes it.
+    is_written: Vec<bool>,
+    /// For each `const` that nothing writes into, its initializer.
+    initializers: Vec<Option<&'a Expr>>,
+}
+
+impl<'a> Context<'a> {
+    fn new(module: &'a Module, effects: &'a Effects, source: &'a dyn SourceText, function: &'a Function) -> Self {
+        let is_written = effects.written_locals(function);
+        let mut initializers = vec![None; function.locals.len()];
+        function.walk(&mut |node| {
+            if let Node::Stmt(Stmt { kind: StmtKind::Let { local, init }, .. }) = node
+                && function[*local].kind == LocalKind::Const
+                && !is_written[local.0 as usize]
+            {
+                initializers[local.0 as usize] = init.as_ref();
+            }
+        });
+        Self { module, effects, source, function, is_written, initializers }
+    }
+
+    fn initializer(&self, local: LocalId) -> Option<&'a Expr> {
+        self.initializers[local.0 as usize]
+    }
+
+    fn constant(&self, expr: &Expr) -> Option<i64> {
+        crate::counted::constant_with(self.module, expr, &|local| self.initializer(local))
+    }
+
+    fn resource(&self, local: LocalId) -> Option<Resource> {
+        match &self.function[local].ty {
+            ty if ty.is_runtime_array() => Some(Resource::Array),
+            Type::Collection(_) => Some(Resource::Collection),
+            Type::Texture(_) => Some(Resource::Texture),
+            _ => None,
+        }
+    }
+
+    fn name(&self, local: LocalId) -> &'a str {
+        &self.function[local].name
+    }
+
+    fn root_name(&self, root: Root) -> &'a str {
+        match root {
+            Root::Local(local) => self.name(local),
+            Root::Global(id) => self.module.globals.get(&id).map_or("", |global| &global.name),
+        }
+    }
+
+    fn variable(&self, local: LocalId) -> String {
+        variable_phrase(self.function, local)
+    }
+
+    /// The author's text in backticks, on one line, and cut when it is long.
+    fn quote(&self, span: Span) -> String {
+        const LIMIT: usize = 60;
+        let words: Vec<&str> = self.source.text(span).trim_end_matches(';').split_whitespace().collect();
+        let mut text = words.join(" ").replace('`', "'");
+        if let Some((end, _)) = text.char_indices().nth(LIMIT) {
+            text.replace_range(end.., "…");
+        }
+        format!("`{text}`")
+    }
+}
+
+/// A kernel function's parameter that is passed by reference.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Resource {
+    Array,
+    Collection,
+    Texture,
+}
+
+/// How a message names a variable. The only made-up ones that a loop writes hold the result of a method.
+pub(crate) fn variable_phrase(function: &Function, local: LocalId) -> String {
+    let local = &function[local];
+    if local.is_hidden { "the method's result".to_owned() } else { format!("`{}`", local.name) }
+}
+
+fn contains(outer: Span, inner: Span) -> bool {
+    outer.anchor == inner.anchor && outer.range.contains(inner.range)
+}
+
+/// Whether two expressions are the same code, wherever they stand.
+pub(crate) fn is_same(left: &Expr, right: &Expr) -> bool {
+    use ExprKind::*;
+    let all = |left: &[Expr], right: &[Expr]| {
+        left.len() == right.len() && left.iter().zip(right).all(|(left, right)| is_same(left, right))
+    };
+    left.ty == right.ty
+        && match (&left.kind, &right.kind) {
+            (Literal(a), Literal(b)) => a == b,
+            (Local(a), Local(b)) => a == b,
+            (Global(a), Global(b)) => a == b,
+            (Field(a, i), Field(b, j)) => i == j && is_same(a, b),
+            (Swizzle(a, i), Swizzle(b, j)) => i == j && is_same(a, b),
+            (Index(a, i), Index(b, j)) => is_same(a, b) && is_same(i, j),
+            (Unary(f, a), Unary(g, b)) => f == g && is_same(a, b),
+            (Binary(f, a, i), Binary(g, b, j)) => f == g && is_same(a, b) && is_same(i, j),
+            (Conditional(a, i, x), Conditional(b, j, y)) => is_same(a, b) && is_same(i, j) && is_same(x, y),
+            (Convert(a), Convert(b)) => is_same(a, b),
+            (Construct(a), Construct(b)) => all(a, b),
+            (Call(f, a), Call(g, b)) => f == g && all(a, b),
+            (Builtin(f, a), Builtin(g, b)) => f == g && all(a, b),
+            _ => false,
+        }
 }

@@ -1,9 +1,16 @@
 //! Where each exported function and entry can run, whatever the machine.
 
+mod entries;
+mod kernels;
+mod plain;
+
 use smol_str::SmolStr;
 use typeshade_diagnostics::Span;
-use typeshade_ir::FunctionId;
+use typeshade_ir::{BuiltinClass, Export, ExportKind, FunctionId, Stage};
 
+use crate::capabilities::Capabilities;
+use crate::effects::{FunctionEffects, Special};
+use crate::kernel;
 use crate::pipeline::Analysis;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -90,11 +97,97 @@ impl Verdicts {
 }
 
 /// The verdicts of every exported function and entry. A function with an error loses every tier.
-pub fn verdicts(_analysis: &Analysis) -> Vec<Verdicts> {
-    todo!()
+pub fn verdicts(analysis: &Analysis) -> Vec<Verdicts> {
+    let (module, judge) = (&analysis.module, Judge::new(analysis));
+    let mut all: Vec<Verdicts> = module.exports.iter().filter_map(|export| judge.export(export)).collect();
+    for entry in &module.entries {
+        if all.iter().all(|it| it.function != Some(entry.function)) {
+            all.push(judge.function(entry.function, None));
+        }
+    }
+    all
 }
 
 /// The verdicts of one function, or `None` when it is neither exported nor an entry.
-pub fn verdicts_of(_analysis: &Analysis, _function: FunctionId) -> Option<Verdicts> {
-    todo!()
+pub fn verdicts_of(analysis: &Analysis, function: FunctionId) -> Option<Verdicts> {
+    let module = &analysis.module;
+    let export = module.exports.iter().find(|it| matches!(it.kind, ExportKind::Function { id, .. } if id == function));
+    (export.is_some() || module.entry(function).is_some()).then(|| Judge::new(analysis).function(function, export))
+}
+
+/// `Ok` when the function runs on the tier.
+type Check = Result<(), Lost>;
+
+fn lost(at: Span, reason: impl Into<String>) -> Check {
+    Err(Lost { reason: reason.into(), at })
+}
+
+struct Judge<'a> {
+    analysis: &'a Analysis,
+    /// `None` when nothing in the module has an error.
+    errors: Option<Vec<Span>>,
+}
+
+impl<'a> Judge<'a> {
+    fn new(analysis: &'a Analysis) -> Self {
+        Self { analysis, errors: kernel::errors(&analysis.module, &analysis.diagnostics) }
+    }
+
+    fn export(&self, export: &Export) -> Option<Verdicts> {
+        match export.kind {
+            ExportKind::Function { id, .. } => Some(self.function(id, Some(export))),
+            ExportKind::Opaque { reason, is_function: true } => {
+                let (name, origin) = (export.name.clone(), export.origin);
+                let lost = everywhere(lost(origin, format!("a host cannot call it: {reason}"))).map(Result::err);
+                Some(Verdicts { function: None, name, origin, kind: Kind::Function, lost })
+            }
+            _ => None,
+        }
+    }
+
+    fn function(&self, id: FunctionId, export: Option<&Export>) -> Verdicts {
+        let Analysis { module, effects, kernels, .. } = self.analysis;
+        let (function, entry) = (&module[id], module.entry(id));
+        let kind = match entry.map(|entry| entry.stage) {
+            Some(Stage::Compute) => Kind::Compute,
+            Some(Stage::Vertex) => Kind::Vertex,
+            Some(Stage::Fragment) => Kind::Fragment,
+            None if function.is_kernel() => Kind::Kernel,
+            None => Kind::Function,
+        };
+        let has_error = |at: Span, subject: &str| everywhere(lost(at, format!("{subject} has an error")));
+        let broken = self.errors.as_ref().and_then(|errors| kernel::broken_part(module, effects, errors, id));
+        let checks = match (broken, entry, kernels.get(&id)) {
+            (Some(part), ..) if std::ptr::eq(part, function) => has_error(function.origin, "it"),
+            (Some(part), ..) => has_error(part.origin, &format!("it calls `{}`, which", part.display_name)),
+            (_, Some(entry), _) => entries::checks(self.analysis, entry),
+            (.., Some(kernel)) => kernels::checks(self.analysis, id, kernel),
+            _ if kind == Kind::Function => plain::checks(self.analysis, id, export),
+            _ => has_error(function.origin, "it"),
+        };
+        let name = export.map_or(&function.display_name, |export| &export.name).clone();
+        Verdicts { function: Some(id), name, origin: function.origin, kind, lost: checks.map(Result::err) }
+    }
+}
+
+fn everywhere(check: Check) -> [Check; 3] {
+    [check.clone(), check.clone(), check]
+}
+
+/// A host's CPU tier runs one invocation at a time, and has no neighbours to ask.
+fn needs_no_gpu_builtin(effects: &FunctionEffects) -> Check {
+    for (special, site) in &effects.specials {
+        let Special::Builtin(builtin) = special else { continue };
+        let why = match builtin.class() {
+            BuiltinClass::Barrier => "and the CPU runs one invocation to its end before the next",
+            BuiltinClass::Derivative | BuiltinClass::Subgroup => "which only a GPU computes",
+            _ => continue,
+        };
+        return lost(site.via, format!("it reaches `{}`, {why}", builtin.name()));
+    }
+    Ok(())
+}
+
+fn has_glsl_form(capabilities: &Capabilities) -> Check {
+    capabilities.no_glsl.as_ref().map_or(Ok(()), |lack| lost(lack.at, &lack.reason))
 }
