@@ -9,7 +9,7 @@ use typeshade_analysis::Analysis;
 use typeshade_codegen::plan::{self, OneModule, PlanOptions};
 use typeshade_codegen::reflect::{Reflection, reflect};
 use typeshade_codegen::{Fp64Flavor, InternalError, Options, Scope, naga_targets};
-use typeshade_diagnostics::{FileId, Location, TextRange};
+use typeshade_diagnostics::{FileId, Location, Span, TextRange};
 use typeshade_ir::plan::Plan;
 use typeshade_ir::{FunctionId, FunctionKind};
 
@@ -193,19 +193,7 @@ impl Snapshot {
             if offset.is_some() && function.is_none() {
                 return Ok(None);
             }
-            let code = wgsl(analysis, function.map_or(Scope::Whole, Scope::Function), options);
-            match options.target {
-                Target::Wgsl => {
-                    let mappings = (code.shader.mappings.iter().filter(|it| !it.source.is_generated()))
-                        .map(|it| Mapping { generated: it.generated, source: snapshot.locate(it.source) })
-                        .collect();
-                    Ok(Some(GeneratedCode { text: code.shader.text, mappings }))
-                }
-                Target::Reflect => {
-                    Ok(Some(GeneratedCode { text: describe(analysis, &code, function, options), mappings: Vec::new() }))
-                }
-                other => Err(BuildError::Refused(format!("the `{}` target can be built, but not shown", other.name()))),
-            }
+            generated_code(analysis, function, options, &|span| Some(snapshot.locate(span))).map(Some)
         })
     }
 
@@ -240,6 +228,30 @@ impl Snapshot {
         let at = error.origin.filter(|span| !span.is_generated()).map_or(start, |span| self.locate(span));
         let cause = format!("naga refuses the generated code\n{}", error.details.trim_end());
         BuildError::Errors(vec![source::internal_error(at, &cause)])
+    }
+}
+
+/// As [`Snapshot::generated_code`], from the analysis of a program with no errors, which may be an earlier one.
+/// `locate` says where its spans are now. Call it on a big stack.
+pub fn generated_code(
+    analysis: &Analysis,
+    function: Option<FunctionId>,
+    options: &BuildOptions,
+    locate: &dyn Fn(Span) -> Option<Location>,
+) -> Result<GeneratedCode, BuildError> {
+    let code = wgsl(analysis, function.map_or(Scope::Whole, Scope::Function), options);
+    match options.target {
+        Target::Wgsl => {
+            let mappings = (code.shader.mappings.iter().filter(|it| !it.source.is_generated()))
+                .filter_map(|it| Some(Mapping { generated: it.generated, source: locate(it.source)? }))
+                .collect();
+            Ok(GeneratedCode { text: code.shader.text, mappings })
+        }
+        Target::Reflect => {
+            Ok(GeneratedCode { text: describe(analysis, &code, function, options), mappings: Vec::new() })
+        }
+        other if !other.is_supported() => Err(not_supported(other)),
+        other => Err(BuildError::Refused(format!("the `{}` target can be built, but not shown", other.name()))),
     }
 }
 

@@ -17,14 +17,14 @@ mod snapshot;
 mod source;
 pub mod threads;
 
-pub use build::{BuildError, BuildOptions, Built, Contents, GeneratedCode, Mapping, Output, Target};
+pub use build::{BuildError, BuildOptions, Built, Contents, GeneratedCode, Mapping, Output, Target, generated_code};
 pub use check::{CheckOptions, Finding, Report};
 pub use config::{CONFIG_FILE_NAME, Config, ConfigError, GpuTier};
 pub use file_system::{FileSystem, MemoryFiles, describe_io_error};
 pub use fix::{Fixed, apply_edits};
 pub use lines::{Encoding, LineIndex, Position};
 pub use project::Project;
-pub use salsa::Cancelled;
+pub use salsa::{CancellationToken, Cancelled};
 pub use snapshot::{Origin, Snapshot};
 pub use typeshade_analysis::Analysis;
 pub use typeshade_analysis::tiers::{Kind, Tier, Verdicts};
