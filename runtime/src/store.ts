@@ -1,0 +1,62 @@
+// Where the data of one array or texture is now. It moves when a call needs it somewhere else.
+
+/** The data on a device. A tier makes its own kind. */
+export interface Copy {
+  /** The data in the host's form. Rejects if the device is lost. */
+  read(): Promise<unknown>;
+  destroy(): void;
+}
+
+/** Only the running task of its owner's queue may use one. */
+export class Store {
+  /** In the host's form. `undefined` while it is all zeros, or while only the copy is current. */
+  #data: unknown;
+  #zeros: (() => unknown) | undefined;
+  #copy: Copy | undefined;
+
+  /** Gives the error of the queued call that spoiled the data, if one did. */
+  failure: Promise<unknown> | undefined;
+
+  /** With no `data`, `zeros` makes it when the host first needs it. */
+  constructor(data: unknown, zeros?: () => unknown) {
+    this.#data = data;
+    this.#zeros = zeros;
+  }
+
+  /** The data itself, downloaded if need be. A caller that `writes` changes it in place, or calls `replace`. */
+  async onHost(writes: boolean): Promise<unknown> {
+    this.#data ??= this.#zeros ? this.#zeros() : await this.#copy?.read();
+    this.#zeros = undefined;
+    if (writes) this.#dropCopy();
+    return this.#data;
+  }
+
+  /**
+   * The copy that is there if it `fits`, and otherwise a new one from `upload`, whose `data` is `undefined` when it
+   * is all zeros. A copy that is written is the only current one from then on.
+   */
+  async onDevice<C extends Copy>(
+    writes: boolean,
+    fits: (copy: Copy) => boolean,
+    upload: (data: unknown) => C,
+  ): Promise<C> {
+    if (!this.#copy || !fits(this.#copy)) {
+      const data = this.#zeros ? undefined : await this.onHost(false);
+      this.#dropCopy();
+      this.#copy = upload(data);
+    }
+    if (writes) this.#data = this.#zeros = undefined;
+    return this.#copy as C;
+  }
+
+  replace(data: unknown): void {
+    this.#dropCopy();
+    this.#data = data;
+    this.#zeros = undefined;
+  }
+
+  #dropCopy(): void {
+    this.#copy?.destroy();
+    this.#copy = undefined;
+  }
+}
