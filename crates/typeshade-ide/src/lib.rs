@@ -1,1 +1,46 @@
 //! Editor features for TypeShade: offsets in, plain structs out.
+//!
+//! Each feature takes a [`typeshade_compiler::Snapshot`] of a project whose database is
+//! [for an editor](typeshade_sema::Database::for_editor), and needs a [big stack](typeshade_compiler::threads).
+//! Offsets and ranges count UTF-8 bytes from the start of a file. The text of an edit ends its lines with `\n`.
+
+// What the features share.
+pub mod definition;
+pub mod instances;
+pub mod item;
+pub mod members;
+pub mod occurrences;
+pub mod predeclared;
+pub mod render;
+
+// The features.
+mod call_hierarchy;
+mod completion;
+mod file_moves;
+mod folding;
+mod imports;
+mod navigation;
+mod references;
+mod rename;
+mod selection;
+mod semantic_tokens;
+mod signature_help;
+mod symbols;
+
+#[cfg(test)]
+mod tests;
+
+pub use call_hierarchy::{Calls, call_item, incoming_calls, outgoing_calls};
+pub use completion::{Completion, Completions, completions};
+pub use definition::{Definition, Kind, Target};
+pub use file_moves::imports_after_move;
+pub use folding::{Fold, FoldKind, folding_ranges};
+pub use imports::import_fixes;
+pub use navigation::{Navigation, definitions, implementations, type_definitions};
+pub use occurrences::Role;
+pub use references::{Reference, highlights, references};
+pub use rename::{RenameError, prepare_rename, rename};
+pub use selection::selection_ranges;
+pub use semantic_tokens::{Modifiers, SemanticToken, semantic_tokens};
+pub use signature_help::{SignatureHelp, signature_help};
+pub use symbols::{DocumentSymbol, document_symbols, workspace_symbols};

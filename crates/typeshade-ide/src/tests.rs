@@ -1,0 +1,3 @@
+//! Each feature on small projects with a cursor in them: see [`fixture`].
+
+pub(crate) mod fixture;
