@@ -124,7 +124,9 @@ impl<'a> Converter<'a> {
     }
 
     fn finish(mut self, is_chunk_broken: bool) -> (Item, SpecialNames) {
-        self.report_stray_decorators();
+        if !is_chunk_broken {
+            self.report_stray_decorators();
+        }
         let Item { diagnostics, broken, .. } = &mut self.item;
         if is_chunk_broken {
             // A repair is a guess, and it can push statements out of their function.

@@ -14,6 +14,8 @@ mod recover;
 mod scanner;
 mod split;
 mod swc;
+#[cfg(test)]
+mod tests;
 
 pub use ast::SourceFile;
 pub use file::{parse, parse_at_cursor, reparse};

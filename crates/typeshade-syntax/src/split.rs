@@ -132,7 +132,9 @@ impl<'a> Splitter<'a> {
             let is_modified = is_declaration_keyword(before) || before == "default";
             return !self.is_decorating && !is_modified && (is_complete || !may_be_value);
         }
-        let is_local = matches!(word, "const" | "let" | "var" | "@");
+        let after = &self.text[token.range.end as usize..];
+        let is_stage = word == "@" && ["vertex", "fragment", "compute"].iter().any(|stage| after.starts_with(stage));
+        let is_local = matches!(word, "const" | "let" | "var" | "@") && !is_stage;
         let looks_top_level = !is_local || self.has_indented_line || self.open_braces == 0;
         if looks_top_level && !self.is_decorating {
             self.cut_if_unclosed.get_or_insert(previous.range.end);

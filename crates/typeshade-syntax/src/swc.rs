@@ -56,7 +56,7 @@ pub(crate) fn position(error: &Error, text: &str) -> u32 {
     }
 }
 
-fn is_structural(error: &Error) -> bool {
+pub(crate) fn is_structural(error: &Error) -> bool {
     use SyntaxError::*;
     match error.kind() {
         // A `let` read as a name is the next statement, swallowed by an unfinished one.
