@@ -60,7 +60,7 @@ export interface Words {
 
 export type TextureArgument = { kind: 'texture'; width: number; height: number } & (
   | { image: TexImageSource; store?: undefined }
-  /** Its data is four numbers for each texel, as a load gives them. */
+  /** Its data is a `Uint8Array` of the texels, row by row. */
   | { store: Store; format: string; image?: undefined }
 );
 

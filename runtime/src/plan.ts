@@ -36,7 +36,7 @@ export interface Plan {
 
 export type Parameter = { name: string; written: boolean } & (
   | { kind: 'value'; layout: Layout; value: string }
-  | { kind: 'array'; layout: ArrayLayout; length: string; pushed?: { resource: number; start: number; end: number } }
+  | { kind: 'array'; layout: ArrayLayout; length: string; pushed?: { resource: number; offset: number } }
   | { kind: 'collection'; key: Layout; valueLayout?: Layout; value: string; size: string }
   | { kind: 'binding'; layout: Layout; space: Space; size: number }
   | { kind: 'texture'; type: string; format?: string; width: string; height: string }
@@ -63,9 +63,9 @@ export type Check = { parameter: number } & (
   | { kind: 'texture'; width: string; height: string }
 );
 
-export interface GpuPlan {
+export interface GpuPlan<P = Pass> {
   resources: Resource[];
-  passes: Pass[];
+  passes: P[];
   steps: Step[];
   result?: string;
   fusion?: Linkable | { kind: 'alone'; why: string };

@@ -215,3 +215,22 @@ export function writeBack(target: unknown, fresh: unknown, layout: Layout): void
       update(at, layout.kind === 'array' ? layout.element : { kind: 'scalar', scalar: 'f32' }),
     );
 }
+
+const signatures = new WeakMap<Layout, string>();
+
+/** Equal for two layouts with the same host form and the same bytes. */
+export function signature(layout: Layout): string {
+  let text = signatures.get(layout);
+  if (text === undefined) {
+    text = JSON.stringify(layout, (_, part: Layout) => (part?.kind === 'struct' ? { size: part.size, fields: part.fields } : part));
+    signatures.set(layout, text);
+  }
+  return text;
+}
+
+/** The length of the unsized array that a value is, or ends with. */
+export function unsizedLength(layout: Layout, value: Value): number {
+  if (layout.kind === 'array') return (value as Value[]).length;
+  const last = layout.kind === 'struct' ? layout.fields.at(-1) : undefined;
+  return last ? unsizedLength(last.layout, (value as Fields)[last.name]) : 0;
+}

@@ -1,0 +1,309 @@
+// Checks what a host passes, before anything runs.
+
+import { Values } from './call.js';
+import type { Argument, BufferArgument, Call, Canvas, Constants, Program, TextureArgument, Triple, Words } from './call.js';
+import type { Owner } from './owner.js';
+import type { ArrayLayout, Layout, Parameter } from './plan.js';
+import { Resident, Texture } from './resident.js';
+import type { Held } from './resident.js';
+import { Store } from './store.js';
+import { ARRAY_TYPES, Misfit, describe, elementOf, fromHost, isObject, packedLength, packing, scalarFromHost, toHost, under, unsizedLength, withoutKeys, writeBack } from './values.js';
+import type { Collection, NumberArray, Value } from './values.js';
+
+const WORDS: ArrayLayout = { kind: 'array', element: { kind: 'scalar', scalar: 'u32' }, stride: 4 };
+
+/** For each plain array or collection that a call has yet to write, the last such call. */
+const pendingWrites = new WeakMap<object, Promise<unknown>>();
+
+/** Runs `check`, and reports what does not fit as the `TypeError` of a call of `name`. */
+export function checking<T>(name: string, check: () => T): T {
+  try {
+    return check();
+  } catch (error) {
+    if (!(error instanceof Misfit)) throw error;
+    throw new TypeError(`${name}: ${error.path && `\`${error.path}\` `}${error.message}`);
+  }
+}
+
+export function checkCount(given: number, least: number, most: number): void {
+  if (given >= least && given <= most) return;
+  const range = least === most ? least : `${least} to ${most}`;
+  throw new Misfit(`takes ${range} argument${range === 1 ? '' : 's'}, not ${given}`);
+}
+
+/** A call, with what its owner must do around it. Its methods throw a `Misfit`. */
+export class Order {
+  readonly call: Call;
+  /** That of the resident arguments. */
+  owner: Owner | undefined;
+  readonly residents = new Map<Held, { name: string; writes: boolean }>();
+  /** The plain arrays and collections that the call writes, with the way to write each. */
+  readonly outputs: { name: string; target: object; deliver: () => Promise<void> | void }[] = [];
+  /** Arguments that an earlier call has yet to write are read again when this one starts. */
+  readonly #late: (() => Promise<void>)[] = [];
+  readonly #temporaries: Store[] = [];
+  #hasLateSize = false;
+
+  constructor(readonly program: Program) {
+    const { overrides } = program.plan;
+    const constants = overrides.map((it) => [it.name, it.scalar === 'bool' ? it.default !== 0 : it.default]);
+    this.call = { program, args: [], constants: Object.fromEntries(constants) as Constants };
+  }
+
+  /** Whether nothing comes back to the caller, but for what lands in resident data. */
+  get onlyQueues(): boolean {
+    return !this.program.result && this.outputs.length === 0 && [...this.residents.values()].some((it) => it.writes);
+  }
+
+  takeArguments(given: unknown[]): void {
+    const { plan, arity, defaults } = this.program;
+    plan.parameters.slice(0, arity).forEach((parameter, position) => {
+      const omitted = given[position] === undefined ? defaults?.[position] : undefined;
+      if (omitted) this.call.args.push({ kind: 'value', value: omitted() });
+      else this.#take(parameter, given[position]);
+    });
+  }
+
+  takeBindings(given: unknown): void {
+    const parameters = this.program.plan.parameters.slice(this.program.arity);
+    const bindings = under('bindings', () => withKeys(given, parameters.map((it) => it.name)));
+    for (const parameter of parameters) this.#take(parameter, bindings[parameter.name]);
+  }
+
+  takeWorkgroups(given: unknown): void {
+    this.call.workgroups = under('workgroups', () => {
+      if (isObject(given) && 'indirect' in given) return this.#words(given, 'indirect', 3, false);
+      if (typeof given === 'number') return [scalarFromHost('u32', given), 1, 1] as Triple;
+      if (!Array.isArray(given) || given.length < 1 || given.length > 3) {
+        throw Misfit.expected('a number, an array of 1 to 3, or { indirect }', given);
+      }
+      return fromHost({ kind: 'vector', scalar: 'u32', length: 3 }, [given[0], given[1] ?? 1, given[2] ?? 1]) as Triple;
+    });
+  }
+
+  takeOptions(given: unknown): void {
+    const { overrides } = this.program.plan;
+    const options = under('options', () => withKeys(given ?? {}, ['constants']));
+    const constants = under('constants', () => withKeys(options.constants ?? {}, overrides.map((it) => it.name)));
+    for (const { name, scalar, isExtent } of overrides.filter((it) => constants[it.name] !== undefined)) {
+      this.call.constants[name] = under(`constants.${name}`, () => {
+        const value = scalarFromHost(scalar, constants[name]);
+        if (!Number.isFinite(Number(value))) throw Misfit.expected(`a finite ${scalar}`, constants[name]);
+        if (isExtent && Number(value) < 1) throw Misfit.expected('at least 1, since it is a size', value);
+        return value;
+      });
+    }
+  }
+
+  takeCanvas(given: unknown): void {
+    this.call.canvas = under('canvas', () => {
+      if (!isObject(given) || typeof given.getContext !== 'function') throw Misfit.expected('a canvas', given);
+      return given as unknown as Canvas;
+    });
+  }
+
+  /** The last check, which needs all the arguments. */
+  checkSizes(): void {
+    if (!this.#hasLateSize) checkSizes(this.call);
+  }
+
+  /** Makes later calls wait for `done` before they read what this one writes. */
+  announce(done: Promise<unknown>): void {
+    for (const { target } of this.outputs) {
+      const key = memoryOf(target);
+      const forget = (): void => void (pendingWrites.get(key) === settled && pendingWrites.delete(key));
+      const settled: Promise<void> = done.then(forget, forget);
+      pendingWrites.set(key, settled);
+    }
+  }
+
+  async start(): Promise<void> {
+    for (const readAgain of this.#late) await readAgain();
+    if (this.#hasLateSize) checking(this.program.plan.name, () => checkSizes(this.call));
+  }
+
+  release(): void {
+    this.#temporaries.forEach((store) => store.replace(undefined));
+  }
+
+  #take(parameter: Parameter, given: unknown): void {
+    this.call.args.push(under(parameter.name, () => this.#argument(parameter, given)));
+  }
+
+  #argument(parameter: Parameter, given: unknown): Argument {
+    switch (parameter.kind) {
+      case 'value':
+        return { kind: 'value', value: fromHost(parameter.layout, given) };
+      case 'array': {
+        const isPushed = this.program.pushed?.includes(this.call.args.length);
+        if (!isPushed || !isObject(given) || !('array' in given)) return this.#buffer(parameter, idLayout(parameter), given);
+        const buffer = under('.array', () => this.#buffer(parameter, idLayout(parameter), given.array));
+        return { ...buffer, count: this.#words(given, 'length', 1, true) };
+      }
+      case 'binding':
+        return this.#binding(parameter, given);
+      case 'collection':
+        return this.#collection(parameter, given);
+      case 'texture':
+        return this.#texture(parameter, given);
+      case 'sampler': {
+        const { filter = 'linear', address = 'clamp' } = withKeys(given, ['filter', 'address']);
+        const word = <T extends string>(step: string, value: unknown, keys: T[]): T =>
+          keys[under(step, () => fromHost({ kind: 'scalar', scalar: 'u32', keys }, value)) as number];
+        return { kind: 'sampler', filter: word('.filter', filter, ['nearest', 'linear']), address: word('.address', address, ['clamp', 'repeat', 'mirror']) };
+      }
+    }
+  }
+
+  #binding(parameter: Parameter & { kind: 'binding' }, given: unknown): Argument {
+    const layout = idLayout(parameter);
+    if (parameter.space === 'uniform') return { kind: 'value', value: fromHost(layout, given) };
+    if (parameter.layout.kind !== 'scalar') return this.#buffer(parameter, layout, given);
+    const { scalar } = parameter.layout;
+    const cell = parameter.written || isObject(given) ? given : ARRAY_TYPES[scalar].of(Number(scalarFromHost(scalar, given)));
+    const buffer = this.#buffer(parameter, layout, cell);
+    if (buffer.length !== 1) throw new Misfit(`holds one number, so its length cannot be ${buffer.length}`);
+    return buffer;
+  }
+
+  #buffer({ name, written }: { name: string; written: boolean }, layout: Layout, given: unknown): BufferArgument {
+    if (given instanceof Resident) {
+      this.#hold(given, name, written);
+      return { kind: 'buffer', store: given.store, layout, length: given.lengthAs(layout) };
+    }
+    const packed = packing(layout);
+    const numbers = given as NumberArray;
+    const value = packed ? undefined : fromHost(layout, given);
+    const length = packed ? packedLength(packed, elementOf(given), numbers?.length, given) : unsizedLength(layout, value!);
+    // What is only read is copied now, since the caller of a queued call has nothing to wait for.
+    const read = (checked?: Value): unknown => (packed ? (written ? numbers : numbers.slice()) : toHost(layout, checked ?? fromHost(layout, given)));
+    const store = new Store(read(value));
+    this.#temporaries.push(store);
+    this.#afterWrites(given as object, () => store.replace(read()));
+    if (written) {
+      this.outputs.push({ name, target: given as object, deliver: async () => writeBack(given, await store.onHost(false), layout) });
+    }
+    return { kind: 'buffer', store, layout, length };
+  }
+
+  #words(given: Record<string, unknown>, key: string, count: number, written: boolean): Words {
+    const index = under('.offset', () => scalarFromHost('u32', given.offset ?? 0) as number);
+    return under(`.${key}`, () => {
+      const resident = given[key];
+      if (!(resident instanceof Resident)) throw Misfit.expected('a resident Uint32Array', resident);
+      const length = resident.lengthAs(WORDS);
+      if (index + count > length) throw new Misfit(`has ${elements(length)}, but needs ${index + count}`);
+      // One array may hold several counts, and be an argument too.
+      const use = this.residents.get(resident);
+      if (use) use.writes ||= written;
+      else this.#hold(resident, '', written);
+      return { array: { kind: 'buffer', store: resident.store, layout: WORDS, length }, index };
+    });
+  }
+
+  #collection({ name, written, key, valueLayout }: Parameter & { kind: 'collection' }, given: unknown): Argument {
+    if (!(given instanceof (valueLayout ? Map : Set))) throw Misfit.expected(valueLayout ? 'a Map' : 'a Set', given);
+    const target = given as Map<unknown, unknown> & Set<unknown>;
+    const keyOf = (host: unknown): number => under('.keys()', () => fromHost(key, host) as number);
+    const read = (): Collection =>
+      valueLayout
+        ? new Map(Array.from(target.entries(), ([it, value]) => [keyOf(it), under(`.get(${describe(it)})`, () => fromHost(valueLayout, value))]))
+        : new Set(Array.from(target.keys(), keyOf));
+    const argument = { kind: 'collection' as const, entries: read() };
+    if (this.#afterWrites(target, () => (argument.entries = read()))) this.#hasLateSize = true;
+    const deliver = (): void => {
+      target.clear();
+      for (const [it, value] of argument.entries.entries()) {
+        if (valueLayout) target.set(toHost(key, it), toHost(valueLayout, value));
+        else target.add(toHost(key, it));
+      }
+    };
+    if (written) this.outputs.push({ name, target, deliver });
+    return argument;
+  }
+
+  #texture({ name, written, format }: Parameter & { kind: 'texture' }, given: unknown): TextureArgument {
+    if (given instanceof Texture) {
+      if (format && (given.format !== format || !given.storage)) throw new Misfit(`must be made with { format: "${format}", storage: true }`);
+      if (!format && given.format.endsWith('int')) throw new Misfit(`must have a format of floats, not ${given.format}`);
+      this.#hold(given, name, written);
+      return { kind: 'texture', store: given.store, format: given.format, width: given.width, height: given.height };
+    }
+    if (format) throw Misfit.expected('a Texture of a device', given);
+    const image = (isObject(given) ? given : {}) as Record<string, number | undefined>;
+    const width = image.videoWidth ?? image.naturalWidth ?? image.displayWidth ?? image.width;
+    const height = image.videoHeight ?? image.naturalHeight ?? image.displayHeight ?? image.height;
+    if (width === undefined || height === undefined) throw Misfit.expected('an image or a Texture', given);
+    if (width === 0 || height === 0) throw new Misfit('has no pixels; it may not have loaded yet');
+    return { kind: 'texture', image: given as TexImageSource, width, height };
+  }
+
+  #hold(held: Held, name: string, writes: boolean): void {
+    if (held.isDestroyed) throw new Misfit('was destroyed');
+    if (held.owner.isDisposed) throw new Misfit('belongs to a device that was disposed');
+    const earlier = this.residents.get(held);
+    if (earlier?.name) throw new Misfit(`is also passed as \`${earlier.name}\``);
+    if ((this.owner ??= held.owner) !== held.owner) throw new Misfit('belongs to another device than the arguments before it');
+    this.residents.set(held, { name, writes: writes || (earlier?.writes ?? false) });
+  }
+
+  #afterWrites(target: object, readAgain: () => unknown): boolean {
+    const pending = pendingWrites.get(memoryOf(target));
+    if (pending) this.#late.push(() => pending.then(() => void checking(this.program.plan.name, readAgain)));
+    return pending !== undefined;
+  }
+}
+
+function memoryOf(target: object): object {
+  return ArrayBuffer.isView(target) ? target.buffer : target;
+}
+
+function elements(count: number): string {
+  return `${count} element${count === 1 ? '' : 's'}`;
+}
+
+const idLayouts = new WeakMap<Parameter, Layout>();
+
+/** The layout of an array's or a binding's host value. */
+function idLayout(parameter: Parameter & { layout: Layout }): Layout {
+  let layout = idLayouts.get(parameter);
+  if (!layout) {
+    layout = withoutKeys(parameter.layout);
+    if (layout.kind === 'scalar' && parameter.kind === 'binding' && parameter.space === 'storage') {
+      layout = { kind: 'array', element: layout, stride: layout.scalar === 'f64' ? 8 : 4 };
+    }
+    idLayouts.set(parameter, layout);
+  }
+  return layout;
+}
+
+/** An object with no key but those of `names`. */
+function withKeys(given: unknown, names: string[]): Record<string, unknown> {
+  if (!isObject(given)) throw Misfit.expected('an object', given);
+  const stray = Object.keys(given).find((key) => !names.includes(key));
+  if (stray === undefined) return given;
+  const known = names.length === 0 ? 'it takes none' : `it takes ${names.map((name) => `\`${name}\``).join(', ')}`;
+  throw new Misfit(`has the unknown name \`${stray}\`; ${known}`);
+}
+
+function checkSizes(call: Call): void {
+  const { checks, parameters } = call.program.plan;
+  if (!checks) return;
+  const values = new Values(call);
+  values.callHost(checks.call);
+  for (const test of checks.tests) {
+    under(parameters[test.parameter].name, () => {
+      const { length, width, height } = call.args[test.parameter] as Partial<Record<string, unknown>> as Record<string, number>;
+      if (test.kind === 'length') {
+        const needed = values.number(test.needed);
+        if (needed === Infinity) throw new Misfit('is written at an index that no array has');
+        if (length < needed) throw new Misfit(`has ${elements(length)}, but the loop needs ${needed}`);
+      } else if (test.kind === 'stride') {
+        if (values.number(test.stride) === 0) throw new Misfit('would be written at one index by every iteration, since the stride is 0');
+      } else {
+        const [across, down] = [values.number(test.width), values.number(test.height)];
+        if (width < across || height < down) throw new Misfit(`is ${width} by ${height}, but the loop needs ${across} by ${down}`);
+      }
+    });
+  }
+}

@@ -1,0 +1,86 @@
+// The CPU tier: the function as written, in generated JavaScript.
+
+import type { Argument, Call, CpuFunction, Triple, Words } from '../call.js';
+import type { Parameter } from '../plan.js';
+import type { Outcome, Tier } from '../tier.js';
+import { fromHost, packing, toHost, writeBack } from '../values.js';
+import type { NumberArray, Value } from '../values.js';
+import { pushedLengths } from './memory.js';
+import { CpuTexture } from './texture.js';
+
+export function openCpu(): Tier {
+  return { name: 'cpu', lost: new Promise(() => {}), refuse, run, wait: async () => {}, dispose: () => {} };
+}
+
+function refuse({ program, args }: Call): string | undefined {
+  if (typeof program.cpu === 'string') return program.cpu;
+  const at = args.findIndex((it) => it.kind === 'texture' && it.image && !('data' in it.image));
+  return at < 0 ? undefined : `\`${program.plan.parameters[at].name}\` is neither an ImageData nor a Texture`;
+}
+
+/** An argument as generated code takes it, and what keeps the value that the code leaves. */
+interface Loaded {
+  value: unknown;
+  keep?: (value: Value) => void;
+}
+
+async function run({ program, args, constants, workgroups, canvas }: Call): Promise<Outcome> {
+  const loaded: Loaded[] = [];
+  for (const [position, argument] of args.entries()) loaded.push(await load(program.plan.parameters[position], argument));
+  const values = loaded.map((it) => it.value);
+
+  const counted: [object, Uint32Array][] = [];
+  for (const position of program.pushed ?? []) {
+    const argument = args[position];
+    const cell = argument.kind === 'buffer' && argument.count ? await wordsAt(argument.count, true) : new Uint32Array(1);
+    counted.push([values[position] as object, cell]);
+  }
+  const counts = !workgroups || Array.isArray(workgroups) ? workgroups : await wordsAt(workgroups, false);
+  const extent = (canvas ? [canvas.width, canvas.height, 1] : [...(counts?.slice(0, 3) ?? [1, 1, 1])]) as Triple;
+  const context = canvas?.getContext('2d') as CanvasRenderingContext2D | null | undefined;
+  if (context === null) throw new TypeError(`${program.plan.name}: \`canvas\` already has another kind of context`);
+  if (context && extent.includes(0)) return { dispatches: 0, submissions: 0 };
+  const frame = context?.createImageData(extent[0], extent[1]);
+
+  try {
+    counted.forEach(([array, cell]) => pushedLengths.set(array, cell[0]));
+    const result = (program.cpu as CpuFunction)(values, { constants, extent, pixels: frame?.data });
+    loaded.forEach(({ keep }, position) => program.plan.parameters[position].written && keep?.(values[position] as Value));
+    counted.forEach(([array, cell]) => (cell[0] = pushedLengths.get(array) ?? 0));
+    if (frame) context?.putImageData(frame, 0, 0);
+    return { result, dispatches: 0, submissions: 0 };
+  } finally {
+    pushedLengths.clear();
+  }
+}
+
+async function wordsAt({ array, index }: Words, writes: boolean): Promise<Uint32Array> {
+  return ((await array.store.onHost(writes)) as Uint32Array).subarray(index);
+}
+
+async function load(parameter: Parameter, argument: Argument): Promise<Loaded> {
+  switch (argument.kind) {
+    case 'value':
+      return argument;
+    case 'collection':
+      return { value: argument.entries };
+    case 'sampler':
+      return { value: argument };
+    case 'texture': {
+      const { width, height } = argument;
+      if (!argument.store) return { value: new CpuTexture(width, height, 'rgba8unorm', new Uint8Array((argument.image as ImageData).data)) };
+      const bytes = (await argument.store.onHost(parameter.written)) as Uint8Array;
+      return { value: new CpuTexture(width, height, argument.format, bytes) };
+    }
+    case 'buffer': {
+      const { store, layout } = argument;
+      const data = (await store.onHost(parameter.written)) as NumberArray;
+      if (parameter.kind === 'binding' && parameter.layout.kind === 'scalar') {
+        return { value: data[0], keep: (value) => (data[0] = value as number) };
+      }
+      if (packing(layout)?.width === 1) return { value: data };
+      const keep = (value: Value): void => (packing(layout) ? writeBack(data, toHost(layout, value), layout) : store.replace(toHost(layout, value)));
+      return { value: fromHost(layout, data), keep };
+    }
+  }
+}

@@ -1,0 +1,250 @@
+// Interprets the steps of a plan, over any device that has buffers and can dispatch.
+
+import { byteLength, decode, encode, isTight, pack, unpack } from './bytes.js';
+import { Values } from './call.js';
+import type { Argument, BufferArgument, Call, Constants, Triple } from './call.js';
+import { MAX_ITERATIONS, MAX_WORKGROUPS } from './plan.js';
+import type { Dispatch, EntryLayout, GpuPlan, Layout, Parameter, Resource, Space, Step } from './plan.js';
+import type { Copy } from './store.js';
+import type { Outcome } from './tier.js';
+import { signature } from './values.js';
+import type { Collection, Value } from './values.js';
+
+/** A device, with its buffers `B`, its textures and samplers `H`, and its passes `P`. It works in the order asked. */
+export interface Backend<B, H, P> {
+  /** What `bytes` does not cover is zero. */
+  createBuffer(size: number, bytes: Uint8Array | undefined, space: Space): B;
+  copy(from: B, fromOffset: number, to: B, toOffset: number, size: number): void;
+  /** The first `size` bytes. */
+  read(buffer: B, size: number): Promise<ArrayBuffer>;
+  destroy(buffer: B): void;
+  /** A texture or a sampler; with no argument, the guard of `f64`. It need only last for this call. */
+  handle(argument: Argument | undefined, writes: boolean): H | Promise<H>;
+  /** `workgroups` may be a buffer that holds the three counts. `constants` goes by the names in the shader. */
+  dispatch(pass: P, resources: (B | H)[], workgroups: Triple | B, constants: Constants): void | Promise<void>;
+}
+
+/** The extents of a dispatch of at least `workgroups`. */
+export function grid(workgroups: number): Triple {
+  const rows = Math.ceil(workgroups / MAX_WORKGROUPS);
+  return [Math.ceil(workgroups / rows), rows, 1];
+}
+
+class BufferCopy<B> implements Copy {
+  constructor(
+    readonly backend: Backend<B, unknown, never>,
+    readonly buffer: B,
+    readonly layout: Layout,
+    readonly length: number,
+  ) {}
+
+  async read(): Promise<unknown> {
+    return unpack(this.layout, await this.backend.read(this.buffer, byteLength(this.layout, this.length)), this.length);
+  }
+
+  destroy(): void {
+    this.backend.destroy(this.buffer);
+  }
+}
+
+/** The buffer of an argument on this backend. The data moves there if it is elsewhere. */
+export async function bufferOf<B>(
+  backend: Backend<B, unknown, never>,
+  { store, layout, length }: BufferArgument,
+  writes: boolean,
+): Promise<B> {
+  const hasSameBytes = (other: Layout): boolean => (isTight(other) && isTight(layout)) || signature(other) === signature(layout);
+  const fits = (copy: Copy): boolean => copy instanceof BufferCopy && copy.backend === backend && hasSameBytes(copy.layout);
+  const upload = (data: unknown): BufferCopy<B> => {
+    const bytes = data === undefined ? undefined : pack(layout, data, length);
+    return new BufferCopy(backend, backend.createBuffer(byteLength(layout, length), bytes, 'storage'), layout, length);
+  };
+  return (await store.onDevice(writes, fits, upload)).buffer;
+}
+
+/** The overrides that the shader declares, by their names there. */
+export function shaderConstants({ program, constants }: Call): Constants {
+  return Object.fromEntries(program.plan.overrides.flatMap(({ name, id }) => (id ? [[id, constants[name]]] : [])));
+}
+
+/** Runs a whole plan. It leaves `submissions` at 0. */
+export async function runPlan<B, H, P>(backend: Backend<B, H, P>, call: Call, plan: GpuPlan<P>): Promise<Outcome> {
+  const run = new PlanRun(backend, call, plan);
+  try {
+    return await run.finish(plan.steps);
+  } finally {
+    run.release();
+  }
+}
+
+/** One call on its way through a plan. */
+export class PlanRun<B, H, P> {
+  readonly values: Values;
+  readonly #resources = new Map<number, B | H>();
+  readonly #temporaries: B[] = [];
+  readonly #shapes: Triple[] = [];
+
+  constructor(
+    readonly backend: Backend<B, H, P>,
+    readonly call: Call,
+    readonly plan: GpuPlan<P>,
+  ) {
+    this.values = new Values(call);
+  }
+
+  /** Runs the steps that are left. */
+  async finish(steps: Step[]): Promise<Outcome> {
+    await this.#moveCounts('in');
+    for (const step of steps) await this.step(step);
+    await this.#moveCounts('out');
+    const result = this.plan.result === undefined ? undefined : this.values.value(this.plan.result);
+    return { result, dispatches: this.#shapes.length, submissions: 0, workgroupShapes: this.#shapes };
+  }
+
+  release(): void {
+    this.#temporaries.splice(0).forEach((buffer) => this.backend.destroy(buffer));
+  }
+
+  async step(step: Step): Promise<void> {
+    switch (step.op) {
+      case 'host':
+        return this.values.callHost(step);
+      case 'dispatch':
+        return this.dispatch(step, this.plan.passes[step.pass], () => this.resources(step.resources));
+      case 'download': {
+        const view = await this.#download(step.resource, step.size);
+        return step.fields.forEach((field) => this.values.set(field.value, decode(field.layout, view, field.offset)));
+      }
+      case 'collect':
+        return this.#collect(step);
+    }
+  }
+
+  /** Dispatches `pass` with the workgroups of `step`, unless there are none. */
+  async dispatch(step: Dispatch, pass: P, resources: () => Promise<(B | H)[]>): Promise<void> {
+    const workgroups = await this.#workgroups(step.workgroups);
+    if (Array.isArray(workgroups) && workgroups.includes(0)) return;
+    await this.backend.dispatch(pass, await resources(), workgroups, shaderConstants(this.call));
+    const sizes = (pass as { workgroupSize?: (number | string)[] }).workgroupSize ?? [1, 1, 1];
+    this.#shapes.push(sizes.map((size) => Number(this.call.constants[size] ?? size)) as Triple);
+  }
+
+  async resources(indexes: number[]): Promise<(B | H)[]> {
+    const resources: (B | H)[] = [];
+    for (const index of indexes) resources.push(await this.resource(index));
+    return resources;
+  }
+
+  async resource(index: number): Promise<B | H> {
+    const resource = this.#resources.get(index) ?? (await this.#make(this.plan.resources[index]));
+    this.#resources.set(index, resource);
+    return resource;
+  }
+
+  #make(resource: Resource): B | H | Promise<B | H> {
+    switch (resource.kind) {
+      case 'argument': {
+        const parameter = this.call.program.plan.parameters[resource.parameter];
+        const argument = this.call.args[resource.parameter];
+        if (argument.kind === 'buffer') return bufferOf(this.backend, argument, parameter.written);
+        if (argument.kind !== 'value' || parameter.kind !== 'binding') return this.backend.handle(argument, parameter.written);
+        return this.#filled(parameter.size, 'uniform', (view) => encode(parameter.layout, argument.value, view, 0));
+      }
+      case 'values':
+        return this.#filled(resource.size, resource.space, (view) =>
+          resource.fields.forEach((field) => encode(field.layout, this.values.value(field.value), view, field.offset)),
+        );
+      case 'scratch':
+        return this.#temporary(resource.stride * Math.max(resource.length ? this.values.number(resource.length) : 1, 1));
+      case 'lookup':
+        return this.#lookup(resource.parameter, resource.entry);
+      case 'guard':
+        return this.backend.handle(undefined, false);
+    }
+  }
+
+  #temporary(size: number, bytes?: Uint8Array, space: Space = 'storage'): B {
+    const buffer = this.backend.createBuffer(size, bytes, space);
+    this.#temporaries.push(buffer);
+    return buffer;
+  }
+
+  #filled(size: number, space: Space, fill: (view: DataView) => void): B {
+    const bytes = new Uint8Array(size);
+    fill(new DataView(bytes.buffer));
+    return this.#temporary(size, bytes, space);
+  }
+
+  async #download(resource: number, size: number): Promise<DataView> {
+    return new DataView(await this.backend.read((await this.resource(resource)) as B, size));
+  }
+
+  async #workgroups(workgroups: Dispatch['workgroups']): Promise<Triple | B> {
+    switch (workgroups.kind) {
+      case 'one':
+        return [1, 1, 1];
+      case 'count': {
+        const count = this.values.number(workgroups.count);
+        if (count > MAX_ITERATIONS) throw new RangeError(`${this.call.program.plan.name}: a loop of ${count} iterations is too long for a GPU`);
+        return count === 0 ? [0, 1, 1] : grid(Math.ceil(count / workgroups.per));
+      }
+      case 'indirect':
+        return (await this.resource(workgroups.resource)) as B;
+      case 'caller': {
+        const given = this.call.workgroups ?? [1, 1, 1];
+        if (Array.isArray(given)) return given;
+        // The entry may write the array that holds its counts, and one buffer cannot do both.
+        const counts = this.#temporary(12);
+        this.backend.copy(await bufferOf(this.backend, given.array, false), 4 * given.index, counts, 0, 12);
+        return counts;
+      }
+    }
+  }
+
+  /** Copies the lengths of pushed arrays between the caller's words and the plan's. */
+  async #moveCounts(direction: 'in' | 'out'): Promise<void> {
+    for (const [position, parameter] of this.call.program.plan.parameters.entries()) {
+      const argument = this.call.args[position];
+      if (parameter.kind !== 'array' || !parameter.pushed || argument.kind !== 'buffer' || !argument.count) continue;
+      const theirs = [await bufferOf(this.backend, argument.count.array, true), 4 * argument.count.index] as const;
+      const ours = [(await this.resource(parameter.pushed.resource)) as B, parameter.pushed.offset] as const;
+      if (direction === 'in') this.backend.copy(...theirs, ...ours, 4);
+      else this.backend.copy(...ours, ...theirs, 4);
+    }
+  }
+
+  #collection(position: number): [Parameter & { kind: 'collection' }, Collection] {
+    const parameter = this.call.program.plan.parameters[position] as Parameter & { kind: 'collection' };
+    return [parameter, this.values.value(parameter.value) as Collection];
+  }
+
+  #lookup(position: number, { stride, valueOffset }: EntryLayout): B {
+    const [{ key, valueLayout }, entries] = this.#collection(position);
+    const scratch = new DataView(new ArrayBuffer(4));
+    const wordOf = (value: number): number => {
+      encode(key, value, scratch, 0);
+      return Number.isNaN(value) ? 0x7fc0_0000 : scratch.getUint32(0, true);
+    };
+    const sorted = Array.from(entries.entries(), ([it, value]): [number, Value] => [wordOf(it), value]).sort((a, b) => a[0] - b[0]);
+    return this.#filled(stride * Math.max(sorted.length, 1), 'storage', (view) =>
+      sorted.forEach(([word, value], at) => {
+        view.setUint32(at * stride, word, true);
+        if (valueLayout) encode(valueLayout, value, view, at * stride + (valueOffset ?? 0));
+      }),
+    );
+  }
+
+  async #collect(step: Step & { op: 'collect' }): Promise<void> {
+    const [{ key, valueLayout, size }, entries] = this.#collection(step.parameter);
+    const { stride, valueOffset = 0 } = step.entry;
+    const end = this.values.number(step.count) * stride;
+    if (end === 0) return;
+    const view = await this.#download(step.resource, end);
+    for (let at = 0; at < end; at += stride) {
+      const added = decode(key, view, at) as number;
+      if (entries instanceof Set) entries.add(added);
+      else if (valueLayout) entries.set(added, decode(valueLayout, view, at + valueOffset));
+    }
+    this.values.set(size, entries.size);
+  }
+}

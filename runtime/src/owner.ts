@@ -1,0 +1,132 @@
+// An owner has a queue of calls, the tiers that they may run on, and resident data.
+
+import type { Order } from './arguments.js';
+import type { Call, Canvas } from './call.js';
+import { openCpu } from './cpu/tier.js';
+import type { DeviceOptions } from './options.js';
+import type { Outcome, Tier, TierName } from './tier.js';
+import { openWebGl2 } from './webgl2/tier.js';
+import { openWebGpu } from './webgpu/tier.js';
+
+export const TIER_NAMES: readonly TierName[] = ['webgpu', 'webgl2', 'cpu'];
+
+/** A canvas has one kind of context for good. */
+const canvasTiers = new WeakMap<Canvas, TierName>();
+
+export class Owner {
+  isDisposed = false;
+  #options: DeviceOptions;
+  readonly #tiers = new Map<TierName, Tier | string>();
+  #tail: Promise<unknown> = Promise.resolve();
+
+  constructor(options: DeviceOptions) {
+    this.#options = { ...options };
+  }
+
+  get options(): DeviceOptions {
+    return this.#options;
+  }
+
+  get prefer(): readonly TierName[] {
+    return this.#options.prefer ?? TIER_NAMES;
+  }
+
+  checkOpen(): void {
+    if (this.isDisposed) throw new TypeError('the device was disposed');
+  }
+
+  /** Runs `task` after every earlier one, whether that failed or not. */
+  enqueue<T>(task: () => T | Promise<T>): Promise<T> {
+    const done = this.#tail.then(task);
+    this.#tail = done.catch(() => {});
+    return done;
+  }
+
+  /** Only a task may call it. Data on a device that is given up moves when a call needs it. */
+  reconfigure(options: DeviceOptions): void {
+    this.#options = { ...this.#options, ...options };
+    if (options.limits || options.features || options.device) this.#tiers.delete('webgpu');
+  }
+
+  /** The tier, or why this machine lacks it. Only a task may call it. */
+  async tier(name: TierName): Promise<Tier | string> {
+    let tier = this.#tiers.get(name);
+    if (tier === undefined) {
+      const opened = name === 'webgpu' ? await openWebGpu(this) : name === 'webgl2' ? openWebGl2() : openCpu();
+      this.#tiers.set(name, (tier = opened));
+    }
+    return tier;
+  }
+
+  get openTiers(): Tier[] {
+    return [...this.#tiers.values()].filter((tier) => typeof tier !== 'string');
+  }
+
+  /** The first tier that can run the call, with the reasons of those before it. */
+  async choose(call: Call): Promise<{ tier: Tier; reasons: string[] }> {
+    const fixed = call.canvas && canvasTiers.get(call.canvas);
+    const reasons: string[] = [];
+    for (const name of this.prefer) {
+      const tier = fixed && fixed !== name ? `the canvas was first drawn on ${fixed}` : await this.tier(name);
+      const reason = typeof tier === 'string' ? tier : tier.refuse(call);
+      if (reason === undefined) {
+        if (call.canvas) canvasTiers.set(call.canvas, name);
+        return { tier: tier as Tier, reasons };
+      }
+      reasons.push(`${name}: ${reason}`);
+    }
+    const message = `${call.program.plan.name}: no tier can run this call\n  ${reasons.join('\n  ')}`;
+    throw this.prefer.includes('cpu') ? new TypeError(message) : new Error(message);
+  }
+
+  /** Queues one call. */
+  submit(order: Order): Promise<Outcome> {
+    return this.perform([order], async () => (await this.choose(order.call)).tier.run(order.call));
+  }
+
+  /**
+   * Queues `run`, which does `orders`. The queue goes on without waiting for the device, unless plain arrays must
+   * come back. If it fails, or had spoiled input, so does each later use of what it writes.
+   */
+  async perform<T extends { failure?: Promise<unknown> }>(orders: Order[], run: () => Promise<T>): Promise<T> {
+    const uses = orders.flatMap((order) => [...order.residents]);
+    const spoil = (failure: Promise<unknown>): void => {
+      for (const [{ store }, { writes }] of uses) if (writes) store.failure = failure;
+    };
+    const task = this.enqueue(async () => {
+      try {
+        for (const order of orders) await order.start();
+        const inherited = uses.map(([{ store }]) => store.failure);
+        const outcome = await run();
+        const failure = firstFailure([...inherited, outcome.failure]);
+        spoil(failure);
+        for (const { deliver } of orders.flatMap((order) => order.outputs)) {
+          await throwFailure(failure);
+          await deliver();
+        }
+        return { outcome, failure };
+      } catch (error) {
+        spoil(Promise.resolve(error));
+        throw error;
+      } finally {
+        orders.forEach((order) => order.release());
+      }
+    });
+    orders.forEach((order) => order.announce(task));
+    const { outcome, failure } = await task;
+    await throwFailure(failure);
+    return outcome;
+  }
+}
+
+export async function firstFailure(failures: (Promise<unknown> | undefined)[]): Promise<unknown> {
+  return (await Promise.all(failures)).find(Boolean);
+}
+
+export async function throwFailure(failure: Promise<unknown> | undefined): Promise<void> {
+  const error = await failure;
+  if (error) throw error;
+}
+
+/** The owner of `resident()` arrays, and of calls that have no resident argument. */
+export const defaultOwner = new Owner({});

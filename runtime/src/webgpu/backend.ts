@@ -1,0 +1,167 @@
+// A WebGPU device as the driver of plans sees it.
+
+import type { Argument, Constants, Triple } from '../call.js';
+import type { Backend } from '../driver.js';
+import type { Pass, Space } from '../plan.js';
+import { BUFFER, MAP_READ } from './flags.js';
+import { Pipelines } from './pipelines.js';
+import { Pool } from './pool.js';
+import { Textures } from './textures.js';
+
+export type Handle = GPUTextureView | GPUSampler;
+type Command = (encoder: GPUCommandEncoder) => void;
+
+const USAGES = {
+  storage: BUFFER.STORAGE | BUFFER.COPY_SRC | BUFFER.COPY_DST | BUFFER.INDIRECT,
+  uniform: BUFFER.UNIFORM | BUFFER.COPY_DST,
+  staging: BUFFER.MAP_READ | BUFFER.COPY_DST,
+};
+
+/** Commands wait in a list until `submit`, so that one error scope covers them and never spans an `await`. */
+export class WebGpuBackend implements Backend<GPUBuffer, Handle, Pass> {
+  readonly pipelines: Pipelines;
+  readonly lost: Promise<string>;
+  submissions = 0;
+  readonly #pool: Pool;
+  readonly #textures = new Textures(this);
+  readonly #commands: Command[] = [];
+  readonly #cleanups: (() => void)[] = [];
+  /** What a host's own device must be rid of at the end. */
+  readonly #live = new Set<{ destroy(): void }>();
+  #failures: Promise<unknown>[] = [];
+  #loss: Error | undefined;
+
+  constructor(
+    readonly device: GPUDevice,
+    poolBytes: () => number,
+  ) {
+    this.pipelines = new Pipelines(device);
+    this.#pool = new Pool(poolBytes);
+    this.lost = device.lost.then(({ message, reason }) => {
+      this.#loss = new Error(`the WebGPU device was lost: ${message || reason}`);
+      return this.#loss.message;
+    });
+  }
+
+  checkAlive(): void {
+    if (this.#loss) throw this.#loss;
+  }
+
+  createBuffer(size: number, bytes: Uint8Array | undefined, space: Space): GPUBuffer {
+    const most = Math.min(this.device.limits.maxBufferSize, this.device.limits.maxStorageBufferBindingSize);
+    if (size > most) throw new RangeError(`the call needs a buffer of ${size} bytes, and the device allows ${most}`);
+    const reused = this.#pool.take(size, USAGES[space]);
+    const buffer = reused ?? this.device.createBuffer({ size, usage: USAGES[space] });
+    const filled = bytes?.length ?? 0;
+    if (bytes && filled > 0) this.device.queue.writeBuffer(buffer, 0, bytes);
+    if (reused && filled < size) this.record((encoder) => encoder.clearBuffer(buffer, filled));
+    return this.keep(buffer);
+  }
+
+  copy(from: GPUBuffer, fromOffset: number, to: GPUBuffer, toOffset: number, size: number): void {
+    this.record((encoder) => encoder.copyBufferToBuffer(from, fromOffset, to, toOffset, size));
+  }
+
+  read(buffer: GPUBuffer, size: number): Promise<ArrayBuffer> {
+    return this.download(size, (encoder, staging) => encoder.copyBufferToBuffer(buffer, 0, staging, 0, size));
+  }
+
+  /** Submits, and gives the bytes that `fill` copies. */
+  async download(size: number, fill: (encoder: GPUCommandEncoder, staging: GPUBuffer) => void): Promise<ArrayBuffer> {
+    this.checkAlive();
+    const staging = this.#pool.take(size, USAGES.staging) ?? this.device.createBuffer({ size, usage: USAGES.staging });
+    this.record((encoder) => fill(encoder, staging));
+    const submitted = this.submit();
+    const [refusal, unmapped] = await Promise.all([submitted, staging.mapAsync(MAP_READ).catch((error: unknown) => error)]);
+    if (refusal || unmapped) {
+      staging.destroy();
+      throw this.#loss ?? refusal ?? new Error('WebGPU could not read a result back; its device may be lost', { cause: unmapped });
+    }
+    const bytes = staging.getMappedRange().slice(0);
+    staging.unmap();
+    this.#pool.give(staging);
+    return bytes;
+  }
+
+  destroy(buffer: GPUBuffer): void {
+    this.free(buffer, () => this.#pool.give(buffer));
+  }
+
+  handle(argument: Argument | undefined, writes: boolean): Handle | Promise<Handle> {
+    return this.#textures.handle(argument, writes);
+  }
+
+  async dispatch(pass: Pass, resources: (GPUBuffer | Handle)[], workgroups: Triple | GPUBuffer, constants: Constants): Promise<void> {
+    const pipeline = await this.pipelines.compute(pass, constants);
+    this.record((encoder) => {
+      const compute = encoder.beginComputePass({ label: pass.entry });
+      compute.setPipeline(pipeline);
+      this.pipelines.bind(compute, pass, resources);
+      if (Array.isArray(workgroups)) compute.dispatchWorkgroups(...workgroups);
+      else compute.dispatchWorkgroupsIndirect(workgroups, 0);
+      compute.end();
+    });
+  }
+
+  record(command: Command): void {
+    this.#commands.push(command);
+  }
+
+  keep<T extends { destroy(): void }>(object: T): T {
+    this.#live.add(object);
+    return object;
+  }
+
+  /** Runs `cleanup` once no waiting command can name `object`. */
+  free(object: { destroy(): void }, cleanup = () => object.destroy()): void {
+    this.#live.delete(object);
+    if (this.#commands.length === 0) cleanup();
+    else this.afterSubmit(cleanup);
+  }
+
+  afterSubmit(cleanup: () => void): void {
+    this.#cleanups.push(cleanup);
+  }
+
+  /** Gives the error of the waiting commands, or `undefined`. */
+  submit(): Promise<unknown> | undefined {
+    const failure = this.#commands.length > 0 ? this.#send(this.#commands.splice(0)) : undefined;
+    this.#cleanups.splice(0).forEach((cleanup) => cleanup());
+    if (failure) this.#failures.push(failure);
+    return failure;
+  }
+
+  /** Runs `work`, submits what it leaves, and tells how that and its own submissions went. */
+  async session<T>(work: () => Promise<T>): Promise<T & { submissions: number; failure: Promise<unknown> }> {
+    this.checkAlive();
+    const before = this.submissions;
+    this.#failures = [];
+    const outcome = await work().finally(() => void this.submit());
+    const failure = Promise.all(this.#failures.splice(0)).then((errors) => errors.find(Boolean));
+    return { ...outcome, submissions: this.submissions - before, failure };
+  }
+
+  freeAll(): void {
+    this.#pool.clear();
+    this.#live.forEach((object) => object.destroy());
+    this.#live.clear();
+  }
+
+  async #send(commands: Command[]): Promise<unknown> {
+    const { device } = this;
+    let thrown: unknown;
+    device.pushErrorScope('validation');
+    try {
+      const encoder = device.createCommandEncoder();
+      commands.forEach((command) => command(encoder));
+      device.queue.submit([encoder.finish()]);
+      this.submissions++;
+    } catch (error) {
+      thrown = error;
+    }
+    const refusal = await device.popErrorScope().catch((error: Error) => error);
+    // A pooled buffer may be one that could not be allocated.
+    if (refusal) this.#pool.clear();
+    return thrown ?? this.#loss ?? (refusal ? new Error(`WebGPU refused the call: ${refusal.message}`) : undefined);
+  }
+}

@@ -1,0 +1,62 @@
+// What a call asks of a device, against what it has.
+
+import { byteLength } from '../bytes.js';
+import type { Call } from '../call.js';
+import type { GpuPlan, Pass, Size } from '../plan.js';
+
+/** What is needed, how much, and the name of its limit. */
+type Need = [what: string, amount: number, limit: string];
+
+/** Why the device is too small for the call, if it is. */
+export function excess(device: GPUDevice, call: Call, plan: GpuPlan): string | undefined {
+  const missing = plan.passes.flatMap((pass) => pass.features).find((feature) => !device.features.has(feature));
+  if (missing) return `it needs the feature "${missing}"`;
+  return firstExcess(device, [...callNeeds(call), ...plan.passes.flatMap((pass) => passNeeds(pass, call))]);
+}
+
+export function firstExcess({ limits }: GPUDevice, needs: Need[]): string | undefined {
+  for (const [what, amount, limit] of needs) {
+    const most = (limits as unknown as Record<string, number>)[limit];
+    if (amount > most) return `it needs ${amount} ${what}, and ${limit} is ${most}`;
+  }
+  return undefined;
+}
+
+export function bindingNeeds(bindings: { kind: string }[]): Need[] {
+  const count = (kind: string): number => bindings.filter((binding) => binding.kind === kind).length;
+  return [
+    ['storage buffers', count('storage'), 'maxStorageBuffersPerShaderStage'],
+    ['uniform buffers', count('uniform'), 'maxUniformBuffersPerShaderStage'],
+    ['storage textures', count('storageTexture'), 'maxStorageTexturesPerShaderStage'],
+    ['textures', count('texture'), 'maxSampledTexturesPerShaderStage'],
+  ];
+}
+
+function callNeeds({ program, args, workgroups }: Call): Need[] {
+  const needs: Need[] = [];
+  args.forEach((argument, position) => {
+    const { name } = program.plan.parameters[position];
+    if (argument.kind === 'buffer') {
+      const [what, size] = [`bytes for \`${name}\``, byteLength(argument.layout, argument.length)];
+      needs.push([what, size, 'maxStorageBufferBindingSize'], [what, size, 'maxBufferSize']);
+    } else if (argument.kind === 'texture') {
+      needs.push([`texels along \`${name}\``, Math.max(argument.width, argument.height), 'maxTextureDimension2D']);
+    }
+  });
+  if (Array.isArray(workgroups)) needs.push(['workgroups in one dimension', Math.max(...workgroups), 'maxComputeWorkgroupsPerDimension']);
+  return needs;
+}
+
+function passNeeds(pass: Pass, { constants }: Call): Need[] {
+  const valueOf = (size: Size): number => Number(constants[size] ?? size);
+  const [x, y, z] = pass.workgroupSize.map(valueOf);
+  const memory = pass.workgroupMemory.reduce((sum, it) => sum + Math.ceil((it.bytes * valueOf(it.times)) / 16) * 16, 0);
+  return [
+    ...bindingNeeds(pass.bindings),
+    ['invocations along x', x, 'maxComputeWorkgroupSizeX'],
+    ['invocations along y', y, 'maxComputeWorkgroupSizeY'],
+    ['invocations along z', z, 'maxComputeWorkgroupSizeZ'],
+    ['invocations in a workgroup', x * y * z, 'maxComputeInvocationsPerWorkgroup'],
+    ['bytes of workgroup memory', memory, 'maxComputeWorkgroupStorageSize'],
+  ];
+}

@@ -1,0 +1,116 @@
+// The WebGPU tier.
+
+import type { Call, Canvas } from '../call.js';
+import { PlanRun, runPlan, shaderConstants } from '../driver.js';
+import type { DeviceOptions } from '../options.js';
+import type { Dispatch, GpuPlan } from '../plan.js';
+import type { Outcome, Tier } from '../tier.js';
+import { WebGpuBackend } from './backend.js';
+import { excess } from './limits.js';
+
+/** Its options may change between calls. */
+interface Configured {
+  readonly options: DeviceOptions;
+}
+
+/** The features that a shader can need. They cost nothing to ask for. */
+const WANTED_FEATURES = ['shader-f16', 'subgroups', 'bgra8unorm-storage', 'float32-filterable'];
+
+const canvasDevices = new WeakMap<Canvas, GPUDevice>();
+
+/** Opens the tier, or says why this machine lacks it. */
+export async function openWebGpu(owner: Configured): Promise<Tier | string> {
+  const { device, limits, features = [] } = owner.options;
+  if (device) return new WebGpuTier(owner, device as GPUDevice, false);
+  const gpu = globalThis.navigator?.gpu;
+  if (!gpu) return 'there is no navigator.gpu';
+  try {
+    const adapter = await gpu.requestAdapter();
+    if (!adapter) return 'there is no adapter';
+    const requiredFeatures = [...features, ...WANTED_FEATURES.filter((it) => adapter.features.has(it))] as GPUFeatureName[];
+    return new WebGpuTier(owner, await adapter.requestDevice({ requiredFeatures, requiredLimits: limits }), true);
+  } catch (error) {
+    return `the device did not open: ${(error as Error).message}`;
+  }
+}
+
+export class WebGpuTier implements Tier {
+  readonly name = 'webgpu';
+  readonly lost: Promise<string>;
+  readonly backend: WebGpuBackend;
+
+  constructor(
+    readonly owner: Configured,
+    device: GPUDevice,
+    readonly ownsDevice: boolean,
+  ) {
+    this.backend = new WebGpuBackend(device, () => owner.options.poolBytes ?? 64 << 20);
+    this.lost = this.backend.lost;
+  }
+
+  /** The plan in the flavour of `f64` that suits this device. */
+  planOf({ program }: Call): GpuPlan | undefined {
+    const { fp64Flavor = 'auto' } = this.owner.options;
+    const isInteger = program.integerGpu && (fp64Flavor === 'auto' ? this.#isApple() : fp64Flavor === 'integer');
+    return isInteger ? program.integerGpu : program.plan.gpu;
+  }
+
+  refuse(call: Call): string | undefined {
+    const { plan } = call.program;
+    const gpu = this.planOf(call);
+    if (!gpu) return plan.reason ?? 'it has no GPU form';
+    // An entry measures its buffers, and none is empty.
+    const empty = call.args.findIndex((it) => it.kind === 'buffer' && it.layout.kind === 'array' && it.length === 0);
+    if (plan.kind !== 'kernel' && empty >= 0) return `\`${plan.parameters[empty].name}\` is empty, and cannot be bound`;
+    return excess(this.backend.device, call, gpu);
+  }
+
+  run(call: Call): Promise<Outcome> {
+    const plan = this.planOf(call)!;
+    return this.backend.session(() => (call.canvas ? this.#draw(call, plan, call.canvas) : runPlan(this.backend, call, plan)));
+  }
+
+  async wait(): Promise<void> {
+    await this.backend.device.queue.onSubmittedWorkDone();
+    this.backend.checkAlive();
+  }
+
+  dispose(): void {
+    this.backend.freeAll();
+    if (this.ownsDevice) this.backend.device.destroy();
+  }
+
+  #isApple(): boolean {
+    const { vendor, architecture } = this.backend.device.adapterInfo ?? {};
+    return /apple|metal/i.test(`${vendor} ${architecture}`);
+  }
+
+  async #draw(call: Call, plan: GpuPlan, canvas: Canvas): Promise<Outcome> {
+    const { backend } = this;
+    const { device, pipelines } = backend;
+    const context = (canvas as OffscreenCanvas).getContext('webgpu');
+    if (!context) throw new TypeError(`${call.program.plan.name}: \`canvas\` already has another kind of context`);
+    if (canvas.width * canvas.height === 0) return { dispatches: 0, submissions: 0 };
+    const format = navigator.gpu.getPreferredCanvasFormat();
+    if (canvasDevices.get(canvas) !== device) context.configure({ device, format, alphaMode: 'opaque' });
+    canvasDevices.set(canvas, device);
+
+    const [pass] = plan.passes;
+    const pipeline = await pipelines.render(pass, shaderConstants(call), format);
+    const run = new PlanRun(backend, call, plan);
+    try {
+      const resources = await run.resources((plan.steps[0] as Dispatch).resources);
+      backend.record((encoder) => {
+        const view = context.getCurrentTexture().createView();
+        const render = encoder.beginRenderPass({ colorAttachments: [{ view, loadOp: 'clear', clearValue: [0, 0, 0, 1], storeOp: 'store' }] });
+        render.setPipeline(pipeline);
+        pipelines.bind(render, pass, resources);
+        render.draw(3);
+        render.end();
+      });
+      return { dispatches: 1, submissions: 0 };
+    } finally {
+      run.release();
+    }
+  }
+}
