@@ -15,7 +15,7 @@ use typeshade_diagnostics::{Rule, Severity, TextRange, nearest_name};
 use typeshade_ir::Objects;
 
 use crate::file_system::{describe_io_error, is_absent};
-use crate::{Encoding, FileSystem, LineIndex, Position};
+use crate::{Encoding, FileSystem, FormatStyle, LineIndex, Position};
 
 pub const CONFIG_FILE_NAME: &str = "typeshade.toml";
 
@@ -37,6 +37,7 @@ pub struct Config {
     /// `None` while no file chooses.
     pub objects: Option<Objects>,
     pub require_tier: Option<GpuTier>,
+    pub format: FormatStyle,
     exclude: Option<Gitignore>,
     /// `None` turns a rule off.
     severities: FxHashMap<Rule, Option<Severity>>,
@@ -65,6 +66,8 @@ struct Written {
     require_tier: Option<GpuTier>,
     #[serde(default)]
     exclude: Vec<Spanned<String>>,
+    #[serde(default)]
+    format: FormatStyle,
     #[serde(default)]
     rules: BTreeMap<Spanned<String>, Level>,
 }
@@ -143,6 +146,7 @@ impl Config {
                     "type": "array",
                     "items": { "type": "string" },
                 },
+                "format": FormatStyle::schema(),
                 "rules": {
                     "description": "The severities of findings that are no errors.",
                     "type": "object",
@@ -178,6 +182,7 @@ impl Config {
         Ok(Self {
             objects: written.objects,
             require_tier: written.require_tier,
+            format: written.format,
             exclude: Some(exclude.build().map_err(|error| (0..0, error.to_string()))?),
             severities,
             ..Self::default()

@@ -184,7 +184,7 @@ impl Snapshot {
     }
 
     /// `work` for each item, in parallel. The results keep their order.
-    pub(crate) fn map<T: Sync, R: Send>(&self, items: &[T], work: impl Fn(&Self, &T) -> R + Sync + Send) -> Vec<R> {
+    pub fn map<T: Sync, R: Send>(&self, items: &[T], work: impl Fn(&Self, &T) -> R + Sync + Send) -> Vec<R> {
         match items {
             [item] => vec![self.on_big_stack(|snapshot| work(snapshot, item))],
             _ => threads::map_with(self.clone(), items, work),

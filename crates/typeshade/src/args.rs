@@ -30,6 +30,8 @@ pub enum Command {
     Run(Run),
     /// Show where each exported function and entry can run
     Tiers(Tiers),
+    /// Format shaders
+    Fmt(Fmt),
     /// Print the page of a rule, or list the rules
     Explain {
         /// A rule's name, such as write-own-element, or a code, such as TS8070
@@ -121,6 +123,19 @@ pub struct Tiers {
     /// How to print the table
     #[arg(long, value_enum, default_value_t)]
     pub format: DataFormat,
+}
+
+#[derive(Args)]
+pub struct Fmt {
+    /// Files, or folders to search for *.shade.ts; - is standard input [default: .]
+    #[arg(value_name = "PATH", value_hint = ValueHint::AnyPath)]
+    pub paths: Vec<PathBuf>,
+    /// Write nothing: list the files that would change, and exit with 1 if there are any
+    #[arg(long)]
+    pub check: bool,
+    /// Format standard input to standard output, as if it were saved at this path
+    #[arg(long, value_name = "PATH", value_hint = ValueHint::FilePath)]
+    pub stdin_filename: Option<PathBuf>,
 }
 
 #[derive(Args)]

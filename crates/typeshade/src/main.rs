@@ -32,6 +32,7 @@ fn run(command: Command) -> Result<Exit, Failure> {
         Command::Build(args) => commands::build::run(&args),
         Command::Run(args) => commands::run::run(&args),
         Command::Tiers(args) => commands::tiers::run(&args),
+        Command::Fmt(args) => commands::fmt::run(&args),
         Command::Explain { rule } => commands::explain::run(rule.as_deref()),
         Command::Completions { shell } => commands::completions(shell),
         Command::Schema => commands::schema(),

@@ -16,7 +16,7 @@ use crate::workspace::Workspace;
 
 pub fn report(workspace: &Workspace, report: &Report, format: Format, is_coloured: bool) -> String {
     match format {
-        Format::Text => text::findings(workspace, &report.findings, is_coloured) + &text::summary(report),
+        Format::Text => [text::findings(workspace, &report.findings, is_coloured), text::summary(report)].concat(),
         Format::Short => report.findings.iter().map(|finding| lines::short(workspace, finding)).collect(),
         Format::Github => report.findings.iter().map(|finding| lines::github(workspace, finding)).collect(),
         Format::Json => json_text(&json::report(workspace, report)),

@@ -111,3 +111,15 @@ impl Workspace {
         console::tell(&render::text::findings(self, findings, true));
     }
 }
+
+/// If a command is to read standard input, the path at which its text counts as saved.
+pub fn input_path<'a>(paths: &[PathBuf], stdin_filename: Option<&'a Path>) -> Result<Option<&'a Path>, Failure> {
+    let is_input = |path: &PathBuf| path.as_os_str() == "-";
+    if stdin_filename.is_none() && !paths.iter().any(is_input) {
+        return Ok(None);
+    }
+    if !paths.iter().all(is_input) {
+        return Err(Failure::new("standard input is read alone, with no other path"));
+    }
+    Ok(Some(stdin_filename.unwrap_or(Path::new("stdin.shade.ts"))))
+}

@@ -11,15 +11,14 @@ use super::watch;
 use crate::args::{Check, Format};
 use crate::console::{self, Exit, Failure, Progress};
 use crate::render;
-use crate::workspace::Workspace;
+use crate::workspace::{Workspace, input_path};
 
 pub fn run(args: &Check) -> Result<Exit, Failure> {
-    let is_input = |path: &std::path::PathBuf| path.as_os_str() == "-";
-    if args.stdin_filename.is_some() || args.paths.iter().any(is_input) {
-        if args.watch || !args.paths.iter().all(is_input) {
-            return Err(Failure::new("standard input is checked alone: with no other path, and without `--watch`"));
+    if let Some(path) = input_path(&args.paths, args.stdin_filename.as_deref())? {
+        if args.watch {
+            return Err(Failure::new("standard input is read once, so it cannot go with `--watch`"));
         }
-        return check_input(args, args.stdin_filename.as_deref().unwrap_or(Path::new("stdin.shade.ts")));
+        return check_input(args, path);
     }
     if args.watch {
         return watch::run(args);

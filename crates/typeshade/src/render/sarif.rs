@@ -64,7 +64,7 @@ fn result(workspace: &Workspace, finding: &Finding, rules: &[Rule]) -> Json {
         "ruleId": finding.rule.name(),
         "ruleIndex": rules.iter().position(|rule| rule.name() == finding.rule.name()),
         "level": level(finding.severity),
-        "message": message(&(finding.message.clone() + &help)),
+        "message": message(&format!("{}{help}", finding.message)),
         "locations": [{ "physicalLocation": physical(finding.at) }],
         "relatedLocations": related.collect::<Json>(),
         "fixes": fixes.collect::<Json>(),

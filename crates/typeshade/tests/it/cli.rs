@@ -205,7 +205,7 @@ fn standard_input_stands_in_for_a_path() {
     let ran = sandbox.run_with_input(&["check", "--format", "short", "--stdin-filename", "src/a.shade.ts"], source);
     assert!(ran.code == 1 && ran.stdout.starts_with("src/a.shade.ts:2:") && ran.stdout.contains("`missing`"), "{ran:#?}");
     assert_eq!(sandbox.run_with_input(&["check", "-"], utf16(CLEAN, u16::to_le_bytes)).code, 0);
-    assert_refused(&sandbox.run(&["check", "-", "src"]), "standard input is checked alone");
+    assert_refused(&sandbox.run(&["check", "-", "src"]), "standard input is read alone");
 }
 
 #[test]

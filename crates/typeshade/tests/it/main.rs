@@ -4,6 +4,7 @@ mod checker;
 mod cli;
 mod codegen;
 mod fixtures;
+mod format;
 mod gpu;
 mod interpreter;
 mod kernels;
