@@ -1,13 +1,38 @@
 // Checks what a host passes, before anything runs.
 
 import { Values } from './call.js';
-import type { Argument, BufferArgument, Call, Canvas, Constants, Program, TextureArgument, Triple, Words } from './call.js';
+import type {
+  Argument,
+  BufferArgument,
+  Call,
+  Canvas,
+  Constants,
+  Program,
+  TextureArgument,
+  Triple,
+  Words,
+} from './call.js';
 import type { Owner } from './owner.js';
 import type { ArrayLayout, Layout, Parameter } from './plan.js';
 import { Resident, Texture } from './resident.js';
 import type { Held } from './resident.js';
 import { Store } from './store.js';
-import { ARRAY_TYPES, Misfit, describe, elementOf, fromHost, isObject, packedLength, packing, scalarFromHost, toHost, under, unsizedLength, withoutKeys, writeBack } from './values.js';
+import {
+  ARRAY_TYPES,
+  Misfit,
+  describe,
+  elementOf,
+  fromHost,
+  isObject,
+  packedLength,
+  packing,
+  scalarFromHost,
+  toHost,
+  under,
+  unsizedLength,
+  withoutKeys,
+  writeBack,
+} from './values.js';
 import type { Collection, NumberArray, Value } from './values.js';
 
 const WORDS: ArrayLayout = { kind: 'array', element: { kind: 'scalar', scalar: 'u32' }, stride: 4 };
@@ -66,7 +91,12 @@ export class Order {
 
   takeBindings(given: unknown): void {
     const parameters = this.program.plan.parameters.slice(this.program.arity);
-    const bindings = under('bindings', () => withKeys(given, parameters.map((it) => it.name)));
+    const bindings = under('bindings', () =>
+      withKeys(
+        given,
+        parameters.map((it) => it.name),
+      ),
+    );
     for (const parameter of parameters) this.#take(parameter, bindings[parameter.name]);
   }
 
@@ -84,7 +114,12 @@ export class Order {
   takeOptions(given: unknown): void {
     const { overrides } = this.program.plan;
     const options = under('options', () => withKeys(given ?? {}, ['constants']));
-    const constants = under('constants', () => withKeys(options.constants ?? {}, overrides.map((it) => it.name)));
+    const constants = under('constants', () =>
+      withKeys(
+        options.constants ?? {},
+        overrides.map((it) => it.name),
+      ),
+    );
     for (const { name, scalar, isExtent } of overrides.filter((it) => constants[it.name] !== undefined)) {
       this.call.constants[name] = under(`constants.${name}`, () => {
         const value = scalarFromHost(scalar, constants[name]);
@@ -136,7 +171,8 @@ export class Order {
         return { kind: 'value', value: fromHost(parameter.layout, given) };
       case 'array': {
         const isPushed = this.program.pushed?.includes(this.call.args.length);
-        if (!isPushed || !isObject(given) || !('array' in given)) return this.#buffer(parameter, idLayout(parameter), given);
+        if (!isPushed || !isObject(given) || !('array' in given))
+          return this.#buffer(parameter, idLayout(parameter), given);
         const buffer = under('.array', () => this.#buffer(parameter, idLayout(parameter), given.array));
         return { ...buffer, count: this.#words(given, 'length', 1, true) };
       }
@@ -150,7 +186,11 @@ export class Order {
         const { filter = 'linear', address = 'clamp' } = withKeys(given, ['filter', 'address']);
         const word = <T extends string>(step: string, value: unknown, keys: T[]): T =>
           keys[under(step, () => fromHost({ kind: 'scalar', scalar: 'u32', keys }, value)) as number];
-        return { kind: 'sampler', filter: word('.filter', filter, ['nearest', 'linear']), address: word('.address', address, ['clamp', 'repeat', 'mirror']) };
+        return {
+          kind: 'sampler',
+          filter: word('.filter', filter, ['nearest', 'linear']),
+          address: word('.address', address, ['clamp', 'repeat', 'mirror']),
+        };
       }
     }
   }
@@ -160,7 +200,8 @@ export class Order {
     if (parameter.space === 'uniform') return { kind: 'value', value: fromHost(layout, given) };
     if (parameter.layout.kind !== 'scalar') return this.#buffer(parameter, layout, given);
     const { scalar } = parameter.layout;
-    const cell = parameter.written || isObject(given) ? given : ARRAY_TYPES[scalar].of(Number(scalarFromHost(scalar, given)));
+    const cell =
+      parameter.written || isObject(given) ? given : ARRAY_TYPES[scalar].of(Number(scalarFromHost(scalar, given)));
     const buffer = this.#buffer(parameter, layout, cell);
     if (buffer.length !== 1) throw new Misfit(`holds one number, so its length cannot be ${buffer.length}`);
     return buffer;
@@ -174,14 +215,21 @@ export class Order {
     const packed = packing(layout);
     const numbers = given as NumberArray;
     const value = packed ? undefined : fromHost(layout, given);
-    const length = packed ? packedLength(packed, elementOf(given), numbers?.length, given) : unsizedLength(layout, value!);
+    const length = packed
+      ? packedLength(packed, elementOf(given), numbers?.length, given)
+      : unsizedLength(layout, value!);
     // What is only read is copied now, since the caller of a queued call has nothing to wait for.
-    const read = (checked?: Value): unknown => (packed ? (written ? numbers : numbers.slice()) : toHost(layout, checked ?? fromHost(layout, given)));
+    const read = (checked?: Value): unknown =>
+      packed ? (written ? numbers : numbers.slice()) : toHost(layout, checked ?? fromHost(layout, given));
     const store = new Store(read(value));
     this.#temporaries.push(store);
     this.#afterWrites(given as object, () => store.replace(read()));
     if (written) {
-      this.outputs.push({ name, target: given as object, deliver: async () => writeBack(given, await store.onHost(false), layout) });
+      this.outputs.push({
+        name,
+        target: given as object,
+        deliver: async () => writeBack(given, await store.onHost(false), layout),
+      });
     }
     return { kind: 'buffer', store, layout, length };
   }
@@ -207,7 +255,12 @@ export class Order {
     const keyOf = (host: unknown): number => under('.keys()', () => fromHost(key, host) as number);
     const read = (): Collection =>
       valueLayout
-        ? new Map(Array.from(target.entries(), ([it, value]) => [keyOf(it), under(`.get(${describe(it)})`, () => fromHost(valueLayout, value))]))
+        ? new Map(
+            Array.from(target.entries(), ([it, value]) => [
+              keyOf(it),
+              under(`.get(${describe(it)})`, () => fromHost(valueLayout, value)),
+            ]),
+          )
         : new Set(Array.from(target.keys(), keyOf));
     const argument = { kind: 'collection' as const, entries: read() };
     if (this.#afterWrites(target, () => (argument.entries = read()))) this.#hasLateSize = true;
@@ -224,8 +277,10 @@ export class Order {
 
   #texture({ name, written, format }: Parameter & { kind: 'texture' }, given: unknown): TextureArgument {
     if (given instanceof Texture) {
-      if (format && (given.format !== format || !given.storage)) throw new Misfit(`must be made with { format: "${format}", storage: true }`);
-      if (!format && given.format.endsWith('int')) throw new Misfit(`must have a format of floats, not ${given.format}`);
+      if (format && (given.format !== format || !given.storage))
+        throw new Misfit(`must be made with { format: "${format}", storage: true }`);
+      if (!format && given.format.endsWith('int'))
+        throw new Misfit(`must have a format of floats, not ${given.format}`);
       this.#hold(given, name, written);
       return { kind: 'texture', store: given.store, format: given.format, width: given.width, height: given.height };
     }
@@ -243,7 +298,8 @@ export class Order {
     if (held.owner.isDisposed) throw new Misfit('belongs to a device that was disposed');
     const earlier = this.residents.get(held);
     if (earlier?.name) throw new Misfit(`is also passed as \`${earlier.name}\``);
-    if ((this.owner ??= held.owner) !== held.owner) throw new Misfit('belongs to another device than the arguments before it');
+    if ((this.owner ??= held.owner) !== held.owner)
+      throw new Misfit('belongs to another device than the arguments before it');
     this.residents.set(held, { name, writes: writes || (earlier?.writes ?? false) });
   }
 
@@ -293,16 +349,21 @@ function checkSizes(call: Call): void {
   values.callHost(checks.call);
   for (const test of checks.tests) {
     under(parameters[test.parameter].name, () => {
-      const { length, width, height } = call.args[test.parameter] as Partial<Record<string, unknown>> as Record<string, number>;
+      const { length, width, height } = call.args[test.parameter] as Partial<Record<string, unknown>> as Record<
+        string,
+        number
+      >;
       if (test.kind === 'length') {
         const needed = values.number(test.needed);
         if (needed === Infinity) throw new Misfit('is written at an index that no array has');
         if (length < needed) throw new Misfit(`has ${elements(length)}, but the loop needs ${needed}`);
       } else if (test.kind === 'stride') {
-        if (values.number(test.stride) === 0) throw new Misfit('would be written at one index by every iteration, since the stride is 0');
+        if (values.number(test.stride) === 0)
+          throw new Misfit('would be written at one index by every iteration, since the stride is 0');
       } else {
         const [across, down] = [values.number(test.width), values.number(test.height)];
-        if (width < across || height < down) throw new Misfit(`is ${width} by ${height}, but the loop needs ${across} by ${down}`);
+        if (width < across || height < down)
+          throw new Misfit(`is ${width} by ${height}, but the loop needs ${across} by ${down}`);
       }
     });
   }

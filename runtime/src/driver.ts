@@ -53,8 +53,10 @@ export async function bufferOf<B>(
   { store, layout, length }: BufferArgument,
   writes: boolean,
 ): Promise<B> {
-  const hasSameBytes = (other: Layout): boolean => (isTight(other) && isTight(layout)) || signature(other) === signature(layout);
-  const fits = (copy: Copy): boolean => copy instanceof BufferCopy && copy.backend === backend && hasSameBytes(copy.layout);
+  const hasSameBytes = (other: Layout): boolean =>
+    (isTight(other) && isTight(layout)) || signature(other) === signature(layout);
+  const fits = (copy: Copy): boolean =>
+    copy instanceof BufferCopy && copy.backend === backend && hasSameBytes(copy.layout);
   const upload = (data: unknown): BufferCopy<B> => {
     const bytes = data === undefined ? undefined : pack(layout, data, length);
     return new BufferCopy(backend, backend.createBuffer(byteLength(layout, length), bytes, 'storage'), layout, length);
@@ -147,7 +149,8 @@ export class PlanRun<B, H, P> {
         const parameter = this.call.program.plan.parameters[resource.parameter];
         const argument = this.call.args[resource.parameter];
         if (argument.kind === 'buffer') return bufferOf(this.backend, argument, parameter.written);
-        if (argument.kind !== 'value' || parameter.kind !== 'binding') return this.backend.handle(argument, parameter.written);
+        if (argument.kind !== 'value' || parameter.kind !== 'binding')
+          return this.backend.handle(argument, parameter.written);
         return this.#filled(parameter.size, 'uniform', (view) => encode(parameter.layout, argument.value, view, 0));
       }
       case 'values':
@@ -155,7 +158,9 @@ export class PlanRun<B, H, P> {
           resource.fields.forEach((field) => encode(field.layout, this.values.value(field.value), view, field.offset)),
         );
       case 'scratch':
-        return this.#temporary(resource.stride * Math.max(resource.length ? this.values.number(resource.length) : 1, 1));
+        return this.#temporary(
+          resource.stride * Math.max(resource.length ? this.values.number(resource.length) : 1, 1),
+        );
       case 'lookup':
         return this.#lookup(resource.parameter, resource.entry);
       case 'guard':
@@ -185,7 +190,8 @@ export class PlanRun<B, H, P> {
         return [1, 1, 1];
       case 'count': {
         const count = this.values.number(workgroups.count);
-        if (count > MAX_ITERATIONS) throw new RangeError(`${this.call.program.plan.name}: a loop of ${count} iterations is too long for a GPU`);
+        if (count > MAX_ITERATIONS)
+          throw new RangeError(`${this.call.program.plan.name}: a loop of ${count} iterations is too long for a GPU`);
         return count === 0 ? [0, 1, 1] : grid(Math.ceil(count / workgroups.per));
       }
       case 'indirect':
@@ -225,7 +231,9 @@ export class PlanRun<B, H, P> {
       encode(key, value, scratch, 0);
       return Number.isNaN(value) ? 0x7fc0_0000 : scratch.getUint32(0, true);
     };
-    const sorted = Array.from(entries.entries(), ([it, value]): [number, Value] => [wordOf(it), value]).sort((a, b) => a[0] - b[0]);
+    const sorted = Array.from(entries.entries(), ([it, value]): [number, Value] => [wordOf(it), value]).sort(
+      (a, b) => a[0] - b[0],
+    );
     return this.#filled(stride * Math.max(sorted.length, 1), 'storage', (view) =>
       sorted.forEach(([word, value], at) => {
         view.setUint32(at * stride, word, true);

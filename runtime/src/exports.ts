@@ -31,7 +31,9 @@ export function plain({ name, parameters, defaults, result, cpu }: PlainFunction
     const values = checking(name, () => {
       checkCount(given.length, least, parameters.length);
       return parameters.map((it, at) =>
-        given[at] === undefined && defaults?.[at] ? defaults[at]() : under(it.name, () => fromHost(it.layout, given[at])),
+        given[at] === undefined && defaults?.[at]
+          ? defaults[at]()
+          : under(it.name, () => fromHost(it.layout, given[at])),
       );
     });
     const value = cpu(values);
@@ -73,12 +75,14 @@ export function fragment(program: Program): HostFunction {
 function queued(program: Program, take: (order: Order, given: unknown[]) => void): HostFunction {
   const { name, version } = program.plan;
   return (...given) => {
-    if (version !== PLAN_VERSION) throw new Error(`${name} was built by another version of typeshade than this runtime`);
+    if (version !== PLAN_VERSION)
+      throw new Error(`${name} was built by another version of typeshade than this runtime`);
     const order = new Order(program);
     const recorder = recording.current;
     checking(name, () => {
       take(order, given);
-      if (recorder && (order.owner ?? recorder.owner) !== recorder.owner) throw new Misfit('has arguments of another device than that of fuse()');
+      if (recorder && (order.owner ?? recorder.owner) !== recorder.owner)
+        throw new Misfit('has arguments of another device than that of fuse()');
       if (recorder && order.outputs.length > 0) {
         under(order.outputs[0].name, () => {
           throw new Misfit('is written, so in the body of fuse() it must be resident');

@@ -66,8 +66,16 @@ async function fuseOn(owner: Owner, body: (scope: FuseScope) => void): Promise<F
   };
   try {
     const returned: unknown = body({ scratch });
-    if (isObject(returned) && typeof returned.then === 'function' && !promised.has(returned)) throw new TypeError(notSynchronous);
-    start(owner.perform(orders, () => runAll(owner, orders.map((order) => order.call))));
+    if (isObject(returned) && typeof returned.then === 'function' && !promised.has(returned))
+      throw new TypeError(notSynchronous);
+    start(
+      owner.perform(orders, () =>
+        runAll(
+          owner,
+          orders.map((order) => order.call),
+        ),
+      ),
+    );
   } catch (error) {
     start(Promise.reject(error));
   }
@@ -86,7 +94,9 @@ async function runAll(owner: Owner, calls: Call[]): Promise<Ran> {
     return { byGroup };
   };
   const gpu = groups.map((group) => group.tier).find((tier) => tier instanceof WebGpuTier);
-  const { byGroup, submissions, failure } = gpu ? await gpu.backend.session(runGroups) : { ...(await runGroups()), submissions: 0, failure: undefined };
+  const { byGroup, submissions, failure } = gpu
+    ? await gpu.backend.session(runGroups)
+    : { ...(await runGroups()), submissions: 0, failure: undefined };
 
   const outcomes = byGroup.flat();
   const tiers = groups.length > 0 ? groups.map((group) => group.tier) : owner.openTiers;
@@ -113,7 +123,9 @@ function place(groups: Group[], call: Call, { tier, reasons }: { tier: Tier; rea
     groups.push({ tier, calls: [call], members: member, why: before && member });
     return;
   }
-  const why = before && (typeof before.members === 'string' ? before.members : obstacle(tier.backend.device, before.members, member));
+  const why =
+    before &&
+    (typeof before.members === 'string' ? before.members : obstacle(tier.backend.device, before.members, member));
   if (before && !why) {
     before.calls.push(call);
     (before.members as Member[]).push(member);
@@ -133,7 +145,9 @@ function describeGroup({ tier, calls, why }: Group, outcomes: Outcome[]): FuseGr
   if (why) group.why = why;
   if (!(tier instanceof WebGpuTier)) return group;
   group.workgroupShapes = outcomes.flatMap((outcome) => outcome.workgroupShapes ?? []);
-  const hasDeviceRange = tier.planOf(calls[0])?.steps.some((step) => step.op === 'dispatch' && step.workgroups.kind === 'indirect');
+  const hasDeviceRange = tier
+    .planOf(calls[0])
+    ?.steps.some((step) => step.op === 'dispatch' && step.workgroups.kind === 'indirect');
   if (hasDeviceRange || !Array.isArray(calls[0].workgroups ?? [])) group.indirect = true;
   return group;
 }

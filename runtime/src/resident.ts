@@ -6,7 +6,19 @@ import type { Owner } from './owner.js';
 import type { Layout } from './plan.js';
 import { refuseWhileRecording } from './recording.js';
 import { Store } from './store.js';
-import { ARRAY_TYPES, Misfit, describe, elementOf, fromHost, isObject, packedLength, packing, signature, unsizedLength, withArticle } from './values.js';
+import {
+  ARRAY_TYPES,
+  Misfit,
+  describe,
+  elementOf,
+  fromHost,
+  isObject,
+  packedLength,
+  packing,
+  signature,
+  unsizedLength,
+  withArticle,
+} from './values.js';
 import type { NumberArray } from './values.js';
 
 export interface Elements {
@@ -171,7 +183,9 @@ export class Texture<F extends TexelFormat = TexelFormat> extends Held {
       throw new TypeError(`the size of a texture must be two positive whole numbers, not ${describe(size)}`);
     }
     if (!Object.hasOwn(FORMATS, format)) {
-      throw new TypeError(`the format of a texture must be one of ${Object.keys(FORMATS).join(', ')}, not ${describe(format)}`);
+      throw new TypeError(
+        `the format of a texture must be one of ${Object.keys(FORMATS).join(', ')}, not ${describe(format)}`,
+      );
     }
     const [width, height] = size;
     super(owner, new Store(undefined, () => new Uint8Array(width * height * texelSize(format))));

@@ -10,7 +10,8 @@ export type { Resident, Texture, TextureOptions } from './resident.js';
 export type { TierName } from './tier.js';
 
 /** How many workgroups to dispatch. `indirect` holds three counts, from its element `offset`. */
-export type Workgroups = number | readonly [number, number?, number?] | { indirect: Resident<Uint32Array>; offset?: number };
+export type Workgroups =
+  number | readonly [number, number?, number?] | { indirect: Resident<Uint32Array>; offset?: number };
 
 /** An array that a call appends to. Element `offset` of `length` holds how much of it is in use. */
 export interface Appended<A> {

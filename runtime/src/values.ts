@@ -222,7 +222,9 @@ const signatures = new WeakMap<Layout, string>();
 export function signature(layout: Layout): string {
   let text = signatures.get(layout);
   if (text === undefined) {
-    text = JSON.stringify(layout, (_, part: Layout) => (part?.kind === 'struct' ? { size: part.size, fields: part.fields } : part));
+    text = JSON.stringify(layout, (_, part: Layout) =>
+      part?.kind === 'struct' ? { size: part.size, fields: part.fields } : part,
+    );
     signatures.set(layout, text);
   }
   return text;

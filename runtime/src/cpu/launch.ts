@@ -13,13 +13,22 @@ function forEach([width, height, depth]: Triple, visit: (id: Triple) => void): v
   }
 }
 
-export function dispatch({ extent }: CpuLaunch, size: Triple, invoke: (inputs: Inputs) => void, startWorkgroup?: () => void): void {
+export function dispatch(
+  { extent }: CpuLaunch,
+  size: Triple,
+  invoke: (inputs: Inputs) => void,
+  startWorkgroup?: () => void,
+): void {
   forEach(extent, (group) => {
     startWorkgroup?.();
     let index = 0;
     forEach(size, (local) => {
       invoke({
-        global_invocation_id: [(group[0] * size[0] + local[0]) >>> 0, (group[1] * size[1] + local[1]) >>> 0, (group[2] * size[2] + local[2]) >>> 0],
+        global_invocation_id: [
+          (group[0] * size[0] + local[0]) >>> 0,
+          (group[1] * size[1] + local[1]) >>> 0,
+          (group[2] * size[2] + local[2]) >>> 0,
+        ],
         local_invocation_id: local,
         local_invocation_index: index,
         workgroup_id: group,
@@ -37,7 +46,10 @@ export function dispatch({ extent }: CpuLaunch, size: Triple, invoke: (inputs: I
 export const DISCARD = Symbol('discard');
 
 /** Fills an opaque frame. A discarded pixel is black. */
-export function draw({ extent, pixels = new Uint8ClampedArray() }: CpuLaunch, shade: (inputs: Inputs) => number[]): void {
+export function draw(
+  { extent, pixels = new Uint8ClampedArray() }: CpuLaunch,
+  shade: (inputs: Inputs) => number[],
+): void {
   forEach(extent, ([x, y]) => {
     const at = 4 * (y * extent[0] + x);
     try {

@@ -26,20 +26,32 @@ export function variable<T>(load: () => T, assign: (value: T) => void): Ref<T> {
 }
 
 export function field<T>(object: Record<string, T>, name: string): Ref<T> {
-  return new Accessor(() => object[name], (value) => (object[name] = value));
+  return new Accessor(
+    () => object[name],
+    (value) => (object[name] = value),
+  );
 }
 
 export function element<T>(array: T[], index: number, zero: T): Ref<T> {
-  return new Accessor(() => array[index] ?? zero, (value) => store(array, index, value));
+  return new Accessor(
+    () => array[index] ?? zero,
+    (value) => store(array, index, value),
+  );
 }
 
 /** A component of a vector, or a column of a matrix. */
 export function part<T>(whole: Ref<T[]>, index: number, zero: T): Ref<T> {
-  return new Accessor(() => whole.value[index] ?? zero, (value) => (whole.value = withPart(whole.value, index, value)));
+  return new Accessor(
+    () => whole.value[index] ?? zero,
+    (value) => (whole.value = withPart(whole.value, index, value)),
+  );
 }
 
 export function lanes<T>(whole: Ref<T[]>, indexes: number[]): Ref<T[]> {
-  return new Accessor(() => swizzle(whole.value, indexes), (value) => (whole.value = withLanes(whole.value, indexes, value)));
+  return new Accessor(
+    () => swizzle(whole.value, indexes),
+    (value) => (whole.value = withLanes(whole.value, indexes, value)),
+  );
 }
 
 export function store<T>(array: T[], index: number, value: T): void {

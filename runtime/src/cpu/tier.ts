@@ -26,13 +26,15 @@ interface Loaded {
 
 async function run({ program, args, constants, workgroups, canvas }: Call): Promise<Outcome> {
   const loaded: Loaded[] = [];
-  for (const [position, argument] of args.entries()) loaded.push(await load(program.plan.parameters[position], argument));
+  for (const [position, argument] of args.entries())
+    loaded.push(await load(program.plan.parameters[position], argument));
   const values = loaded.map((it) => it.value);
 
   const counted: [object, Uint32Array][] = [];
   for (const position of program.pushed ?? []) {
     const argument = args[position];
-    const cell = argument.kind === 'buffer' && argument.count ? await wordsAt(argument.count, true) : new Uint32Array(1);
+    const cell =
+      argument.kind === 'buffer' && argument.count ? await wordsAt(argument.count, true) : new Uint32Array(1);
     counted.push([values[position] as object, cell]);
   }
   const counts = !workgroups || Array.isArray(workgroups) ? workgroups : await wordsAt(workgroups, false);
@@ -45,7 +47,9 @@ async function run({ program, args, constants, workgroups, canvas }: Call): Prom
   try {
     counted.forEach(([array, cell]) => pushedLengths.set(array, cell[0]));
     const result = (program.cpu as CpuFunction)(values, { constants, extent, pixels: frame?.data });
-    loaded.forEach(({ keep }, position) => program.plan.parameters[position].written && keep?.(values[position] as Value));
+    loaded.forEach(
+      ({ keep }, position) => program.plan.parameters[position].written && keep?.(values[position] as Value),
+    );
     counted.forEach(([array, cell]) => (cell[0] = pushedLengths.get(array) ?? 0));
     if (frame) context?.putImageData(frame, 0, 0);
     return { result, dispatches: 0, submissions: 0 };
@@ -68,7 +72,10 @@ async function load(parameter: Parameter, argument: Argument): Promise<Loaded> {
       return { value: argument };
     case 'texture': {
       const { width, height } = argument;
-      if (!argument.store) return { value: new CpuTexture(width, height, 'rgba8unorm', new Uint8Array((argument.image as ImageData).data)) };
+      if (!argument.store)
+        return {
+          value: new CpuTexture(width, height, 'rgba8unorm', new Uint8Array((argument.image as ImageData).data)),
+        };
       const bytes = (await argument.store.onHost(parameter.written)) as Uint8Array;
       return { value: new CpuTexture(width, height, argument.format, bytes) };
     }
@@ -79,7 +86,8 @@ async function load(parameter: Parameter, argument: Argument): Promise<Loaded> {
         return { value: data[0], keep: (value) => (data[0] = value as number) };
       }
       if (packing(layout)?.width === 1) return { value: data };
-      const keep = (value: Value): void => (packing(layout) ? writeBack(data, toHost(layout, value), layout) : store.replace(toHost(layout, value)));
+      const keep = (value: Value): void =>
+        packing(layout) ? writeBack(data, toHost(layout, value), layout) : store.replace(toHost(layout, value));
       return { value: fromHost(layout, data), keep };
     }
   }

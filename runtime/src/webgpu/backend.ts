@@ -72,10 +72,17 @@ export class WebGpuBackend implements Backend<GPUBuffer, Handle, Pass> {
     const staging = this.#pool.take(size, USAGES.staging) ?? this.device.createBuffer({ size, usage: USAGES.staging });
     this.record((encoder) => fill(encoder, staging));
     const submitted = this.submit();
-    const [refusal, unmapped] = await Promise.all([submitted, staging.mapAsync(MAP_READ).catch((error: unknown) => error)]);
+    const [refusal, unmapped] = await Promise.all([
+      submitted,
+      staging.mapAsync(MAP_READ).catch((error: unknown) => error),
+    ]);
     if (refusal || unmapped) {
       staging.destroy();
-      throw this.#loss ?? refusal ?? new Error('WebGPU could not read a result back; its device may be lost', { cause: unmapped });
+      throw (
+        this.#loss ??
+        refusal ??
+        new Error('WebGPU could not read a result back; its device may be lost', { cause: unmapped })
+      );
     }
     const bytes = staging.getMappedRange().slice(0);
     staging.unmap();
@@ -91,7 +98,12 @@ export class WebGpuBackend implements Backend<GPUBuffer, Handle, Pass> {
     return this.#textures.handle(argument, writes);
   }
 
-  async dispatch(pass: Pass, resources: (GPUBuffer | Handle)[], workgroups: Triple | GPUBuffer, constants: Constants): Promise<void> {
+  async dispatch(
+    pass: Pass,
+    resources: (GPUBuffer | Handle)[],
+    workgroups: Triple | GPUBuffer,
+    constants: Constants,
+  ): Promise<void> {
     const pipeline = await this.pipelines.compute(pass, constants);
     this.record((encoder) => {
       const compute = encoder.beginComputePass({ label: pass.entry });

@@ -43,7 +43,8 @@ function callNeeds({ program, args, workgroups }: Call): Need[] {
       needs.push([`texels along \`${name}\``, Math.max(argument.width, argument.height), 'maxTextureDimension2D']);
     }
   });
-  if (Array.isArray(workgroups)) needs.push(['workgroups in one dimension', Math.max(...workgroups), 'maxComputeWorkgroupsPerDimension']);
+  if (Array.isArray(workgroups))
+    needs.push(['workgroups in one dimension', Math.max(...workgroups), 'maxComputeWorkgroupsPerDimension']);
   return needs;
 }
 

@@ -26,12 +26,17 @@ export function memberOf(call: Call, plan: GpuPlan): Member | string {
   const { name, kind, parameters } = call.program.plan;
   if (kind !== 'kernel') return `\`${name}\` is an entry, which is always a group of its own`;
   const link = plan.fusion;
-  if (link?.kind !== 'linkable') return `\`${name}\` cannot share a dispatch: ${link?.why ?? 'it was built without what fusing needs'}`;
+  if (link?.kind !== 'linkable')
+    return `\`${name}\` cannot share a dispatch: ${link?.why ?? 'it was built without what fusing needs'}`;
   const values = new Values(call);
   for (const step of plan.steps.slice(0, link.step)) if (step.op === 'host') values.callHost(step);
   const count = values.number(link.count);
   if (count === 0) return `\`${name}\` cannot share a dispatch: its loop has no iteration`;
-  const arrays = link.arrays.map((it) => ({ ...it, name: parameters[it.parameter].name, store: storeOf(call, it.parameter)! }));
+  const arrays = link.arrays.map((it) => ({
+    ...it,
+    name: parameters[it.parameter].name,
+    store: storeOf(call, it.parameter)!,
+  }));
   const pass = plan.passes[(plan.steps[link.step] as Dispatch).pass];
   return { call, plan, link, name, pass, start: values.number(link.start), count, arrays };
 }
@@ -48,7 +53,9 @@ export function obstacle(device: GPUDevice, group: Member[], next: Member): stri
     if (reason) return reason;
   }
   const { slots } = linkNames([...group, next]);
-  const retyped = slots.find((slot) => slot.store && slots.some((other) => other !== slot && other.store === slot.store));
+  const retyped = slots.find(
+    (slot) => slot.store && slots.some((other) => other !== slot && other.store === slot.store),
+  );
   if (retyped) return `\`${next.name}\` takes an array of the group with another element type`;
   const excess = firstExcess(device, bindingNeeds(slots.map((slot) => slot.binding)));
   return excess && `with \`${next.name}\` the group is too large: ${excess}`;
@@ -58,7 +65,8 @@ function conflict(earlier: Member, next: Member): string | undefined {
   const [first, second] = [`\`${earlier.name}\``, `\`${next.name}\``];
   if (earlier.link.reduces) return `${first} reduces, and a reduction may only end a group`;
   const range = ({ start, count, link }: Member): string => `${count} times from ${start} by ${link.increment}`;
-  if (range(earlier) !== range(next)) return `the ranges differ: ${first} runs ${range(earlier)}, and ${second} ${range(next)}`;
+  if (range(earlier) !== range(next))
+    return `the ranges differ: ${first} runs ${range(earlier)}, and ${second} ${range(next)}`;
   for (const mine of next.arrays) {
     const theirs = earlier.arrays.find((array) => array.store === mine.store && (array.reads || array.writes));
     if (!theirs) continue;
@@ -106,7 +114,14 @@ function linkNames(members: Member[]): { slots: Slot[]; types: string[]; renamer
       const type = rename(written);
       const same = store && slots.find((slot) => slot.store === store && slot.type === type);
       if (same) shared.set(name, same.binding.name);
-      else slots.push({ binding: { ...kind, name: nameOf(name), group: 0, binding: slots.length }, type, member, resource, store });
+      else
+        slots.push({
+          binding: { ...kind, name: nameOf(name), group: 0, binding: slots.length },
+          type,
+          member,
+          resource,
+          store,
+        });
     }
     return rename;
   });
@@ -114,7 +129,8 @@ function linkNames(members: Member[]): { slots: Slot[]; types: string[]; renamer
 }
 
 function declaration({ binding, type }: Slot): string {
-  const space = binding.kind === 'storage' ? `<storage, ${binding.access}>` : binding.kind === 'uniform' ? '<uniform>' : '';
+  const space =
+    binding.kind === 'storage' ? `<storage, ${binding.access}>` : binding.kind === 'uniform' ? '<uniform>' : '';
   return `@group(0) @binding(${binding.binding}) var${space} ${binding.name}: ${type};`;
 }
 
@@ -134,7 +150,12 @@ function splice(members: Member[]): { pass: Pass; slots: Slot[] } {
     ]),
     renamers[last](members[last].link.entry),
   ].join('\n');
-  const pass = splicedPasses.get(wgsl) ?? { ...members[last].pass, entry: `c${last}_main`, wgsl, bindings: slots.map((it) => it.binding) };
+  const pass = splicedPasses.get(wgsl) ?? {
+    ...members[last].pass,
+    entry: `c${last}_main`,
+    wgsl,
+    bindings: slots.map((it) => it.binding),
+  };
   splicedPasses.set(wgsl, pass);
   return { pass, slots };
 }
@@ -154,7 +175,8 @@ export async function runTogether(backend: WebGpuBackend, members: Member[]): Pr
       return resources;
     });
     const outcomes: Outcome[] = [];
-    for (const [at, { plan, link }] of members.entries()) outcomes.push(await runs[at].finish(plan.steps.slice(link.step + 1)));
+    for (const [at, { plan, link }] of members.entries())
+      outcomes.push(await runs[at].finish(plan.steps.slice(link.step + 1)));
     return outcomes;
   } finally {
     runs.forEach((run) => run.release());

@@ -24,35 +24,56 @@ export class Pipelines {
   constructor(readonly device: GPUDevice) {}
 
   compute(pass: Pass, constants: Constants): Promise<GPUComputePipeline> {
-    return this.#cached(pass, STAGE.COMPUTE, constants, (layout, compute) => this.device.createComputePipelineAsync({ label: pass.entry, layout, compute }));
+    return this.#cached(pass, STAGE.COMPUTE, constants, (layout, compute) =>
+      this.device.createComputePipelineAsync({ label: pass.entry, layout, compute }),
+    );
   }
 
   render(pass: Pass, constants: Constants, format: GPUTextureFormat): Promise<GPURenderPipeline> {
     return this.#cached(pass, STAGE.FRAGMENT, constants, (layout, stage) => {
       const vertex = { module: this.device.createShaderModule({ code: FULL_SCREEN }) };
-      return this.device.createRenderPipelineAsync({ label: pass.entry, layout, vertex, fragment: { ...stage, targets: [{ format }] } });
+      return this.device.createRenderPipelineAsync({
+        label: pass.entry,
+        layout,
+        vertex,
+        fragment: { ...stage, targets: [{ format }] },
+      });
     });
   }
 
   /** Binds one resource for each binding of a pass that has a pipeline. */
-  bind(encoder: GPUComputePassEncoder | GPURenderPassEncoder, pass: Pass, resources: (GPUBuffer | GPUTextureView | GPUSampler)[]): void {
+  bind(
+    encoder: GPUComputePassEncoder | GPURenderPassEncoder,
+    pass: Pass,
+    resources: (GPUBuffer | GPUTextureView | GPUSampler)[],
+  ): void {
     this.#passes.get(pass)?.groups.forEach((layout, group) => {
       const entries = pass.bindings.flatMap(({ kind, binding, group: its }, at) => {
-        const resource = kind === 'uniform' || kind === 'storage' ? { buffer: resources[at] as GPUBuffer } : resources[at];
+        const resource =
+          kind === 'uniform' || kind === 'storage' ? { buffer: resources[at] as GPUBuffer } : resources[at];
         return its === group ? [{ binding, resource }] : [];
       });
       encoder.setBindGroup(group, this.device.createBindGroup({ layout, entries }));
     });
   }
 
-  #cached<P>(pass: Pass, visibility: number, given: Constants, create: (layout: GPUPipelineLayout, stage: GPUProgrammableStage) => Promise<P>): Promise<P> {
+  #cached<P>(
+    pass: Pass,
+    visibility: number,
+    given: Constants,
+    create: (layout: GPUPipelineLayout, stage: GPUProgrammableStage) => Promise<P>,
+  ): Promise<P> {
     const { module, layout, pipelines } = this.#passes.get(pass) ?? this.#compile(pass, visibility);
     const constants = Object.fromEntries(Object.entries(given).map(([name, value]) => [name, Number(value)]));
-    const key = Object.values(constants).map((value) => (Object.is(value, -0) ? '-0' : value)).join();
+    const key = Object.values(constants)
+      .map((value) => (Object.is(value, -0) ? '-0' : value))
+      .join();
     if (!pipelines.has(key)) {
       const explain = async (cause: Error): Promise<never> => {
         const errors = (await module.getCompilationInfo()).messages.filter((it) => it.type === 'error');
-        throw new Error(`WebGPU refused the pipeline of ${pass.entry}: ${errors[0]?.message ?? cause.message}`, { cause });
+        throw new Error(`WebGPU refused the pipeline of ${pass.entry}: ${errors[0]?.message ?? cause.message}`, {
+          cause,
+        });
       };
       pipelines.set(key, create(layout, { module, entryPoint: pass.entry, constants }).catch(explain));
     }
@@ -62,11 +83,18 @@ export class Pipelines {
   #compile(pass: Pass, visibility: number): Compiled {
     const isFiltered = pass.bindings.some((it) => it.kind === 'sampler');
     const groups = Array.from({ length: Math.max(0, ...pass.bindings.map((it) => it.group + 1)) }, (_, group) => {
-      const entries = pass.bindings.filter((it) => it.group === group).map((it) => ({ binding: it.binding, visibility, ...layoutOf(it, isFiltered) }));
+      const entries = pass.bindings
+        .filter((it) => it.group === group)
+        .map((it) => ({ binding: it.binding, visibility, ...layoutOf(it, isFiltered) }));
       return this.device.createBindGroupLayout({ entries: entries as GPUBindGroupLayoutEntry[] });
     });
     const module = this.device.createShaderModule({ label: pass.entry, code: pass.wgsl });
-    const compiled = { module, groups, layout: this.device.createPipelineLayout({ bindGroupLayouts: groups }), pipelines: new Map() };
+    const compiled = {
+      module,
+      groups,
+      layout: this.device.createPipelineLayout({ bindGroupLayouts: groups }),
+      pipelines: new Map(),
+    };
     this.#passes.set(pass, compiled);
     return compiled;
   }
@@ -84,7 +112,13 @@ function layoutOf(binding: Binding, isFiltered: boolean): object {
       return { texture: { sampleType, viewDimension: binding.viewDimension, multisampled: binding.multisampled } };
     }
     case 'storageTexture':
-      return { storageTexture: { format: binding.format, access: ACCESS[binding.access], viewDimension: binding.viewDimension } };
+      return {
+        storageTexture: {
+          format: binding.format,
+          access: ACCESS[binding.access],
+          viewDimension: binding.viewDimension,
+        },
+      };
     case 'sampler':
       return { sampler: { type: binding.comparison ? 'comparison' : 'filtering' } };
   }

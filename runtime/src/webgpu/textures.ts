@@ -42,31 +42,57 @@ export class Textures {
     if (argument?.kind === 'sampler') {
       const { filter, address } = argument;
       const mode = ADDRESS_MODES[address];
-      return backend.device.createSampler({ magFilter: filter, minFilter: filter, addressModeU: mode, addressModeV: mode });
+      return backend.device.createSampler({
+        magFilter: filter,
+        minFilter: filter,
+        addressModeU: mode,
+        addressModeV: mode,
+      });
     }
     if (argument?.kind !== 'texture') {
-      return (this.#guard ??= this.#create({ width: 1, height: 1 }, 'rgba8unorm', 0, new Uint8Array(4).fill(255)).createView());
+      return (this.#guard ??= this.#create(
+        { width: 1, height: 1 },
+        'rgba8unorm',
+        0,
+        new Uint8Array(4).fill(255),
+      ).createView());
     }
     if (!argument.store) return this.#image(argument, argument.image);
     const { format } = argument;
     const canStore = format !== 'bgra8unorm' || backend.device.features.has('bgra8unorm-storage');
     const usage = TEXTURE.COPY_SRC | (canStore ? TEXTURE.STORAGE_BINDING : 0);
     const fits = (copy: Copy): boolean => copy instanceof TextureCopy && copy.backend === backend;
-    const upload = (bytes: unknown): TextureCopy => new TextureCopy(backend, this.#create(argument, format, usage, bytes as Uint8Array | undefined));
+    const upload = (bytes: unknown): TextureCopy =>
+      new TextureCopy(backend, this.#create(argument, format, usage, bytes as Uint8Array | undefined));
     return (await argument.store.onDevice(writes, fits, upload)).texture.createView();
   }
 
   #image(size: TextureArgument, source: TexImageSource): GPUTextureView {
-    const texture = this.#create(size, 'rgba8unorm', TEXTURE.RENDER_ATTACHMENT, 'data' in source ? source.data : undefined);
+    const texture = this.#create(
+      size,
+      'rgba8unorm',
+      TEXTURE.RENDER_ATTACHMENT,
+      'data' in source ? source.data : undefined,
+    );
     this.backend.afterSubmit(() => this.backend.free(texture));
-    if (!('data' in source)) this.backend.device.queue.copyExternalImageToTexture({ source }, { texture }, [size.width, size.height]);
+    if (!('data' in source))
+      this.backend.device.queue.copyExternalImageToTexture({ source }, { texture }, [size.width, size.height]);
     return texture.createView();
   }
 
-  #create({ width, height }: { width: number; height: number }, format: string, usage: number, bytes?: ArrayBufferView): GPUTexture {
+  #create(
+    { width, height }: { width: number; height: number },
+    format: string,
+    usage: number,
+    bytes?: ArrayBufferView,
+  ): GPUTexture {
     const { device } = this.backend;
     const size = [width, height];
-    const texture = device.createTexture({ size, format: format as GPUTextureFormat, usage: usage | TEXTURE.TEXTURE_BINDING | TEXTURE.COPY_DST });
+    const texture = device.createTexture({
+      size,
+      format: format as GPUTextureFormat,
+      usage: usage | TEXTURE.TEXTURE_BINDING | TEXTURE.COPY_DST,
+    });
     if (bytes) device.queue.writeTexture({ texture }, bytes, { bytesPerRow: width * texelSize(format) }, size);
     return this.backend.keep(texture);
   }

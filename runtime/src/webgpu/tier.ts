@@ -27,7 +27,10 @@ export async function openWebGpu(owner: Configured): Promise<Tier | string> {
   try {
     const adapter = await gpu.requestAdapter();
     if (!adapter) return 'there is no adapter';
-    const requiredFeatures = [...features, ...WANTED_FEATURES.filter((it) => adapter.features.has(it))] as GPUFeatureName[];
+    const requiredFeatures = [
+      ...features,
+      ...WANTED_FEATURES.filter((it) => adapter.features.has(it)),
+    ] as GPUFeatureName[];
     return new WebGpuTier(owner, await adapter.requestDevice({ requiredFeatures, requiredLimits: limits }), true);
   } catch (error) {
     return `the device did not open: ${(error as Error).message}`;
@@ -67,7 +70,9 @@ export class WebGpuTier implements Tier {
 
   run(call: Call): Promise<Outcome> {
     const plan = this.planOf(call)!;
-    return this.backend.session(() => (call.canvas ? this.#draw(call, plan, call.canvas) : runPlan(this.backend, call, plan)));
+    return this.backend.session(() =>
+      call.canvas ? this.#draw(call, plan, call.canvas) : runPlan(this.backend, call, plan),
+    );
   }
 
   async wait(): Promise<void> {
@@ -102,7 +107,9 @@ export class WebGpuTier implements Tier {
       const resources = await run.resources((plan.steps[0] as Dispatch).resources);
       backend.record((encoder) => {
         const view = context.getCurrentTexture().createView();
-        const render = encoder.beginRenderPass({ colorAttachments: [{ view, loadOp: 'clear', clearValue: [0, 0, 0, 1], storeOp: 'store' }] });
+        const render = encoder.beginRenderPass({
+          colorAttachments: [{ view, loadOp: 'clear', clearValue: [0, 0, 0, 1], storeOp: 'store' }],
+        });
         render.setPipeline(pipeline);
         pipelines.bind(render, pass, resources);
         render.draw(3);
