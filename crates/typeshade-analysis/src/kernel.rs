@@ -8,10 +8,12 @@
 mod accesses;
 mod explain;
 mod facts;
+mod fixes;
 mod gpu_form;
 mod index;
 mod judge;
 mod shape;
+mod text;
 mod witness;
 
 pub use facts::*;

@@ -36,7 +36,7 @@ pub fn analyze(mut module: Module, options: &Options, source: &dyn SourceText) -
     diagnostics.retain(|diagnostic| seen.insert((diagnostic.rule, diagnostic.at)));
     stages::check(&module, &effects, &mut diagnostics);
     uniformity::check(&module, &effects, &mut diagnostics);
-    cancellation::check(&module, source, &mut diagnostics);
+    cancellation::check(&module, &effects, &mut diagnostics);
     // These two stay silent about code that has an error.
     let kernels = kernel::prove(&module, &effects, source, &mut diagnostics);
     capabilities::check(&module, &effects, &mut diagnostics);

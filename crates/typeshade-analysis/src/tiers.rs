@@ -8,7 +8,7 @@ use smol_str::SmolStr;
 use typeshade_diagnostics::Span;
 use typeshade_ir::{BuiltinClass, Export, ExportKind, FunctionId, Stage};
 
-use crate::capabilities::Capabilities;
+use crate::capabilities::{Capabilities, Capability};
 use crate::effects::{FunctionEffects, Special};
 use crate::kernel;
 use crate::pipeline::Analysis;
@@ -115,6 +115,17 @@ pub fn verdicts_of(analysis: &Analysis, function: FunctionId) -> Option<Verdicts
     (export.is_some() || module.entry(function).is_some()).then(|| Judge::new(analysis).function(function, export))
 }
 
+/// Whether typeshade's own runtime runs a function on WebGL2. Beyond the dialect's verdict, it runs reductions.
+pub fn webgl2_runtime(analysis: &Analysis, function: FunctionId) -> Result<(), Lost> {
+    match analysis.kernels.get(&function) {
+        Some(kernel) => kernels::webgl2_runtime(analysis, function, kernel),
+        None => {
+            let [_, webgl2, _] = Judge::new(analysis).function(function, None).lost;
+            webgl2.map_or(Ok(()), Err)
+        }
+    }
+}
+
 /// `Ok` when the function runs on the tier.
 type Check = Result<(), Lost>;
 
@@ -188,6 +199,19 @@ fn needs_no_gpu_builtin(effects: &FunctionEffects) -> Check {
     Ok(())
 }
 
-fn has_glsl_form(capabilities: &Capabilities) -> Check {
-    capabilities.no_glsl.as_ref().map_or(Ok(()), |lack| lost(lack.at, &lack.reason))
+/// What the WebGL2 forms of loops and of compute entries lack.
+fn computes_on_webgl2(capabilities: &Capabilities) -> Check {
+    for &(capability, at) in &capabilities.used {
+        let what = match capability {
+            Capability::F16 => "`f16`",
+            Capability::StorageTexture => "storage textures",
+            Capability::Texture1d => "1D textures",
+            Capability::TextureCubeArray => "arrays of cube textures",
+            Capability::MsaaTextureLoad => "multisampled textures",
+            Capability::TextureGather => "texture gather",
+            _ => continue,
+        };
+        return lost(at, format!("WebGL2 has no {what}"));
+    }
+    Ok(())
 }

@@ -1,7 +1,6 @@
 //! Spans, the diagnostic model with its fixes, and the one table of rules.
 
 mod diagnostic;
-pub mod pages;
 mod rule;
 mod span;
 mod wording;

@@ -31,6 +31,11 @@ macro_rules! rules {
             pub const fn summary(self) -> &'static str {
                 match self { $(Self::$variant => $summary,)* }
             }
+
+            /// The rule's page in Markdown: a heading, the reason, a refused example and a fixed one.
+            pub const fn page(self) -> &'static str {
+                match self { $(Self::$variant => include_str!(concat!("../../../docs/rules/", $name, ".md")),)* }
+            }
         }
     };
 }
@@ -107,6 +112,7 @@ rules! {
     NoGpuForm = "no-gpu-form", "no-gpu-form", Info, "A kernel function passes the proof, yet runs on the CPU.";
     FloatCancellation = "float-cancellation", "float-cancellation", Info, "Code recovers an `f32` rounding error, which GPU drivers fold to zero.";
     SharedObject = "shared-object", "shared-object", Info, "A write changes an object through a second name.";
+    NestedGrid = "nested-grid", "nested-grid", Hint, "Two nested loops over a grid give a GPU one invocation for each row.";
     Unused = "unused", "unused", Hint, "A name is never used.";
     OldSpelling = "old-spelling", "old-spelling", Hint, "The spelling is withdrawn, and still works.";
 }

@@ -46,6 +46,8 @@ pub enum ExportKind {
 #[derive(Clone, Debug, PartialEq)]
 pub struct HostParam {
     pub shape: HostShape,
+    /// Whether it is marked `@inout` or `@out`.
+    pub is_qualified: bool,
     /// A function with no parameters that gives the value of an omitted argument.
     pub default: Option<FunctionId>,
 }

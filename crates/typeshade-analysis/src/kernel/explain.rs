@@ -2,7 +2,7 @@
 
 mod elements;
 
-use typeshade_diagnostics::{Label, Rule, Span};
+use typeshade_diagnostics::{Fix, Label, Rule, Span};
 use typeshade_ir::{BinaryOp, Builtin, GlobalId, Loop, LoopForm, StmtKind};
 
 use super::accesses::{Access, Body, Means, Sync};
@@ -18,11 +18,12 @@ pub(super) struct Explanation {
     pub labels: Vec<Label>,
     pub help: String,
     pub witness: Option<Witness>,
+    pub fixes: Vec<Fix>,
 }
 
 impl Explanation {
     pub fn new(rule: Rule, reason: impl Into<String>, help: impl Into<String>) -> Self {
-        Self { rule, reason: reason.into(), labels: Vec::new(), help: help.into(), witness: None }
+        Self { rule, reason: reason.into(), labels: Vec::new(), help: help.into(), witness: None, fixes: Vec::new() }
     }
 
     /// A place keeps its first label.

@@ -48,7 +48,7 @@ impl Polynomial {
         result
     }
 
-    fn atom(atom: Atom) -> Self {
+    pub fn atom(atom: Atom) -> Self {
         Self(smallvec![(smallvec![atom], 1)])
     }
 
@@ -65,12 +65,12 @@ impl Polynomial {
         }
     }
 
-    fn plus(mut self, sign: i32, other: Self) -> Self {
+    pub fn plus(mut self, sign: i32, other: Self) -> Self {
         other.0.into_iter().for_each(|(factors, coefficient)| self.add_term(factors, coefficient.wrapping_mul(sign)));
         self
     }
 
-    fn times(&self, other: &Self) -> Self {
+    pub fn times(&self, other: &Self) -> Self {
         let mut product = Self::default();
         for (left, a) in &self.0 {
             for (right, b) in &other.0 {

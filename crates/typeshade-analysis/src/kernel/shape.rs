@@ -5,6 +5,7 @@ use typeshade_ir::{Builtin, Expr, ExprKind, LocalId, LoopForm, Node, Root, Stmt,
 
 use super::accesses::Body;
 use super::explain::{Explanation, explain};
+use super::fixes::{fixes, flatten};
 use super::judge::judge;
 use super::{Context, Kernel, KernelLoop, Obstacle, Refusal, Resource, Role, Verdict, contains};
 use crate::effects::{Use, UseKind};
@@ -57,11 +58,15 @@ pub(super) fn prove(context: &Context<'_>, diagnostics: &mut Vec<Diagnostic>) ->
         let judgement = judge(context, looped, &body);
         let stray = stray.take().map(|(stmt, stray)| explain_stray(context, stmt, stray));
         let verdict = match judgement.verdict {
-            Err(fault) => Err(explain(context, looped, &body, fault)),
+            Err(fault) => Err(Explanation {
+                fixes: fixes(context, stmt, looped, &body, fault),
+                ..explain(context, looped, &body, fault)
+            }),
             Ok(proof) => stray.or_else(|| explain_reduced_read(context, stmt, &reduced)).map_or(Ok(proof), Err),
         };
         let verdict = match verdict {
             Ok(proof) => {
+                diagnostics.extend(flatten::hint(context, stmt, looped, &body, &proof));
                 let header = looped.header;
                 reduced.extend(proof.reductions.iter().map(|it| Reduced { variable: it.variable, header }));
                 Verdict::Proved(Box::new(proof))
@@ -101,10 +106,10 @@ pub(super) fn prove(context: &Context<'_>, diagnostics: &mut Vec<Diagnostic>) ->
 }
 
 fn report(kernel: &mut Kernel, diagnostics: &mut Vec<Diagnostic>, subject: &str, at: Span, explanation: Explanation) {
-    let Explanation { rule, reason, mut labels, help, .. } = explanation;
+    let Explanation { rule, reason, mut labels, help, fixes, .. } = explanation;
     labels.retain(|label| label.at != at && !label.at.is_generated());
     let warning = Diagnostic::push(diagnostics, rule, at, format!("{subject} runs on the CPU: {reason}"));
-    (warning.related, warning.help) = (labels, Some(help));
+    (warning.related, warning.help, warning.fixes) = (labels, Some(help), fixes);
     kernel.obstacle.get_or_insert(Obstacle { rule, reason, at });
 }
 

@@ -1,50 +1,18 @@
 //! Where an entry runs. It is never proved: what counts is what it reaches.
 
-use typeshade_ir::{Dimension, Entry, GlobalKind, IoBinding, Scalar, Stage, StageIo, TextureClass, TextureType, Type};
+use typeshade_ir::{Entry, GlobalKind, IoBinding, Scalar, Stage, StageIo, Type};
 
-use super::{Check, has_glsl_form, lost, needs_no_gpu_builtin};
-use crate::capabilities::{Capabilities, Capability};
+use super::{Check, computes_on_webgl2, lost, needs_no_gpu_builtin};
+use crate::capabilities::Capabilities;
 use crate::pipeline::Analysis;
 
 pub(super) fn checks(analysis: &Analysis, entry: &Entry) -> [Check; 3] {
     let capabilities = Capabilities::of_entry(&analysis.module, &analysis.effects, entry);
     let (webgl2, is_callable) = match entry.stage {
-        Stage::Compute => (passes(analysis, entry, &capabilities), Ok(())),
-        _ => (has_glsl_form(&capabilities), full_screen(analysis, entry)),
+        Stage::Compute => (computes_on_webgl2(&capabilities), Ok(())),
+        _ => (capabilities.no_glsl.map_or(Ok(()), |lack| lost(lack.at, lack.reason)), full_screen(analysis, entry)),
     };
     [Ok(()), webgl2, is_callable.and_then(|()| cpu(analysis, entry))]
-}
-
-/// WebGL2 runs a compute entry in passes, which give it storage, atomics, workgroup memory and barriers.
-fn passes(analysis: &Analysis, entry: &Entry, capabilities: &Capabilities) -> Check {
-    for used in &analysis.effects[entry.function].globals {
-        let global = &analysis.module[used.id];
-        if let Type::Texture(texture) = global.ty
-            && !matches!(
-                texture,
-                TextureType {
-                    class: TextureClass::Sampled(_),
-                    dimension: Dimension::D2,
-                    is_array: false,
-                    is_multisampled: false
-                }
-            )
-        {
-            let reason = format!("`{}` is a `{texture}`, and compute on WebGL2 takes only a `texture_2d`", global.name);
-            return lost(used.site.via, reason);
-        }
-    }
-    for &(capability, at) in &capabilities.used {
-        let what = match capability {
-            Capability::F16 => "`f16`",
-            Capability::Subgroups => "subgroups",
-            Capability::TextureGather => "texture gather",
-            Capability::Packed4x8Dot => "integer `4x8` functions",
-            _ => continue,
-        };
-        return lost(at, format!("WebGL2 has no {what}"));
-    }
-    Ok(())
 }
 
 fn bindings(io: &StageIo) -> &[IoBinding] {

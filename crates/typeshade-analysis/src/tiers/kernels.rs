@@ -1,17 +1,26 @@
 //! Where a kernel function runs.
 
-use typeshade_ir::{Builtin, BuiltinClass, Function, FunctionId, Local, TexelFormat, TextureClass, Type};
+use typeshade_ir::{Builtin, BuiltinClass, Function, FunctionId, Local, Scalar, TexelFormat, TextureClass, Type};
 
-use super::{Check, has_glsl_form, lost};
+use super::{Check, computes_on_webgl2, lost};
 use crate::capabilities::Capabilities;
 use crate::effects::Special;
 use crate::kernel::{Kernel, KernelLoop, WriteForm, variable_phrase};
 use crate::pipeline::Analysis;
 
 pub(super) fn checks(analysis: &Analysis, id: FunctionId, kernel: &Kernel) -> [Check; 3] {
-    let webgpu = kernel.obstacle.as_ref().map_or(Ok(()), |obstacle| lost(obstacle.at, &obstacle.reason));
-    let webgl2 = webgpu.clone().and_then(|()| webgl2(analysis, id, kernel));
-    [webgpu, webgl2, cpu(analysis, id)]
+    let webgl2 = webgl2_runtime(analysis, id, kernel).and_then(|()| has_no_reduction(&analysis.module[id], kernel));
+    [webgpu(kernel), webgl2, cpu(analysis, id)]
+}
+
+fn webgpu(kernel: &Kernel) -> Check {
+    kernel.obstacle.as_ref().map_or(Ok(()), |obstacle| lost(obstacle.at, &obstacle.reason))
+}
+
+fn has_no_reduction(function: &Function, kernel: &Kernel) -> Check {
+    let Some(reduction) = kernel.loops.iter().find_map(|it| it.proof()?.reductions.first()) else { return Ok(()) };
+    let name = variable_phrase(function, reduction.variable);
+    lost(reduction.at, format!("a loop reduces {name}, which on WebGL2 only typeshade's own runtime does"))
 }
 
 fn cpu(analysis: &Analysis, id: FunctionId) -> Check {
@@ -36,21 +45,26 @@ fn cpu(analysis: &Analysis, id: FunctionId) -> Check {
 }
 
 /// WebGL2 draws each loop as one fragment program, with a pixel for each iteration.
-fn webgl2(analysis: &Analysis, id: FunctionId, kernel: &Kernel) -> Check {
+pub(super) fn webgl2_runtime(analysis: &Analysis, id: FunctionId, kernel: &Kernel) -> Check {
+    webgpu(kernel)?;
     let function = &analysis.module[id];
-    function.params.iter().try_for_each(|param| drawable_parameter(&function[param.local]))?;
+    function
+        .params
+        .iter()
+        .try_for_each(|it| drawable_parameter(&function[it.local], kernel.written.contains(&it.local)))?;
     if kernel.loops.is_empty() {
         return lost(function.origin, "it has no loop, so WebGL2 has nothing to draw");
     }
     kernel.loops.iter().try_for_each(|looped| drawable_loop(function, looped))?;
-    has_glsl_form(&Capabilities::of_function(&analysis.module, &analysis.effects, id))
+    computes_on_webgl2(&Capabilities::of_function(&analysis.module, &analysis.effects, id))
 }
 
-fn drawable_parameter(Local { name, ty, origin, .. }: &Local) -> Check {
+fn drawable_parameter(Local { name, ty, origin, .. }: &Local, is_written: bool) -> Check {
     let reason = match ty {
         Type::Scalar(_) | Type::Vector(..) => return Ok(()),
         Type::Array(array) if ty.is_runtime_array() => match &array.element {
             &(Type::F32 | Type::I32 | Type::U32) => return Ok(()),
+            element if !is_written && is_readable(element) => return Ok(()),
             element => format!("`{name}` is an array of `{element}`, and a WebGL2 texel is one 4-byte number"),
         },
         Type::Collection(_) => format!("`{name}` is a `{ty}`, and WebGL2 takes no collection"),
@@ -60,12 +74,12 @@ fn drawable_parameter(Local { name, ty, origin, .. }: &Local) -> Check {
     lost(*origin, reason)
 }
 
+fn is_readable(element: &Type) -> bool {
+    !matches!(element, Type::Vector(_, 4)) && !element.contains(&|ty| ty.scalar() == Some(Scalar::F64))
+}
+
 fn drawable_loop(function: &Function, looped: &KernelLoop) -> Check {
     let Some(proof) = looped.proof() else { return Ok(()) };
-    if let Some(reduction) = proof.reductions.first() {
-        let name = variable_phrase(function, reduction.variable);
-        return lost(reduction.at, format!("a loop reduces {name}, and WebGL2 has no workgroup memory"));
-    }
     let mut target = None;
     for (array, write) in proof.writes() {
         let name = &function[array].name;
@@ -80,7 +94,7 @@ fn drawable_loop(function: &Function, looped: &KernelLoop) -> Check {
         };
         return lost(write.at, reason);
     }
-    if target.is_none() {
+    if target.is_none() && proof.reductions.is_empty() {
         return lost(looped.header, "a loop writes no array, so WebGL2 has nothing to draw");
     }
     let Some((array, at)) = proof.arrays.iter().find_map(|used| Some((used.array, used.length_read?))) else {

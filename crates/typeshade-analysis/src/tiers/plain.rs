@@ -1,6 +1,6 @@
 //! Where a plain exported function runs.
 
-use typeshade_ir::{Export, ExportKind, FunctionId, GlobalKind, HostShape, Passing, Type};
+use typeshade_ir::{Export, ExportKind, FunctionId, GlobalKind, HostShape, Type};
 
 use super::{Check, lost, needs_no_gpu_builtin};
 use crate::effects::Special;
@@ -19,7 +19,7 @@ fn signature(analysis: &Analysis, id: FunctionId, export: Option<&Export>) -> Ch
     let Some(ExportKind::Function { params, result, .. }) = export.map(|export| &export.kind) else { return Ok(()) };
     for (param, host) in function.params.iter().zip(params) {
         let local = &function[param.local];
-        if matches!(param.passing, Passing::InOut | Passing::Out) && !local.ty.is_object() {
+        if host.is_qualified {
             return lost(local.origin, format!("`{}` is passed by reference, which a host cannot do", local.name));
         }
         if !has_host_value(&local.ty, &host.shape) {

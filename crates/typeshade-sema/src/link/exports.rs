@@ -5,6 +5,7 @@ use typeshade_ir::{self as ir, Export, ExportKind, Expr, ExprKind, HostParam, Ho
 use typeshade_syntax::ast::{Decl, DeclKind, Item};
 
 use super::{Linker, takes_function};
+use crate::body::Qualifier;
 use crate::decl::{self, GlobalKind};
 use crate::lower::{self, Code, FunctionRef, host_shape, lower_type};
 use crate::scope::{self, DefKind, Symbol};
@@ -87,6 +88,7 @@ fn function(
     let params = (decl::signature(db, &instance).params.iter().zip(&syntax.params).enumerate())
         .map(|(position, (param, written))| HostParam {
             shape: host_shape(db, &param.ty),
+            is_qualified: param.qualifier != Qualifier::None,
             default: written.default.map(|_| need(Code::Default(position))),
         })
         .collect();

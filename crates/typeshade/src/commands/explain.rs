@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use typeshade_diagnostics::{Rule, nearest_name, pages};
+use typeshade_diagnostics::{Rule, nearest_name};
 
 use crate::console::{self, Exit, Failure};
 
@@ -18,7 +18,7 @@ fn explanation(wanted: &str) -> Result<String, Failure> {
             .iter()
             .any(|it| it.eq_ignore_ascii_case(wanted))
     };
-    let mut pages: Vec<&str> = Rule::ALL.iter().filter(is_wanted).map(|&rule| pages::page(rule).trim_end()).collect();
+    let mut pages: Vec<&str> = Rule::ALL.iter().filter(is_wanted).map(|&rule| rule.page().trim_end()).collect();
     pages.dedup();
     if !pages.is_empty() {
         return Ok(pages.join("\n\n") + "\n");

@@ -5,7 +5,7 @@ use std::path::Path;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value as Json, json};
 use typeshade_compiler::{FileId, Finding, Location, Report, Rule, Severity};
-use typeshade_diagnostics::{Fix, pages};
+use typeshade_diagnostics::Fix;
 
 use super::Place;
 use crate::console::Exit;
@@ -38,7 +38,7 @@ fn descriptor(rule: Rule) -> Json {
     json!({
         "id": rule.name(),
         "shortDescription": { "text": rule.summary() },
-        "help": { "text": pages::page(rule), "markdown": pages::page(rule) },
+        "help": { "text": rule.page(), "markdown": rule.page() },
         "defaultConfiguration": { "level": level(rule.severity()) },
         "properties": { "code": rule.code() },
     })

@@ -1,0 +1,84 @@
+//! Edits that put a refused loop on the GPU.
+
+mod combine;
+pub(super) mod flatten;
+mod scratch;
+
+use typeshade_diagnostics::{Edit, Fix, TextRange};
+use typeshade_ir::{Expr, ExprKind, LocalId, Loop, Node, Stmt, StmtKind};
+
+use super::Context;
+use super::accesses::Body;
+use super::judge::{Fault, Misfit};
+
+/// `stmt` is the loop, at the top level of the function.
+pub(super) fn fixes<'a>(
+    context: &Context<'a>,
+    stmt: &'a Stmt,
+    looped: &'a Loop,
+    body: &Body<'a>,
+    fault: Fault<'a>,
+) -> Vec<Fix> {
+    let candidates = match fault {
+        Fault::Overwrite(write) | Fault::TwoOperators(write, _) | Fault::RunningValue(_, write) => {
+            vec![
+                combine::fix(context, looped, body, write.variable),
+                scratch::fix(context, stmt, looped, body, write.variable),
+            ]
+        }
+        Fault::Write(write, misfit) => vec![
+            combine::fix(context, looped, body, write.variable),
+            constant_index(context, stmt, body, misfit),
+            flatten::fix(context, stmt, looped, body).map(|flat| flat.fix),
+        ],
+        _ => Vec::new(),
+    };
+    // A callback or a closure that was written elsewhere may serve other callers too.
+    let is_in_function = |fix: &Fix| fix.edits.iter().all(|edit| super::contains(context.function.extent, edit.at));
+    candidates.into_iter().flatten().filter(is_in_function).collect()
+}
+
+/// The proof follows only a `const`.
+fn constant_index(context: &Context<'_>, stmt: &Stmt, body: &Body<'_>, misfit: Misfit<'_>) -> Option<Fix> {
+    let Misfit::Opaque(&Expr { kind: ExprKind::Local(local), .. }) = misfit else { return None };
+    let declaration =
+        sole_declaration(stmt, local).filter(|_| body.is_inner(local) && !context.is_written[local.0 as usize])?;
+    let at = declaration.origin;
+    let is_usable =
+        context.text(at).starts_with("let") && matches!(declaration.kind, StmtKind::Let { init: Some(_), .. });
+    let keyword = at.with_range(TextRange::new(at.range.start, at.range.start + 3));
+    is_usable.then(|| {
+        Fix::suggestion(format!("Declare `{}` with `const`", context.name(local)), vec![Edit::new(keyword, "const")])
+    })
+}
+
+/// The statement within `scope` that declares `local`, unless it declares others too.
+fn sole_declaration(scope: &Stmt, local: LocalId) -> Option<&Stmt> {
+    let mut declarations = Vec::new();
+    scope.walk(&mut |node| {
+        if let Node::Stmt(stmt @ Stmt { kind: StmtKind::Let { local, .. }, .. }) = node {
+            declarations.push((*local, stmt));
+        }
+    });
+    let (_, found) = *declarations.iter().find(|(declared, _)| *declared == local)?;
+    (declarations.iter().filter(|(_, stmt)| stmt.origin == found.origin).count() == 1).then_some(found)
+}
+
+fn mentions(node: Node<'_>, local: LocalId) -> bool {
+    let mut found = false;
+    let mut visit = |node: Node<'_>| found |= matches!(node, Node::Expr(expr) if expr.kind == ExprKind::Local(local));
+    match node {
+        Node::Stmt(stmt) => stmt.walk(&mut visit),
+        Node::Expr(expr) => expr.walk(&mut visit),
+    }
+    found
+}
+
+/// "`a`", "`a` and `b`", "`a`, `b` and `c`".
+fn names(context: &Context<'_>, locals: &[LocalId]) -> String {
+    let names: Vec<String> = locals.iter().map(|&local| format!("`{}`", context.name(local))).collect();
+    match &names[..] {
+        [first @ .., last] if !first.is_empty() => format!("{} and {last}", first.join(", ")),
+        _ => names.concat(),
+    }
+}

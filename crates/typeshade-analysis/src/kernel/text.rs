@@ -1,0 +1,62 @@
+//! The author's text around a piece of core IR, for fixes that keep its layout.
+
+use typeshade_diagnostics::{Span, TextRange};
+use typeshade_ir::{Expr, ExprKind};
+
+use super::Context;
+
+impl<'a> Context<'a> {
+    pub(super) fn text(&self, span: Span) -> &'a str {
+        self.source.text(span)
+    }
+
+    /// The text from the end of `first` to the start of `second`.
+    pub(super) fn between(&self, first: Span, second: Span) -> &'a str {
+        self.text(first.with_range(TextRange::new(first.range.end, second.range.start)))
+    }
+
+    /// An expression as the operand of any operator. Its span leaves out the parentheses around it.
+    pub(super) fn operand(&self, expr: &Expr) -> String {
+        let text = self.text(expr.origin);
+        let is_word = text.chars().all(|it| it.is_alphanumeric() || matches!(it, '_' | '$' | '.'));
+        let is_postfix = matches!(expr.kind, ExprKind::Field(..) | ExprKind::Index(..) | ExprKind::Swizzle(..));
+        let is_call = matches!(expr.kind, ExprKind::Call(..) | ExprKind::Builtin(..) | ExprKind::Convert(_))
+            && text.ends_with(')')
+            && !text.contains("**");
+        if is_word || is_postfix || is_call { text.to_owned() } else { format!("({text})") }
+    }
+
+    /// What stands before `span` on its line.
+    pub(super) fn line_before(&self, span: Span) -> &'a str {
+        let before = self.text(span.with_range(TextRange::new(0, span.range.start)));
+        before.rsplit('\n').next().unwrap_or_default()
+    }
+
+    pub(super) fn indentation(&self, span: Span) -> &'a str {
+        let line = self.line_before(span);
+        &line[..line.len() - line.trim_start().len()]
+    }
+
+    /// A statement with the space before it, and with its line if it starts one.
+    pub(super) fn with_leading_space(&self, span: Span) -> Span {
+        let before = self.text(span.with_range(TextRange::new(0, span.range.start)));
+        let rest = before.trim_end_matches([' ', '\t']);
+        let line_above = rest.strip_suffix('\n').map(|it| it.trim_end_matches('\r'));
+        // Without its line end, a comment above would swallow what follows the statement.
+        let after = self.between(span, self.function.extent.end());
+        let is_alone = after.lines().next().is_some_and(|it| it.trim().is_empty());
+        let start = line_above.filter(|_| is_alone).unwrap_or(if line_above.is_some() { before } else { rest });
+        span.with_range(TextRange::new(start.len() as u32, span.range.end))
+    }
+
+    /// Whether a declaration that the function can see has this name.
+    pub(super) fn is_taken(&self, name: &str) -> bool {
+        self.function.locals.iter().any(|local| local.name == name && !local.is_hidden)
+            || self.module.functions.values().any(|function| function.display_name == name)
+            || self.module.globals.values().any(|global| global.name == name)
+    }
+}
+
+pub(super) fn has_comment(text: &str) -> bool {
+    text.contains("//") || text.contains("/*")
+}
