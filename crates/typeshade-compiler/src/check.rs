@@ -6,13 +6,14 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rustc_hash::FxHashSet;
 use salsa::Cancelled;
+use serde_json::{Value as Json, json};
 use typeshade_analysis::{Analysis, Options, analyze, tiers};
 use typeshade_diagnostics::{Diagnostic, FileId, Location, Severity, TextRange};
 use typeshade_sema::db::File;
 use typeshade_sema::{Db, link};
 
 use crate::snapshot::Quotes;
-use crate::{GpuTier, Origin, Snapshot, Verdicts, policy, source};
+use crate::{GpuTier, Origin, Snapshot, Tier, Verdicts, policy, source};
 
 /// A diagnostic with positions that count from the start of their files.
 pub type Finding = Diagnostic<Location>;
@@ -41,6 +42,15 @@ impl Report {
     pub fn has_errors(&self) -> bool {
         self.findings.iter().any(Finding::is_error)
     }
+}
+
+/// Each tier by name, with whether the function runs there, and why not.
+pub fn tiers_json(verdicts: &Verdicts) -> Json {
+    let verdict = |tier| match verdicts.lost(tier) {
+        None => json!({ "runs": true }),
+        Some(lost) => json!({ "runs": false, "reason": lost.reason }),
+    };
+    Tier::ALL.into_iter().map(|tier| (tier.name(), verdict(tier))).collect()
 }
 
 struct Compiled {

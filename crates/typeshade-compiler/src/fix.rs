@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use typeshade_diagnostics::{Edit, FileId, Fix, Location, Rule, TextRange};
 
-use crate::{CheckOptions, LineIndex, Origin, Project, Report};
+use crate::{CheckOptions, Finding, LineIndex, Origin, Project, Report};
 
 /// Fixes that touch the same text wait for the next round.
 const MAX_ROUNDS: usize = 10;
@@ -23,14 +23,8 @@ impl Project {
     pub fn fix(&mut self, roots: &[FileId], options: &CheckOptions<'_>) -> Fixed {
         let mut fixed = Fixed { report: self.check(roots, options), ..Fixed::default() };
         for _ in 0..MAX_ROUNDS {
-            let mut chosen: BTreeMap<FileId, Vec<&Fix<Location>>> = BTreeMap::new();
-            for finding in &fixed.report.findings {
-                let file = finding.at.file;
-                let is_usable = |fix: &&Fix<Location>| fix.is_safe && fix.edits.iter().all(|it| it.at.file == file);
-                if let Some(fix) = finding.fixes.iter().find(is_usable) {
-                    chosen.entry(file).or_default().push(fix);
-                }
-            }
+            let by_file = fixed.report.findings.chunk_by(|a, b| a.at.file == b.at.file);
+            let mut chosen: BTreeMap<_, _> = by_file.map(|it| (it[0].at.file, compatible_safe_fixes(it))).collect();
             chosen.retain(|&file, _| roots.contains(&file) && self.origin(file) == Origin::Project);
             let mut has_changed = false;
             for (file, fixes) in chosen {
@@ -48,22 +42,10 @@ impl Project {
         fixed
     }
 
-    /// Applies those of `fixes` that leave each other's text alone, and counts them. The syntax must survive.
+    /// Returns how many were applied: none, unless the syntax survives.
     fn apply_fixes(&mut self, file: FileId, fixes: &[&Fix<Location>]) -> usize {
-        let mut taken: BTreeMap<u32, u32> = BTreeMap::new();
-        let mut edits = Vec::new();
-        let mut count = 0;
-        for fix in fixes {
-            let touches =
-                |range: TextRange| taken.range(..=range.end).next_back().is_some_and(|it| *it.1 >= range.start);
-            if !fix.edits.iter().any(|edit| touches(edit.at.range)) {
-                taken.extend(fix.edits.iter().map(|edit| (edit.at.range.start, edit.at.range.end)));
-                edits.extend(&fix.edits);
-                count += 1;
-            }
-        }
         let (path, before) = (self.path(file).to_owned(), self.tree(file).text.clone());
-        let after = apply_edits(self.lines(file), edits);
+        let after = apply_edits(self.lines(file), fixes.iter().flat_map(|fix| &fix.edits));
         if *after == *before {
             return 0;
         }
@@ -73,12 +55,28 @@ impl Project {
             self.set_text(&path, before);
             return 0;
         }
-        count
+        fixes.len()
     }
 
     fn syntax_errors(&self, file: FileId) -> usize {
         self.tree(file).diagnostics.iter().filter(|diagnostic| diagnostic.rule == Rule::Syntax).count()
     }
+}
+
+/// For the findings of one file, a safe fix of each, but for those that touch the text of an earlier one.
+pub fn compatible_safe_fixes<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> Vec<&'a Fix<Location>> {
+    let mut taken: BTreeMap<u32, u32> = BTreeMap::new();
+    let mut chosen = Vec::new();
+    for finding in findings {
+        let is_usable = |fix: &&Fix<Location>| fix.is_safe && fix.edits.iter().all(|it| it.at.file == finding.at.file);
+        let Some(fix) = finding.fixes.iter().find(is_usable) else { continue };
+        let touches = |range: TextRange| taken.range(..=range.end).next_back().is_some_and(|it| *it.1 >= range.start);
+        if !fix.edits.iter().any(|edit| touches(edit.at.range)) {
+            taken.extend(fix.edits.iter().map(|edit| (edit.at.range.start, edit.at.range.end)));
+            chosen.push(fix);
+        }
+    }
+    chosen
 }
 
 /// The text after edits of it that do not overlap. New lines end as the file's own do.

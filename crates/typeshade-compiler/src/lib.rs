@@ -19,11 +19,11 @@ mod source;
 pub mod threads;
 
 pub use build::{BuildError, BuildOptions, Built, Contents, GeneratedCode, Mapping, Output, Target, generated_code};
-pub use check::{CheckOptions, Finding, Report};
+pub use check::{CheckOptions, Finding, Report, tiers_json};
 pub use config::{CONFIG_FILE_NAME, Config, ConfigError, GpuTier};
 pub use file_system::{FileSystem, MemoryFiles, describe_io_error};
-pub use fix::{Fixed, apply_edits};
 pub use format_style::FormatStyle;
+pub use fix::{Fixed, apply_edits, compatible_safe_fixes};
 pub use lines::{Encoding, LineIndex, Position};
 pub use project::Project;
 pub use salsa::{CancellationToken, Cancelled};
@@ -32,3 +32,4 @@ pub use typeshade_analysis::Analysis;
 pub use typeshade_analysis::tiers::{Kind, Tier, Verdicts};
 pub use typeshade_codegen::Fp64Flavor;
 pub use typeshade_diagnostics::{FileId, Location, Rule, Severity, TextRange};
+pub use typeshade_sema::Database;

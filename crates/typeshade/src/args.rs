@@ -32,6 +32,14 @@ pub enum Command {
     Tiers(Tiers),
     /// Format shaders
     Fmt(Fmt),
+    /// Serve an editor by the Language Server Protocol
+    Lsp {
+        /// Use standard input and output, as it always does
+        #[arg(long)]
+        stdio: bool,
+    },
+    #[command(name = typeshade_lsp::RUN_JOB_COMMAND, hide = true)]
+    RunJob,
     /// Print the page of a rule, or list the rules
     Explain {
         /// A rule's name, such as write-own-element, or a code, such as TS8070

@@ -33,6 +33,8 @@ fn run(command: Command) -> Result<Exit, Failure> {
         Command::Run(args) => commands::run::run(&args),
         Command::Tiers(args) => commands::tiers::run(&args),
         Command::Fmt(args) => commands::fmt::run(&args),
+        Command::Lsp { .. } => commands::lsp::serve(),
+        Command::RunJob => commands::lsp::run_job(),
         Command::Explain { rule } => commands::explain::run(rule.as_deref()),
         Command::Completions { shell } => commands::completions(shell),
         Command::Schema => commands::schema(),

@@ -71,9 +71,13 @@ fn read_arguments(given: &str) -> Result<Map<String, Json>, Failure> {
 }
 
 fn report(workspace: &Workspace, error: &RunError) -> Exit {
-    let place = error.origin.and_then(|origin| place(workspace, origin));
-    console::error(place.map_or_else(|| error.message.clone(), |place| format!("{place}: {error}")));
+    console::error(describe(workspace, error));
     if error.exit_code() == Exit::Findings as u8 { Exit::Findings } else { Exit::CouldNotRun }
+}
+
+pub fn describe(workspace: &Workspace, error: &RunError) -> String {
+    let place = error.origin.and_then(|origin| place(workspace, origin));
+    place.map_or_else(|| error.message.clone(), |place| format!("{place}: {error}"))
 }
 
 fn place(workspace: &Workspace, span: Span) -> Option<Place> {
@@ -113,7 +117,7 @@ fn console_line(workspace: &Workspace, line: &ConsoleLine) -> String {
     words.join(" ")
 }
 
-fn to_json(workspace: &Workspace, outcome: Outcome) -> Json {
+pub fn to_json(workspace: &Workspace, outcome: Outcome) -> Json {
     let mut json = json!({ "tier": outcome.tier.name(), "adapter": outcome.adapter, "dispatches": outcome.dispatches });
     json["result"] = outcome.result.unwrap_or_default();
     json["written"] = outcome.written.into();

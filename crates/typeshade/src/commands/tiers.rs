@@ -3,8 +3,8 @@
 use std::fmt::Write;
 
 use anstyle::{AnsiColor, Style};
-use serde_json::{Map, Value as Json, json};
-use typeshade_compiler::{Tier, Verdicts};
+use serde_json::{Value as Json, json};
+use typeshade_compiler::{Tier, Verdicts, tiers_json};
 
 use crate::args::{DataFormat, Tiers};
 use crate::console::{self, Exit, Failure, one_line};
@@ -35,11 +35,7 @@ pub fn run(args: &Tiers) -> Result<Exit, Failure> {
 }
 
 fn to_json((place, verdicts): &(Place, Verdicts)) -> Json {
-    let verdict = |tier| match verdicts.lost(tier) {
-        None => json!({ "runs": true }),
-        Some(lost) => json!({ "runs": false, "reason": lost.reason }),
-    };
-    let tiers: Map<String, Json> = Tier::ALL.into_iter().map(|tier| (tier.name().into(), verdict(tier))).collect();
+    let tiers = tiers_json(verdicts);
     json!({ "file": place.file, "line": place.line, "name": verdicts.name, "kind": verdicts.kind.name(), "tiers": tiers })
 }
 

@@ -1,0 +1,41 @@
+//! The lenses above exported functions and entries.
+
+use smol_str::SmolStr;
+use typeshade_compiler::{Snapshot, Tier};
+use typeshade_diagnostics::{FileId, TextRange};
+
+use crate::{LastGood, function_tiers};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct CodeLens {
+    /// Of the function's name.
+    pub range: TextRange,
+    pub export: SmolStr,
+    pub title: String,
+    pub action: LensAction,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LensAction {
+    ShowTiers,
+    ShowWgsl,
+    Run,
+}
+
+pub fn code_lenses(snapshot: &Snapshot, file: FileId, last_good: &LastGood) -> Vec<CodeLens> {
+    let mut functions = function_tiers(snapshot, file, last_good);
+    // One function may be exported under several names.
+    functions.dedup_by_key(|function| function.range);
+    let mut lenses = Vec::new();
+    for function in &functions {
+        let has_wgsl = function.verdicts.function.is_some() && function.verdicts.runs(Tier::WebGpu);
+        let offered = [
+            Some((LensAction::ShowTiers, function.summary())),
+            has_wgsl.then(|| (LensAction::ShowWgsl, "Show WGSL".to_owned())),
+            function.is_runnable().then(|| (LensAction::Run, "Run".to_owned())),
+        ];
+        let lens = |(action, title)| CodeLens { range: function.range, export: function.verdicts.name.clone(), title, action };
+        lenses.extend(offered.into_iter().flatten().map(lens));
+    }
+    lenses
+}

@@ -1,0 +1,38 @@
+//! Requests that change the text: code actions, formatting, renaming and file moves.
+
+use tower_lsp::lsp_types::*;
+use typeshade_ide as ide;
+
+use crate::diagnostics;
+use crate::view::Shader;
+
+pub const FIX_ALL: CodeActionKind = CodeActionKind::new("source.fixAll.typeshade");
+
+pub fn code_actions(shader: &Shader<'_>, params: &CodeActionParams) -> Vec<CodeActionOrCommand> {
+    let is_named = |kind: &CodeActionKind| {
+        let covers = |asked: &CodeActionKind| format!("{}.", kind.as_str()).starts_with(&format!("{}.", asked.as_str()));
+        params.context.only.as_ref().map(|only| only.iter().any(covers))
+    };
+    let mut actions = Vec::new();
+    if is_named(&CodeActionKind::QUICKFIX).unwrap_or(true) {
+        let fixes = ide::quick_fixes(&shader.snapshot, shader.file, shader.text_range(params.range));
+        actions.extend(fixes.into_iter().map(|it| CodeAction {
+            kind: Some(CodeActionKind::QUICKFIX),
+            diagnostics: Some(vec![diagnostics::convert(shader, &it.finding)]),
+            edit: Some(shader.workspace_edit(&it.fix.edits)),
+            is_preferred: Some(it.is_preferred),
+            title: it.fix.title,
+            ..CodeAction::default()
+        }));
+    }
+    if is_named(&FIX_ALL).unwrap_or(false) {
+        let edits = ide::safe_fixes(&shader.snapshot, shader.file);
+        actions.extend((!edits.is_empty()).then(|| CodeAction {
+            title: "Apply every fix that changes no result".to_owned(),
+            kind: Some(FIX_ALL),
+            edit: Some(shader.workspace_edit(&edits)),
+            ..CodeAction::default()
+        }));
+    }
+    actions.into_iter().map(CodeActionOrCommand::CodeAction).collect()
+}

@@ -1,0 +1,103 @@
+//! What the compiler knows: hover, inlay hints, code lenses, tiers and generated code.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value as Json, json};
+use tower_lsp::jsonrpc::{Error, Result};
+use tower_lsp::lsp_types::*;
+use typeshade_compiler::{LineIndex, Target};
+use typeshade_ide::{self as ide, LensAction, ShownCode};
+
+use crate::commands;
+use crate::view::{Shader, range_of_lines};
+use crate::worker::failure;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct GeneratedCodeParams {
+    pub text_document: TextDocumentIdentifier,
+    pub target: String,
+    pub position: Option<Position>,
+}
+
+#[derive(Serialize)]
+pub struct GeneratedCode {
+    text: String,
+    stale: bool,
+    mappings: Vec<Mapping>,
+}
+
+#[derive(Serialize)]
+struct Mapping {
+    generated: Range,
+    source: Location,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct TiersParams {
+    pub text_document: TextDocumentIdentifier,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct SampleArgumentsParams {
+    pub text_document: TextDocumentIdentifier,
+    pub export: String,
+}
+
+pub fn code_lenses(shader: &Shader<'_>) -> Vec<CodeLens> {
+    if !shader.state.settings.code_lenses {
+        return Vec::new();
+    }
+    let convert = |lens: ide::CodeLens| {
+        let (uri, export, range) = (shader.uri, lens.export, shader.range(lens.range));
+        let (command, argument) = match lens.action {
+            LensAction::ShowTiers => (commands::SHOW_TIERS, json!({ "uri": uri, "export": export })),
+            LensAction::ShowWgsl => (commands::SHOW_CODE, json!({ "uri": uri, "target": "wgsl", "position": range.start })),
+            LensAction::Run => (commands::RUN, json!({ "uri": uri, "export": export, "show": true })),
+        };
+        CodeLens { range, command: Some(Command::new(lens.title, command.to_owned(), Some(vec![argument]))), data: None }
+    };
+    ide::code_lenses(&shader.snapshot, shader.file, &shader.document.last_good).into_iter().map(convert).collect()
+}
+
+pub fn tiers(shader: &Shader<'_>) -> Json {
+    let functions = ide::function_tiers(&shader.snapshot, shader.file, &shader.document.last_good);
+    let convert = |function: &ide::FunctionTiers| {
+        json!({
+            "name": function.verdicts.name,
+            "kind": function.verdicts.kind.name(),
+            "range": shader.range(function.range),
+            "runnable": function.is_runnable(),
+            "tiers": typeshade_compiler::tiers_json(&function.verdicts),
+        })
+    };
+    let is_stale = functions.iter().any(|function| function.is_stale);
+    json!({ "stale": is_stale, "functions": functions.iter().map(convert).collect::<Json>() })
+}
+
+pub fn sample_arguments(shader: &Shader<'_>, export: &str) -> Result<Option<Json>> {
+    let Some(analysis) = shader.document.last_good.analysis_without_errors() else { return Ok(None) };
+    let args = typeshade_exec::run::sample_arguments(analysis, export).map_err(failure)?;
+    Ok(Some(json!({ "args": args })))
+}
+
+pub fn target(name: &str) -> Result<Target> {
+    name.parse().map_err(Error::invalid_params)
+}
+
+pub fn shown_code(shader: &Shader<'_>, target: Target, position: Option<Position>) -> Result<Option<ShownCode>> {
+    let offset = position.map(|position| shader.offset(position));
+    ide::generated_code(&shader.snapshot, shader.file, &shader.document.last_good, target, offset).map_err(failure)
+}
+
+pub fn generated_code(shader: &Shader<'_>, params: &GeneratedCodeParams) -> Result<Option<GeneratedCode>> {
+    Ok(shown_code(shader, target(&params.target)?, params.position)?.map(|ShownCode { code, is_stale }| {
+        let lines = LineIndex::new(code.text.as_str().into());
+        let mappings = code.mappings.iter().filter_map(|mapping| {
+            let generated = range_of_lines(&lines, mapping.generated, shader.state.client.encoding);
+            Some(Mapping { generated, source: shader.location(mapping.source)? })
+        });
+        GeneratedCode { mappings: mappings.collect(), text: code.text, stale: is_stale }
+    }))
+}

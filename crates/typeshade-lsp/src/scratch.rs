@@ -1,0 +1,29 @@
+//! Files for the client to open that the user has not written: built-in modules, and generated code.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use tempfile::TempDir;
+use typeshade_compiler::{Contents, Output};
+
+/// A temporary folder, made when it is first needed.
+#[derive(Default)]
+pub struct Scratch(Mutex<Option<TempDir>>);
+
+impl Scratch {
+    /// Returns the file's absolute path.
+    pub fn write(&self, path: &Path, text: &str) -> io::Result<PathBuf> {
+        let mut folder = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let folder = match &mut *folder {
+            Some(folder) => folder,
+            absent => absent.insert(TempDir::with_prefix("typeshade-")?),
+        };
+        let output = Output { path: path.to_owned(), contents: Contents::Text(text.to_owned()) };
+        typeshade_disk::write_output(folder.path(), &output)
+    }
+
+    pub fn remove(&self) {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).take();
+    }
+}

@@ -1,0 +1,123 @@
+//! Carries messages between the standard streams and tower-lsp's service.
+//!
+//! tower-lsp's own loop ends at the first bad frame, dies with a handler's panic, may start handlers out of order, and
+//! outlives `exit`. This one takes its place.
+
+mod frames;
+
+use std::io;
+use std::panic::AssertUnwindSafe;
+use std::time::Duration;
+
+use futures::{FutureExt, SinkExt, StreamExt};
+use serde_json::{Value as Json, json};
+use tokio::sync::mpsc;
+use tokio::task::JoinSet;
+use tower_lsp::jsonrpc::{Error, Id, Request, Response};
+use tower_lsp::{ClientSocket, LanguageServer, LspService};
+use tower_service::Service;
+
+use crate::worker::internal_error;
+
+/// How long the requests that are under way get to finish, once the client has left.
+const GRACE: Duration = Duration::from_secs(2);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    AfterShutdown,
+    /// The client left without asking for `shutdown`.
+    Abrupt,
+}
+
+enum Message {
+    Call(Request),
+    Reply(Response),
+}
+
+pub async fn serve(mut service: LspService<impl LanguageServer>, socket: ClientSocket) -> io::Result<Ending> {
+    let (inbox, mut incoming) = mpsc::unbounded_channel();
+    std::thread::Builder::new().name("input".to_owned()).spawn(move || {
+        let mut input = io::stdin().lock();
+        while frames::read(&mut input).is_some_and(|body| inbox.send(body).is_ok()) {}
+    })?;
+    let (outgoing, mut replies) = socket.split();
+    tokio::spawn(outgoing.for_each(async |request| frames::write(&request)));
+
+    let mut under_way = JoinSet::new();
+    let mut ending = Ending::Abrupt;
+    while let Some(body) = incoming.recv().await {
+        while under_way.try_join_next().is_some() {}
+        let request = match decode(&body) {
+            Ok(Message::Call(request)) => request,
+            Ok(Message::Reply(reply)) => {
+                _ = replies.send(reply).await;
+                continue;
+            }
+            Err((id, error)) => {
+                tracing::warn!("a message cannot be read: {}", error.message);
+                frames::write(&Response::from_error(id, error));
+                continue;
+            }
+        };
+        tracing::debug!(id = ?request.id(), "{}", request.method());
+        match request.method() {
+            "exit" => break,
+            "shutdown" => ending = Ending::AfterShutdown,
+            _ => {}
+        }
+        if std::future::poll_fn(|context| service.poll_ready(context)).await.is_err() {
+            break;
+        }
+        let id = request.id().cloned();
+        let mut handler = Box::pin(respond(id, service.call(request)));
+        // Each handler runs up to its first wait before the next message is read, which keeps edits in order.
+        if futures::poll!(&mut handler).is_pending() {
+            under_way.spawn(handler);
+        }
+    }
+    _ = tokio::time::timeout(GRACE, under_way.join_all()).await;
+    Ok(ending)
+}
+
+async fn respond<E>(id: Option<Id>, handler: impl Future<Output = Result<Option<Response>, E>>) {
+    let response = match AssertUnwindSafe(handler).catch_unwind().await {
+        // tower-lsp drops a request for an unknown `$/` method, which the protocol wants answered.
+        Ok(response) => response.ok().flatten().or_else(|| Some(Response::from_error(id?, Error::method_not_found()))),
+        Err(_) => id.map(|id| Response::from_error(id, internal_error())),
+    };
+    if let Some(response) = response {
+        frames::write(&response);
+    }
+}
+
+fn decode(body: &[u8]) -> Result<Message, (Id, Error)> {
+    let mut message = frames::parse(body).ok_or((Id::Null, Error::parse_error()))?;
+    let id = message.get("id").and_then(|id| serde_json::from_value::<Id>(id.clone()).ok());
+    let Some(method) = message.get("method").and_then(Json::as_str).map(str::to_owned) else {
+        let invalid = |_| (id.unwrap_or(Id::Null), Error::invalid_request());
+        return serde_json::from_value(message).map(Message::Reply).map_err(invalid);
+    };
+    let params = accepted_params(&method, message["params"].take());
+    let mut request = Request::build(method);
+    if let Some(id) = id {
+        request = request.id(id);
+    }
+    Ok(Message::Call(if params.is_null() { request } else { request.params(params) }.finish()))
+}
+
+/// Valid parameters that tower-lsp would refuse or misread, in the form that it takes.
+fn accepted_params(method: &str, mut params: Json) -> Json {
+    match method {
+        "shutdown" => Json::Null,
+        "initialized" => json!({}),
+        "initialize" => {
+            if let Some(Json::Object(workspace)) = params.pointer_mut("/capabilities/workspace")
+                && let Some(diagnostics) = workspace.remove("diagnostics")
+            {
+                workspace.insert("diagnostic".to_owned(), diagnostics);
+            }
+            params
+        }
+        _ => params,
+    }
+}
