@@ -3,7 +3,7 @@
 use typeshade_compiler::{Finding, Snapshot};
 use typeshade_diagnostics::{Edit, FileId, Fix, Location, TextRange};
 
-use crate::findings;
+use crate::{findings, import_fixes};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct QuickFix {
@@ -22,7 +22,7 @@ pub fn quick_fixes(snapshot: &Snapshot, file: FileId, range: TextRange) -> Vec<Q
         if !touches(finding.at) && !finding.related.iter().any(|label| touches(label.at)) {
             continue;
         }
-        let fixes = finding.fixes.clone();
+        let fixes = [import_fixes(snapshot, &finding), finding.fixes.clone()].concat();
         let count = fixes.len();
         for (index, fix) in fixes.into_iter().enumerate() {
             if found.iter().all(|other| other.fix.edits != fix.edits) {

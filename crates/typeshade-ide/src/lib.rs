@@ -8,6 +8,8 @@
 pub mod definition;
 pub mod instances;
 pub mod item;
+mod kernel_loops;
+mod last_good;
 pub mod members;
 pub mod occurrences;
 pub mod predeclared;
@@ -15,10 +17,17 @@ pub mod render;
 
 // The features.
 mod call_hierarchy;
+mod code_actions;
+mod code_lenses;
 mod completion;
 mod file_moves;
+mod findings;
 mod folding;
+mod function_tiers;
+mod generated_code;
+mod hover;
 mod imports;
+mod inlay_hints;
 mod navigation;
 mod references;
 mod rename;
@@ -44,3 +53,11 @@ pub use selection::selection_ranges;
 pub use semantic_tokens::{Modifiers, SemanticToken, semantic_tokens};
 pub use signature_help::{SignatureHelp, signature_help};
 pub use symbols::{DocumentSymbol, document_symbols, workspace_symbols};
+pub use code_actions::{QuickFix, quick_fixes, safe_fixes};
+pub use code_lenses::{CodeLens, LensAction, code_lenses};
+pub use findings::findings;
+pub use function_tiers::{FunctionTiers, function_tiers};
+pub use generated_code::{ShownCode, generated_code};
+pub use hover::{Hover, hover};
+pub use inlay_hints::{HintKind, InlayHint, inlay_hints};
+pub use last_good::LastGood;

@@ -4,7 +4,7 @@ use tower_lsp::lsp_types::*;
 use typeshade_compiler::{CONFIG_FILE_NAME, Encoding};
 
 use crate::commands;
-use crate::features::editing;
+use crate::features::{editing, semantic_tokens, typing};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ClientSupport {
@@ -15,6 +15,8 @@ pub struct ClientSupport {
     pub shows_progress: bool,
     pub expands_snippets: bool,
     pub nests_symbols: bool,
+    /// Whether it has VS Code's command that opens signature help.
+    pub shows_signatures_on_command: bool,
     pub refreshes: Refreshes,
 }
 
@@ -41,6 +43,7 @@ impl ClientSupport {
             shows_progress: has("/window/workDoneProgress"),
             expands_snippets: has("/textDocument/completion/completionItem/snippetSupport"),
             nests_symbols: has("/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport"),
+            shows_signatures_on_command: has("/experimental/triggerParameterHints"),
             refreshes: Refreshes {
                 diagnostics: has("/workspace/diagnostic/refreshSupport"),
                 inlay_hints: has("/workspace/inlayHint/refreshSupport"),
@@ -69,6 +72,36 @@ pub fn of_server(client: &ClientSupport) -> ServerCapabilities {
                 ..Default::default()
             })
         }),
+        hover_provider: Some(true.into()),
+        inlay_hint_provider: Some(OneOf::Left(true)),
+        completion_provider: Some(CompletionOptions {
+            trigger_characters: Some(typing::COMPLETION_TRIGGERS.map(str::to_owned).into()),
+            ..Default::default()
+        }),
+        signature_help_provider: Some(SignatureHelpOptions {
+            trigger_characters: Some(typing::SIGNATURE_TRIGGERS.map(str::to_owned).into()),
+            ..Default::default()
+        }),
+        definition_provider: Some(OneOf::Left(true)),
+        type_definition_provider: Some(true.into()),
+        implementation_provider: Some(true.into()),
+        references_provider: Some(OneOf::Left(true)),
+        document_highlight_provider: Some(OneOf::Left(true)),
+        call_hierarchy_provider: Some(true.into()),
+        document_symbol_provider: Some(OneOf::Left(true)),
+        workspace_symbol_provider: Some(OneOf::Left(true)),
+        folding_range_provider: Some(true.into()),
+        selection_range_provider: Some(true.into()),
+        semantic_tokens_provider: Some(SemanticTokensServerCapabilities::SemanticTokensOptions(SemanticTokensOptions {
+            legend: semantic_tokens::legend(),
+            range: Some(true),
+            full: Some(SemanticTokensFullOptions::Bool(true)),
+            ..Default::default()
+        })),
+        rename_provider: Some(OneOf::Right(RenameOptions {
+            prepare_provider: Some(true),
+            work_done_progress_options: WorkDoneProgressOptions::default(),
+        })),
         code_lens_provider: Some(CodeLensOptions { resolve_provider: None }),
         code_action_provider: Some(CodeActionProviderCapability::Options(CodeActionOptions {
             code_action_kinds: Some(vec![CodeActionKind::QUICKFIX, editing::FIX_ALL]),
@@ -83,10 +116,23 @@ pub fn of_server(client: &ClientSupport) -> ServerCapabilities {
                 supported: Some(true),
                 change_notifications: Some(OneOf::Left(true)),
             }),
-            file_operations: None,
+            file_operations: Some(WorkspaceFileOperationsServerCapabilities {
+                will_rename: Some(moves_of_sources()),
+                did_rename: Some(moves_of_sources()),
+                ..Default::default()
+            }),
         }),
         ..Default::default()
     }
+}
+
+fn moves_of_sources() -> FileOperationRegistrationOptions {
+    let filter = |(glob, kind): (&str, _)| FileOperationFilter {
+        scheme: Some("file".to_owned()),
+        pattern: FileOperationPattern { glob: glob.to_owned(), matches: Some(kind), options: None },
+    };
+    let patterns = [("**/*.ts", FileOperationPatternKind::File), ("**", FileOperationPatternKind::Folder)];
+    FileOperationRegistrationOptions { filters: patterns.map(filter).into() }
 }
 
 /// Asks the client to report the files on which a check depends.

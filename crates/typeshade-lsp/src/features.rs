@@ -2,3 +2,7 @@
 
 pub mod editing;
 pub mod insight;
+pub mod navigation;
+pub mod semantic_tokens;
+pub mod structure;
+pub mod typing;

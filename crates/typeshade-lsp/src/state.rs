@@ -152,20 +152,11 @@ impl State {
         }
     }
 
-    /// As [`Self::index`], if the document is a shader. A question about any other must cost nothing.
-    pub fn index_for(&mut self, uri: &Url, progress: &Progress) {
-        self.apply_edits();
-        if self.documents.get(uri).is_some_and(|document| document.file.is_some()) {
-            self.index(progress);
-        }
-    }
-
     /// Loads every shader of the workspace folders.
     pub fn index(&mut self, progress: &Progress) {
         if std::mem::replace(&mut self.is_indexed, true) {
             return;
         }
-        self.apply_edits();
         let folders: Vec<&Path> = self.folders.iter().map(|folder| folder.canonical.as_path()).collect();
         let found = find_shaders(&mut self.project, &folders).files;
         for (number, batch) in found.chunks(INDEX_BATCH).enumerate() {

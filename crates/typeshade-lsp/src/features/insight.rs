@@ -5,10 +5,10 @@ use serde_json::{Value as Json, json};
 use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::*;
 use typeshade_compiler::{LineIndex, Target};
-use typeshade_ide::{self as ide, LensAction, ShownCode};
+use typeshade_ide::{self as ide, HintKind, LensAction, ShownCode};
 
 use crate::commands;
-use crate::view::{Shader, range_of_lines};
+use crate::view::{Shader, markdown, range_of_lines};
 use crate::worker::failure;
 
 #[derive(Deserialize)]
@@ -43,6 +43,34 @@ pub struct TiersParams {
 pub struct SampleArgumentsParams {
     pub text_document: TextDocumentIdentifier,
     pub export: String,
+}
+
+pub fn hover(shader: &Shader<'_>, position: Position) -> Option<Hover> {
+    let found = ide::hover(&shader.snapshot, shader.file, &shader.document.last_good, shader.offset(position))?;
+    Some(Hover { contents: HoverContents::Markup(markdown(found.markdown)), range: Some(shader.range(found.range)) })
+}
+
+pub fn inlay_hints(shader: &Shader<'_>, range: Range) -> Vec<InlayHint> {
+    let settings = shader.state.settings;
+    let convert = |hint: ide::InlayHint| {
+        let (is_wanted, kind) = match hint.kind {
+            HintKind::Type => (settings.type_hints, Some(InlayHintKind::TYPE)),
+            HintKind::Parameter => (settings.parameter_hints, Some(InlayHintKind::PARAMETER)),
+            HintKind::LoopVerdict => (settings.loop_hints, None),
+        };
+        is_wanted.then(|| InlayHint {
+            position: shader.position(hint.offset),
+            label: hint.label.into(),
+            kind,
+            text_edits: None,
+            tooltip: hint.tooltip.map(|text| InlayHintTooltip::MarkupContent(markdown(text))),
+            padding_left: Some(hint.kind == HintKind::LoopVerdict),
+            padding_right: Some(hint.kind != HintKind::Type),
+            data: None,
+        })
+    };
+    let hints = ide::inlay_hints(&shader.snapshot, shader.file, &shader.document.last_good, shader.text_range(range));
+    hints.into_iter().filter_map(convert).collect()
 }
 
 pub fn code_lenses(shader: &Shader<'_>) -> Vec<CodeLens> {

@@ -1,0 +1,136 @@
+//! Hover on a function or a kernel loop: where it runs, what it became, and the start of its WGSL.
+
+use typeshade_analysis::capabilities::Capabilities;
+use typeshade_analysis::tiers::{self, Kind, Tier, Verdicts};
+use typeshade_codegen::plan::{PlanOptions, compile_functions};
+use typeshade_compiler::{Analysis, BuildOptions, Origin, Snapshot, generated_code};
+use typeshade_diagnostics::{Location, Span, TextRange, count};
+use typeshade_ir::plan::{Size, Step};
+use typeshade_ir::{Extent, FunctionId};
+use typeshade_sema::DefId;
+
+use super::{Hover, code, listed, table};
+use crate::LastGood;
+use crate::item::ItemView;
+use crate::kernel_loops::{ShownLoop, function_of, kernel_loops};
+use crate::last_good::Facts;
+
+const EXCERPT_LINES: usize = 14;
+
+pub fn describe(snapshot: &Snapshot, last_good: &LastGood, def: DefId) -> Option<String> {
+    if snapshot.origin(def.file()) == Origin::BuiltIn {
+        return None;
+    }
+    let (view, _) = ItemView::declaring(snapshot, def)?;
+    let function = function_of(last_good.present()?, view, def.decl)?;
+    let line = |it: &ShownLoop<'_>| snapshot.lines(def.file()).line_of(it.range.start) + 1;
+    let loops = kernel_loops(view, last_good, def.decl);
+    let loops = loops.iter().map(|it| format!("- The loop on line {} is {}", line(it), it.explanation()));
+    sections(last_good, function, loops.collect::<Vec<_>>().join("\n"), None)
+}
+
+/// On the keyword of a kernel function's outermost loop.
+pub fn on_loop(view: ItemView<'_>, last_good: &LastGood, offset: u32) -> Option<Hover> {
+    let decl = *view.decls_at(offset).first()?;
+    let loops = kernel_loops(view, last_good, decl);
+    let keyword = |it: &ShownLoop<'_>| {
+        let text = it.range.slice(view.snapshot.text(view.file()));
+        TextRange::new(it.range.start, it.range.start + text.bytes().take_while(u8::is_ascii_alphabetic).count() as u32)
+    };
+    let shown = loops.iter().find(|it| keyword(it).touches(offset))?;
+    let function = function_of(last_good.present()?, view, decl)?;
+    let markdown = sections(last_good, function, format!("This loop is {}", shown.explanation()), Some(shown.ordinal))?;
+    Some(Hover { range: keyword(shown), markdown })
+}
+
+fn sections(last_good: &LastGood, function: FunctionId, loops: String, only_loop: Option<usize>) -> Option<String> {
+    let Some(facts) = last_good.function(function) else {
+        return Some(tier_table(&tiers::verdicts_of(last_good.present()?, function)?, None));
+    };
+    let verdicts = tiers::verdicts_of(facts.analysis, function);
+    // A back end takes no program with an error, not even in another function.
+    let built = last_good.program().filter(|built| built.analysis.module.functions.contains_key(&function));
+    let built = built.filter(|_| verdicts.as_ref().is_none_or(|verdicts| verdicts.runs(Tier::WebGpu)));
+    let stale = facts.is_stale.then(|| "**Stale:** the function has an error, and this is from before it.".to_owned());
+    let runs = match &verdicts {
+        Some(verdicts) => tier_table(verdicts, on_webgpu(facts.analysis, built, verdicts)),
+        None => "It is not exported, and runs wherever its callers do.".to_owned(),
+    };
+    let excerpt = built.and_then(|built| {
+        let note = if built.is_stale && !facts.is_stale { "// Stale: from before the file's errors.\n" } else { "" };
+        Some(code("wgsl", &format!("{note}{}", excerpt(built.analysis, function, only_loop)?)))
+    });
+    let all = [stale, Some(loops).filter(|it| !it.is_empty()), Some(runs), features(facts.analysis, function), excerpt];
+    Some(all.into_iter().flatten().collect::<Vec<_>>().join("\n\n"))
+}
+
+fn tier_table(verdicts: &Verdicts, on_webgpu: Option<String>) -> String {
+    let row = |tier: Tier| {
+        let how = match (tier, verdicts.kind) {
+            (Tier::Cpu, Kind::Compute) => "as JavaScript, one invocation after another",
+            (Tier::Cpu, _) => "as JavaScript",
+            (Tier::WebGpu, _) => on_webgpu.as_deref().unwrap_or("as WGSL"),
+            (Tier::WebGl2, Kind::Kernel | Kind::Compute) => "as GLSL that draws into a texture",
+            (Tier::WebGl2, _) => "as GLSL",
+        };
+        let (verdict, why) = verdicts.lost(tier).map_or(("✓ yes", how), |lost| ("✗ no", &lost.reason));
+        [tier.title(), verdict, why].map(str::to_owned)
+    };
+    table(["Tier", "Runs", "Why"], Tier::ALL.map(row))
+}
+
+/// The dispatches and their workgroups.
+fn on_webgpu(analysis: &Analysis, built: Option<Facts<'_>>, verdicts: &Verdicts) -> Option<String> {
+    let (module, function) = (&analysis.module, verdicts.function?);
+    if verdicts.kind == Kind::Compute {
+        let extents = module.entry(function)?.workgroup_size.map(|extent| match extent {
+            Extent::Fixed(size) => size.to_string(),
+            Extent::Override(id) => format!("`{}`", module[id].name),
+        });
+        return Some(format!("in workgroups of {}", extents.join(" × ")));
+    }
+    let built = built.filter(|_| verdicts.kind == Kind::Kernel)?.analysis;
+    let (_, plan) = compile_functions(built, [(verdicts.name.clone(), function)], PlanOptions::default()).plans.pop()?;
+    let gpu = plan.gpu?;
+    let dispatched = gpu.steps.iter().filter_map(|step| match step {
+        Step::Dispatch { pass, .. } => gpu.passes.get(*pass),
+        _ => None,
+    });
+    let (mut dispatches, mut sizes) = (0, Vec::new());
+    for pass in dispatched {
+        dispatches += 1;
+        if let Size::Fixed(size) = pass.workgroup_size[0]
+            && !sizes.contains(&size.to_string())
+        {
+            sizes.push(size.to_string());
+        }
+    }
+    let noun = if dispatches == 1 { "dispatch" } else { "dispatches" };
+    (dispatches > 0).then(|| format!("{dispatches} {noun}, in workgroups of {}", sizes.join(" and ")))
+}
+
+fn features(analysis: &Analysis, function: FunctionId) -> Option<String> {
+    let Analysis { module, effects, .. } = analysis;
+    let used = match module.entry(function) {
+        Some(entry) => Capabilities::of_entry(module, effects, entry),
+        None => Capabilities::of_function(module, effects, function),
+    };
+    let features: Vec<&str> = used.features().chain(used.language_features.iter().copied()).collect();
+    (!features.is_empty()).then(|| format!("On WebGPU it needs {}.", listed(features)))
+}
+
+/// The start of the generated function that holds the author's statements: those of one loop, for a kernel function.
+fn excerpt(analysis: &Analysis, function: FunctionId, only_loop: Option<usize>) -> Option<String> {
+    let source = &analysis.module[function];
+    let looped = analysis.kernels.get(&function).and_then(|kernel| kernel.loops.get(only_loop.unwrap_or(0)));
+    let wanted = looped.and_then(|it| it.code(source).body.first()).map_or(source.extent, |stmt| stmt.origin);
+    let in_item = |span: Span| (span.anchor == wanted.anchor).then_some(Location { file: span.anchor.file, range: span.range });
+    let generated = generated_code(analysis, Some(function), &BuildOptions::default(), &in_item).ok()?;
+    let inner = generated.mappings.iter().find(|it| wanted.range.contains(it.source.range))?.generated;
+    let outer = generated.mappings.iter().find(|it| it.generated.contains(inner))?.generated;
+    let lines: Vec<&str> = outer.slice(&generated.text).trim_end().lines().collect();
+    Some(match lines.len() {
+        length if length <= EXCERPT_LINES + 1 => lines.join("\n"),
+        length => format!("{}\n  // … {} more", lines[..EXCERPT_LINES].join("\n"), count(length - EXCERPT_LINES, "line")),
+    })
+}

@@ -1,0 +1,87 @@
+//! Help while typing: completion and signatures.
+
+use tower_lsp::lsp_types::*;
+use typeshade_ide::{self as ide, Kind};
+
+use crate::view::{Shader, markdown};
+
+pub const COMPLETION_TRIGGERS: [&str; 5] = [".", "@", "\"", "'", "/"];
+pub const SIGNATURE_TRIGGERS: [&str; 2] = ["(", ","];
+
+/// Whether the word at the cursor follows a dot. It is then no name that another file could supply.
+pub fn completes_member(shader: &Shader<'_>, position: Position) -> bool {
+    let before = &shader.snapshot.text(shader.file)[..shader.offset(position) as usize];
+    before.trim_end_matches(|letter: char| letter.is_alphanumeric() || "_$#".contains(letter)).ends_with('.')
+}
+
+pub fn completions(shader: &Shader<'_>, position: Position) -> CompletionResponse {
+    let found = ide::completions(&shader.snapshot, shader.file, shader.offset(position));
+    let (range, takes_snippets) = (shader.range(found.range), shader.state.client.expands_snippets);
+    let convert = |(rank, item): (usize, ide::Completion)| {
+        let snippet = item.snippet.filter(|_| takes_snippets);
+        let opens_call = item.opens_call && snippet.is_some() && shader.state.client.shows_signatures_on_command;
+        let edits: Vec<TextEdit> = item.edits.iter().map(|edit| shader.text_edit(edit)).collect();
+        CompletionItem {
+            kind: Some(completion_kind(item.kind)),
+            label_details: item.source.map(|source| CompletionItemLabelDetails { detail: None, description: Some(source) }),
+            detail: item.detail,
+            documentation: item.documentation.map(|text| Documentation::MarkupContent(markdown(text))),
+            sort_text: Some(format!("{rank:05}")),
+            insert_text_format: snippet.is_some().then_some(InsertTextFormat::SNIPPET),
+            text_edit: Some(TextEdit::new(range, snippet.unwrap_or_else(|| item.label.clone())).into()),
+            additional_text_edits: Some(edits).filter(|edits| !edits.is_empty()),
+            command: opens_call.then(|| Command::new(String::new(), "editor.action.triggerParameterHints".to_owned(), None)),
+            tags: item.is_deprecated.then(|| vec![CompletionItemTag::DEPRECATED]),
+            label: item.label,
+            ..CompletionItem::default()
+        }
+    };
+    let usable = found.items.into_iter().filter(|item| takes_snippets || item.kind != Kind::Snippet);
+    CompletionList { is_incomplete: found.is_incomplete, items: usable.enumerate().map(convert).collect() }.into()
+}
+
+fn completion_kind(kind: Kind) -> CompletionItemKind {
+    match kind {
+        Kind::Function | Kind::Decorator => CompletionItemKind::FUNCTION,
+        Kind::Method => CompletionItemKind::METHOD,
+        Kind::Constructor => CompletionItemKind::CONSTRUCTOR,
+        Kind::Accessor => CompletionItemKind::PROPERTY,
+        Kind::Field => CompletionItemKind::FIELD,
+        Kind::Class => CompletionItemKind::CLASS,
+        Kind::Interface => CompletionItemKind::INTERFACE,
+        Kind::Alias | Kind::BuiltinType => CompletionItemKind::STRUCT,
+        Kind::Enum => CompletionItemKind::ENUM,
+        Kind::EnumMember => CompletionItemKind::ENUM_MEMBER,
+        Kind::Namespace | Kind::Module => CompletionItemKind::MODULE,
+        Kind::Constant => CompletionItemKind::CONSTANT,
+        Kind::Variable | Kind::Resource | Kind::Parameter => CompletionItemKind::VARIABLE,
+        Kind::TypeParameter => CompletionItemKind::TYPE_PARAMETER,
+        Kind::Key => CompletionItemKind::VALUE,
+        Kind::Keyword => CompletionItemKind::KEYWORD,
+        Kind::Snippet => CompletionItemKind::SNIPPET,
+        Kind::Folder => CompletionItemKind::FOLDER,
+    }
+}
+
+pub fn signature_help(shader: &Shader<'_>, position: Position) -> Option<SignatureHelp> {
+    let help = ide::signature_help(&shader.snapshot, shader.file, shader.offset(position))?;
+    let convert = |signature: ide::render::Signature| {
+        // These count UTF-16 units, whatever the encoding of positions.
+        let units = |end: usize| signature.label[..end].encode_utf16().count() as u32;
+        let parameters = signature.params.iter().map(|param| ParameterInformation {
+            label: ParameterLabel::LabelOffsets([units(param.start), units(param.end)]),
+            documentation: None,
+        });
+        SignatureInformation {
+            parameters: Some(parameters.collect()),
+            label: signature.label,
+            documentation: help.documentation.clone().map(|text| Documentation::MarkupContent(markdown(text))),
+            active_parameter: None,
+        }
+    };
+    Some(SignatureHelp {
+        signatures: help.signatures.into_iter().map(convert).collect(),
+        active_signature: Some(help.active_signature as u32),
+        active_parameter: Some(help.active_parameter as u32),
+    })
+}
