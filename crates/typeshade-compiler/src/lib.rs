@@ -22,8 +22,8 @@ pub use build::{BuildError, BuildOptions, Built, Contents, GeneratedCode, Mappin
 pub use check::{CheckOptions, Finding, Report, tiers_json};
 pub use config::{CONFIG_FILE_NAME, Config, ConfigError, GpuTier};
 pub use file_system::{FileSystem, MemoryFiles, describe_io_error};
-pub use format_style::FormatStyle;
 pub use fix::{Fixed, apply_edits, compatible_safe_fixes};
+pub use format_style::FormatStyle;
 pub use lines::{Encoding, LineIndex, Position};
 pub use project::Project;
 pub use salsa::{CancellationToken, Cancelled};

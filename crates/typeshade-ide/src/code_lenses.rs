@@ -34,7 +34,8 @@ pub fn code_lenses(snapshot: &Snapshot, file: FileId, last_good: &LastGood) -> V
             has_wgsl.then(|| (LensAction::ShowWgsl, "Show WGSL".to_owned())),
             function.is_runnable().then(|| (LensAction::Run, "Run".to_owned())),
         ];
-        let lens = |(action, title)| CodeLens { range: function.range, export: function.verdicts.name.clone(), title, action };
+        let lens =
+            |(action, title)| CodeLens { range: function.range, export: function.verdicts.name.clone(), title, action };
         lenses.extend(offered.into_iter().flatten().map(lens));
     }
     lenses

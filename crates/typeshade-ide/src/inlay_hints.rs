@@ -77,10 +77,14 @@ impl Hints<'_, '_> {
                 Some(item[function].params_range).filter(|_| item[function].result.is_none())
             }
             // An open constant takes the type of each of its uses.
-            DeclKind::Variable { .. } if matches!(decl::global(db, def).kind, decl::GlobalKind::OpenConstant { .. }) => None,
-            DeclKind::Variable { ty: None, init: Some(init), .. } | DeclKind::Field { ty: None, init: Some(init), .. } => {
-                Some(item[decl].name.range).filter(|_| !self.view.body(decl).is_some_and(|it| self.names_its_type(it, init)))
+            DeclKind::Variable { .. }
+                if matches!(decl::global(db, def).kind, decl::GlobalKind::OpenConstant { .. }) =>
+            {
+                None
             }
+            DeclKind::Variable { ty: None, init: Some(init), .. }
+            | DeclKind::Field { ty: None, init: Some(init), .. } => Some(item[decl].name.range)
+                .filter(|_| !self.view.body(decl).is_some_and(|it| self.names_its_type(it, init))),
             _ => None,
         };
         if let Some((after, ty)) = after.and_then(|after| Some((after, Definition::Def(def).ty(self.view.snapshot)?))) {
@@ -166,7 +170,10 @@ impl Hints<'_, '_> {
                 let with_optional = [true, false].into_iter().flat_map(|all| forms.iter().map(move |form| (form, all)));
                 let names = |(form, all): (&render::Signature, bool)| -> Vec<SmolStr> {
                     let names = (0..).map_while(|at| form.param(at)?.split(':').next());
-                    names.filter(|name| all || !name.ends_with('?')).map(|name| name.trim_end_matches('?').into()).collect()
+                    names
+                        .filter(|name| all || !name.ends_with('?'))
+                        .map(|name| name.trim_end_matches('?').into())
+                        .collect()
                 };
                 with_optional.map(names).find(|names| names.len() == arity).unwrap_or_default()
             }

@@ -74,7 +74,9 @@ impl ShownLoop<'_> {
                     false => format!("a **{}**: it {effects}.", looped.description()),
                 };
                 let obstacle = self.kernel.obstacle.iter();
-                what + &obstacle.map(|it| format!(" Yet the function stays on the CPU: {}.", it.reason)).collect::<String>()
+                what + &obstacle
+                    .map(|it| format!(" Yet the function stays on the CPU: {}.", it.reason))
+                    .collect::<String>()
             }
             Verdict::Refused(refusal) => {
                 let stmt = self.function.body[looped.statement].origin;

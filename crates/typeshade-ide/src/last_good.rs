@@ -119,7 +119,9 @@ impl Facts<'_> {
         let now = typeshade_sema::db::placed_item(snapshot.db(), span.anchor)?;
         let then = self.version.tree.items.iter().find(|placed| placed.key == item && file == self.version.file);
         let range = match then.filter(|then| !Arc::ptr_eq(&then.item, &now.item)) {
-            Some(then) => follow(then.range.slice(&self.version.tree.text), now.range.slice(snapshot.text(file)), span.range),
+            Some(then) => {
+                follow(then.range.slice(&self.version.tree.text), now.range.slice(snapshot.text(file)), span.range)
+            }
             None => span.range,
         };
         Some(Location { file, range: range.shifted(now.range.start) })

@@ -12,6 +12,7 @@ use tower_lsp::{Client, ClientSocket, LspService};
 
 use crate::capabilities::ClientSupport;
 use crate::documents::Documents;
+use crate::events;
 use crate::features::{insight, navigation, typing};
 use crate::progress::Progress;
 use crate::scratch::Scratch;
@@ -19,7 +20,6 @@ use crate::settings::{self, Settings};
 use crate::state::State;
 use crate::view::{Shader, View};
 use crate::worker::Worker;
-use crate::events;
 
 const INDEXING: &str = "Indexing shaders";
 

@@ -134,7 +134,10 @@ impl State {
             // A build that writes thousands of other files must not cost a check each.
             let is_loaded = |file| self.project.path(file).starts_with(&path);
             let is_read = path.extension().is_none_or(|ending| ["ts", "json", "toml"].iter().any(|it| ending == *it));
-            if is_read || is_new_shader || change.typ == FileChangeType::DELETED && self.project.file_ids().any(is_loaded) {
+            if is_read
+                || is_new_shader
+                || change.typ == FileChangeType::DELETED && self.project.file_ids().any(is_loaded)
+            {
                 paths.push(path);
             }
         }
@@ -188,7 +191,8 @@ impl State {
         for document in self.documents.values_mut() {
             let file = self.project.file_at(&document.path);
             let is_changed = file.is_some_and(|file| changed.contains(&file));
-            let is_affected = document.file.is_some_and(|file| has_new_file && !is_changed || importers.contains(&file));
+            let is_affected =
+                document.file.is_some_and(|file| has_new_file && !is_changed || importers.contains(&file));
             affects_others |= is_affected;
             if is_changed || is_affected {
                 document.outdate();
@@ -225,7 +229,8 @@ impl State {
         if self.apply_edits() {
             return true;
         }
-        let first = |is_due: fn(&Document) -> bool| self.documents.iter().find(|it| is_due(it.1)).map(|it| it.0.clone());
+        let first =
+            |is_due: fn(&Document) -> bool| self.documents.iter().find(|it| is_due(it.1)).map(|it| it.0.clone());
         if let Some(uri) = first(|document| document.needs_publishing).filter(|_| !self.client.pulls_diagnostics) {
             self.publish(uri);
         } else if let Some(uri) = first(|document| document.needs_note) {
@@ -256,7 +261,8 @@ impl State {
         let before = std::mem::replace(&mut self.broken_settings, broken.clone());
         let view = View::new(self);
         let mended = before.iter().filter(|old| broken.iter().all(|new| new.path != old.path)).map(|old| (old, vec![]));
-        let fresh = broken.iter().filter(|new| !before.contains(new)).map(|it| (it, vec![diagnostics::of_settings(it)]));
+        let fresh =
+            broken.iter().filter(|new| !before.contains(new)).map(|it| (it, vec![diagnostics::of_settings(it)]));
         for (error, diagnostics) in mended.chain(fresh) {
             if let Some(uri) = view.uri_of_path(&error.path) {
                 self.send(Event::Publish(uri, None, diagnostics));

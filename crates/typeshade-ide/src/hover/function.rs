@@ -90,7 +90,8 @@ fn on_webgpu(analysis: &Analysis, built: Option<Facts<'_>>, verdicts: &Verdicts)
         return Some(format!("in workgroups of {}", extents.join(" × ")));
     }
     let built = built.filter(|_| verdicts.kind == Kind::Kernel)?.analysis;
-    let (_, plan) = compile_functions(built, [(verdicts.name.clone(), function)], PlanOptions::default()).plans.pop()?;
+    let (_, plan) =
+        compile_functions(built, [(verdicts.name.clone(), function)], PlanOptions::default()).plans.pop()?;
     let gpu = plan.gpu?;
     let dispatched = gpu.steps.iter().filter_map(|step| match step {
         Step::Dispatch { pass, .. } => gpu.passes.get(*pass),
@@ -124,13 +125,16 @@ fn excerpt(analysis: &Analysis, function: FunctionId, only_loop: Option<usize>) 
     let source = &analysis.module[function];
     let looped = analysis.kernels.get(&function).and_then(|kernel| kernel.loops.get(only_loop.unwrap_or(0)));
     let wanted = looped.and_then(|it| it.code(source).body.first()).map_or(source.extent, |stmt| stmt.origin);
-    let in_item = |span: Span| (span.anchor == wanted.anchor).then_some(Location { file: span.anchor.file, range: span.range });
+    let in_item =
+        |span: Span| (span.anchor == wanted.anchor).then_some(Location { file: span.anchor.file, range: span.range });
     let generated = generated_code(analysis, Some(function), &BuildOptions::default(), &in_item).ok()?;
     let inner = generated.mappings.iter().find(|it| wanted.range.contains(it.source.range))?.generated;
     let outer = generated.mappings.iter().find(|it| it.generated.contains(inner))?.generated;
     let lines: Vec<&str> = outer.slice(&generated.text).trim_end().lines().collect();
     Some(match lines.len() {
         length if length <= EXCERPT_LINES + 1 => lines.join("\n"),
-        length => format!("{}\n  // … {} more", lines[..EXCERPT_LINES].join("\n"), count(length - EXCERPT_LINES, "line")),
+        length => {
+            format!("{}\n  // … {} more", lines[..EXCERPT_LINES].join("\n"), count(length - EXCERPT_LINES, "line"))
+        }
     })
 }

@@ -69,7 +69,9 @@ fn literal(value: Literal) -> String {
 fn write_value(text: &mut String, value: &Value, ty: &Type) {
     let (open, close) = match (value, ty) {
         (Value::Scalar(value), _) => return *text += &literal(*value),
-        (Value::Vector(lanes), _) => return *text += &format!("{ty}({})", lanes.lanes().map(literal).collect::<Vec<_>>().join(", ")),
+        (Value::Vector(lanes), _) => {
+            return *text += &format!("{ty}({})", lanes.lanes().map(literal).collect::<Vec<_>>().join(", "));
+        }
         (_, Type::Struct(_)) => ("{ ".to_owned(), " }"),
         (_, Type::Matrix { .. }) => (format!("{ty}("), ")"),
         _ => ("[".to_owned(), "]"),

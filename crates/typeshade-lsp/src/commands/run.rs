@@ -55,7 +55,8 @@ pub async fn run(server: &Server, argument: Argument, token: Option<ProgressToke
     let Argument { uri, show, call } = argument;
     let prepared = server.worker.ask(move |view| {
         let settings = view.state.settings;
-        let job = RunJob { path: path_of(view, &uri)?, open_texts: open_texts(view), step_limit: settings.step_limit, call };
+        let job =
+            RunJob { path: path_of(view, &uri)?, open_texts: open_texts(view), step_limit: settings.step_limit, call };
         Ok((job, settings.timeout_seconds))
     });
     let (job, seconds) = prepared.await?;
@@ -63,7 +64,10 @@ pub async fn run(server: &Server, argument: Argument, token: Option<ProgressToke
     let outcome = match tokio::time::timeout(Duration::from_secs(seconds), in_child(&job)).await {
         Ok(Ok(outcome)) => outcome,
         Ok(Err(error)) => Err(format!("cannot start a process: {}", describe_io_error(&error))),
-        Err(_) => Err(format!("`{}` was stopped after {seconds} s; `typeshade.run.timeoutSeconds` sets that", job.call.export)),
+        Err(_) => Err(format!(
+            "`{}` was stopped after {seconds} s; `typeshade.run.timeoutSeconds` sets that",
+            job.call.export
+        )),
     };
     drop(progress);
     if let (Some(true), Ok(outcome)) = (show, &outcome) {

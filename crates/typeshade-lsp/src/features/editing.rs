@@ -2,6 +2,7 @@
 
 use tower_lsp::jsonrpc::Result;
 use tower_lsp::lsp_types::*;
+use typeshade_compiler::TextRange;
 use typeshade_ide as ide;
 
 use crate::diagnostics;
@@ -13,7 +14,8 @@ pub const FIX_ALL: CodeActionKind = CodeActionKind::new("source.fixAll.typeshade
 
 pub fn code_actions(shader: &Shader<'_>, params: &CodeActionParams) -> Vec<CodeActionOrCommand> {
     let is_named = |kind: &CodeActionKind| {
-        let covers = |asked: &CodeActionKind| format!("{}.", kind.as_str()).starts_with(&format!("{}.", asked.as_str()));
+        let covers =
+            |asked: &CodeActionKind| format!("{}.", kind.as_str()).starts_with(&format!("{}.", asked.as_str()));
         params.context.only.as_ref().map(|only| only.iter().any(covers))
     };
     let mut actions = Vec::new();
@@ -41,7 +43,8 @@ pub fn code_actions(shader: &Shader<'_>, params: &CodeActionParams) -> Vec<CodeA
 }
 
 pub fn prepare_rename(shader: &Shader<'_>, position: Position) -> Result<Option<PrepareRenameResponse>> {
-    let range = ide::prepare_rename(&shader.snapshot, shader.file, shader.offset(position)).map_err(|it| failure(it.0))?;
+    let range =
+        ide::prepare_rename(&shader.snapshot, shader.file, shader.offset(position)).map_err(|it| failure(it.0))?;
     Ok(Some(PrepareRenameResponse::Range(shader.range(range))))
 }
 
@@ -55,4 +58,30 @@ pub fn imports_after_move(view: &View<'_>, files: &[FileRename]) -> Option<Works
     let moves: Vec<_> = files.iter().filter_map(|file| Some((path(&file.old_uri)?, path(&file.new_uri)?))).collect();
     let edits = ide::imports_after_move(&view.snapshot, &moves);
     (!edits.is_empty()).then(|| view.workspace_edit(&edits))
+}
+
+/// The style is the project's, not the editor's, so that `typeshade fmt --check` agrees.
+pub fn format(shader: &Shader<'_>) -> Result<Option<Vec<TextEdit>>> {
+    let (tree, style) = (shader.snapshot.tree(shader.file), shader.snapshot.config(shader.file).format);
+    let formatted = match typeshade_format::format(&tree.text, style) {
+        Ok(formatted) => formatted,
+        // The error is on the screen already, and saving half-typed code should raise no alarm.
+        Err(_) if !tree.diagnostics.is_empty() => return Ok(None),
+        Err(refusal) => {
+            let line = shader.position(refusal.at).line + 1;
+            return Err(failure(format!("cannot format line {line}: {}", refusal.reason)));
+        }
+    };
+    // The lines that stay at either end are left out, so that the cursor and the marks on them do not move.
+    let prefix = common_length(tree.text.split_inclusive('\n'), formatted.split_inclusive('\n'));
+    let (old, new) = (&tree.text[prefix..], &formatted[prefix..]);
+    let suffix = common_length(old.split_inclusive('\n').rev(), new.split_inclusive('\n').rev());
+    let range = TextRange::new(prefix as u32, (tree.text.len() - suffix) as u32);
+    Ok(Some(Vec::from_iter(
+        (old != new).then(|| TextEdit::new(shader.range(range), new[..new.len() - suffix].to_owned())),
+    )))
+}
+
+fn common_length<'a>(old: impl Iterator<Item = &'a str>, new: impl Iterator<Item = &'a str>) -> usize {
+    old.zip(new).take_while(|(old, new)| old == new).map(|(line, _)| line.len()).sum()
 }

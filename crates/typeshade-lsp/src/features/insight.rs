@@ -81,10 +81,16 @@ pub fn code_lenses(shader: &Shader<'_>) -> Vec<CodeLens> {
         let (uri, export, range) = (shader.uri, lens.export, shader.range(lens.range));
         let (command, argument) = match lens.action {
             LensAction::ShowTiers => (commands::SHOW_TIERS, json!({ "uri": uri, "export": export })),
-            LensAction::ShowWgsl => (commands::SHOW_CODE, json!({ "uri": uri, "target": "wgsl", "position": range.start })),
+            LensAction::ShowWgsl => {
+                (commands::SHOW_CODE, json!({ "uri": uri, "target": "wgsl", "position": range.start }))
+            }
             LensAction::Run => (commands::RUN, json!({ "uri": uri, "export": export, "show": true })),
         };
-        CodeLens { range, command: Some(Command::new(lens.title, command.to_owned(), Some(vec![argument]))), data: None }
+        CodeLens {
+            range,
+            command: Some(Command::new(lens.title, command.to_owned(), Some(vec![argument]))),
+            data: None,
+        }
     };
     ide::code_lenses(&shader.snapshot, shader.file, &shader.document.last_good).into_iter().map(convert).collect()
 }

@@ -92,7 +92,8 @@ pub fn folding_ranges(shader: &Shader<'_>) -> Vec<FoldingRange> {
 pub fn selection_ranges(shader: &Shader<'_>, positions: &[Position]) -> Vec<SelectionRange> {
     let chain = |&position: &Position| {
         let ranges = ide::selection_ranges(&shader.snapshot, shader.file, shader.offset(position));
-        let link = |parent, range| Some(SelectionRange { range: shader.range(range), parent: Option::map(parent, Box::new) });
+        let link =
+            |parent, range| Some(SelectionRange { range: shader.range(range), parent: Option::map(parent, Box::new) });
         let innermost = ranges.into_iter().take(MOST_SELECTIONS).rev().fold(None, link);
         innermost.unwrap_or(SelectionRange { range: Range::new(position, position), parent: None })
     };

@@ -23,14 +23,17 @@ pub fn completions(shader: &Shader<'_>, position: Position) -> CompletionRespons
         let edits: Vec<TextEdit> = item.edits.iter().map(|edit| shader.text_edit(edit)).collect();
         CompletionItem {
             kind: Some(completion_kind(item.kind)),
-            label_details: item.source.map(|source| CompletionItemLabelDetails { detail: None, description: Some(source) }),
+            label_details: item
+                .source
+                .map(|source| CompletionItemLabelDetails { detail: None, description: Some(source) }),
             detail: item.detail,
             documentation: item.documentation.map(|text| Documentation::MarkupContent(markdown(text))),
             sort_text: Some(format!("{rank:05}")),
             insert_text_format: snippet.is_some().then_some(InsertTextFormat::SNIPPET),
             text_edit: Some(TextEdit::new(range, snippet.unwrap_or_else(|| item.label.clone())).into()),
             additional_text_edits: Some(edits).filter(|edits| !edits.is_empty()),
-            command: opens_call.then(|| Command::new(String::new(), "editor.action.triggerParameterHints".to_owned(), None)),
+            command: opens_call
+                .then(|| Command::new(String::new(), "editor.action.triggerParameterHints".to_owned(), None)),
             tags: item.is_deprecated.then(|| vec![CompletionItemTag::DEPRECATED]),
             label: item.label,
             ..CompletionItem::default()

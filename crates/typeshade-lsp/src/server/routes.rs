@@ -138,10 +138,14 @@ impl LanguageServer for Server {
     }
 
     async fn document_highlight(&self, params: DocumentHighlightParams) -> Result<Option<Vec<DocumentHighlight>>> {
-        self.at(params.text_document_position_params, Needs::Nothing, |it, at| Some(navigation::highlights(it, at))).await
+        self.at(params.text_document_position_params, Needs::Nothing, |it, at| Some(navigation::highlights(it, at)))
+            .await
     }
 
-    async fn prepare_call_hierarchy(&self, params: CallHierarchyPrepareParams) -> Result<Option<Vec<CallHierarchyItem>>> {
+    async fn prepare_call_hierarchy(
+        &self,
+        params: CallHierarchyPrepareParams,
+    ) -> Result<Option<Vec<CallHierarchyItem>>> {
         self.at(params.text_document_position_params, Needs::Nothing, navigation::call_items).await
     }
 
@@ -172,16 +176,24 @@ impl LanguageServer for Server {
     }
 
     async fn selection_range(&self, params: SelectionRangeParams) -> Result<Option<Vec<SelectionRange>>> {
-        self.about(params.text_document, Needs::Nothing, move |it| structure::selection_ranges(it, &params.positions)).await
+        self.about(params.text_document, Needs::Nothing, move |it| structure::selection_ranges(it, &params.positions))
+            .await
     }
 
     async fn semantic_tokens_full(&self, params: SemanticTokensParams) -> Result<Option<SemanticTokensResult>> {
         self.about(params.text_document, Needs::Nothing, |shader| semantic_tokens::tokens(shader, None).into()).await
     }
 
-    async fn semantic_tokens_range(&self, params: SemanticTokensRangeParams) -> Result<Option<SemanticTokensRangeResult>> {
+    async fn semantic_tokens_range(
+        &self,
+        params: SemanticTokensRangeParams,
+    ) -> Result<Option<SemanticTokensRangeResult>> {
         let answer = move |shader: &Shader<'_>| semantic_tokens::tokens(shader, Some(params.range)).into();
         self.about(params.text_document, Needs::Nothing, answer).await
+    }
+
+    async fn formatting(&self, params: DocumentFormattingParams) -> Result<Option<Vec<TextEdit>>> {
+        self.on_shader(params.text_document.uri, Needs::Nothing, editing::format).await
     }
 
     async fn prepare_rename(&self, at: TextDocumentPositionParams) -> Result<Option<PrepareRenameResponse>> {
@@ -190,7 +202,8 @@ impl LanguageServer for Server {
 
     async fn rename(&self, params: RenameParams) -> Result<Option<WorkspaceEdit>> {
         let RenameParams { text_document_position: at, new_name, .. } = params;
-        self.on_shader(at.text_document.uri, Needs::Workspace, move |it| editing::rename(it, at.position, &new_name)).await
+        self.on_shader(at.text_document.uri, Needs::Workspace, move |it| editing::rename(it, at.position, &new_name))
+            .await
     }
 
     async fn will_rename_files(&self, params: RenameFilesParams) -> Result<Option<WorkspaceEdit>> {
@@ -198,7 +211,10 @@ impl LanguageServer for Server {
     }
 
     async fn did_rename_files(&self, params: RenameFilesParams) {
-        let ends = params.files.iter().flat_map(|it| [(&it.old_uri, FileChangeType::DELETED), (&it.new_uri, FileChangeType::CREATED)]);
+        let ends = params
+            .files
+            .iter()
+            .flat_map(|it| [(&it.old_uri, FileChangeType::DELETED), (&it.new_uri, FileChangeType::CREATED)]);
         let changes = ends.filter_map(|(uri, kind)| Some(FileEvent::new(Url::parse(uri).ok()?, kind))).collect();
         self.did_change_watched_files(DidChangeWatchedFilesParams { changes }).await;
     }
