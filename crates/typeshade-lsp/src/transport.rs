@@ -32,6 +32,8 @@ pub enum Ending {
 enum Message {
     Call(Request),
     Reply(Response),
+    /// With the id to answer under.
+    Unreadable(Id, Error),
 }
 
 pub async fn serve(mut service: LspService<impl LanguageServer>, socket: ClientSocket) -> io::Result<Ending> {
@@ -48,12 +50,12 @@ pub async fn serve(mut service: LspService<impl LanguageServer>, socket: ClientS
     while let Some(body) = incoming.recv().await {
         while under_way.try_join_next().is_some() {}
         let request = match decode(&body) {
-            Ok(Message::Call(request)) => request,
-            Ok(Message::Reply(reply)) => {
+            Message::Call(request) => request,
+            Message::Reply(reply) => {
                 _ = replies.send(reply).await;
                 continue;
             }
-            Err((id, error)) => {
+            Message::Unreadable(id, error) => {
                 tracing::warn!("a message cannot be read: {}", error.message);
                 frames::write(&Response::from_error(id, error));
                 continue;
@@ -90,19 +92,19 @@ async fn respond<E>(id: Option<Id>, handler: impl Future<Output = Result<Option<
     }
 }
 
-fn decode(body: &[u8]) -> Result<Message, (Id, Error)> {
-    let mut message = frames::parse(body).ok_or((Id::Null, Error::parse_error()))?;
+fn decode(body: &[u8]) -> Message {
+    let Some(mut message) = frames::parse(body) else { return Message::Unreadable(Id::Null, Error::parse_error()) };
     let id = message.get("id").and_then(|id| serde_json::from_value::<Id>(id.clone()).ok());
     let Some(method) = message.get("method").and_then(Json::as_str).map(str::to_owned) else {
-        let invalid = |_| (id.unwrap_or(Id::Null), Error::invalid_request());
-        return serde_json::from_value(message).map(Message::Reply).map_err(invalid);
+        let invalid = |_| Message::Unreadable(id.unwrap_or(Id::Null), Error::invalid_request());
+        return serde_json::from_value(message).map_or_else(invalid, Message::Reply);
     };
     let params = accepted_params(&method, message["params"].take());
     let mut request = Request::build(method);
     if let Some(id) = id {
         request = request.id(id);
     }
-    Ok(Message::Call(if params.is_null() { request } else { request.params(params) }.finish()))
+    Message::Call(if params.is_null() { request } else { request.params(params) }.finish())
 }
 
 /// Valid parameters that tower-lsp would refuse or misread, in the form that it takes.

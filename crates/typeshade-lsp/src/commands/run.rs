@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
 use tokio::io::AsyncWriteExt;
 use tokio::process::Command;
-use tower_lsp::jsonrpc::Result;
+use tower_lsp::jsonrpc;
 use tower_lsp::lsp_types::{MessageType, ProgressToken, Url};
 use typeshade_compiler::{Tier, describe_io_error};
 
@@ -51,7 +51,7 @@ pub struct Argument {
     call: Call,
 }
 
-pub async fn run(server: &Server, argument: Argument, token: Option<ProgressToken>) -> Result<Json> {
+pub async fn run(server: &Server, argument: Argument, token: Option<ProgressToken>) -> jsonrpc::Result<Json> {
     let Argument { uri, show, call } = argument;
     let prepared = server.worker.ask(move |view| {
         let settings = view.state.settings;
