@@ -1,1 +1,27 @@
+//! Passes from core IR to simpler core IR, which any back end may use. They are listed in the order to run them.
+//!
+//! | Pass | Afterwards |
+//! | --- | --- |
+//! | [`prune`] | The module holds only what its scope reaches. |
+//! | [`console`] | There is no `Console`. |
+//! | [`constants`] | No operation is left that a shader compiler would evaluate and might refuse. |
+//! | [`order`] | No expression holds a block, and the order in which operands are evaluated does not show. |
+//! | [`references`] | A reference argument is one that the target can pass. |
+//! | [`doubles`] | There is no `f64`. |
+//! | [`flow`] | No statement is unreachable, and a function with a result ends in `return` on every path. |
 
+pub mod console;
+pub mod constants;
+pub mod doubles;
+pub mod flow;
+pub mod order;
+pub mod prune;
+pub mod references;
+
+use typeshade_ir::{Module, Slot};
+
+/// The slot after the last one of group 0.
+pub fn next_slot(module: &Module) -> Slot {
+    let slots = module.globals.values().filter_map(|global| global.slot()).filter(|slot| slot.group == 0);
+    Slot { group: 0, binding: slots.map(|slot| slot.binding.saturating_add(1)).max().unwrap_or(0) }
+}

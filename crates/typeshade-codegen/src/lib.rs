@@ -3,11 +3,15 @@
 //! [`wgsl::emit`] takes a strict module with no errors, runs the passes of [`legalize`] and prints the result.
 //! [`naga_targets`] checks that text and translates it further.
 
+pub mod helpers;
 pub mod legalize;
 pub mod naga_targets;
+pub mod names;
 pub mod plan;
 pub mod reflect;
 mod shader;
+pub mod tree;
 pub mod wgsl;
+pub mod writer;
 
 pub use shader::*;

@@ -15,6 +15,8 @@ pub struct Options {
     /// Whether `console` calls write to `_console`. Otherwise only the effects of their arguments stay.
     pub records_console: bool,
     pub comments: Vec<Comment>,
+    /// Put before each name at module scope, so that the text can be spliced with others.
+    pub prefix: SmolStr,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -68,6 +70,8 @@ pub struct Shader {
     pub entries: Vec<(FunctionId, SmolStr)>,
     /// The overrides that the text declares, named as the entries are.
     pub overrides: Vec<(GlobalId, SmolStr)>,
+    /// Everything at module scope, in the order of the text.
+    pub declarations: Vec<Declaration>,
     /// When recording: every `console` call of the whole module. A record names its call by its position here.
     pub console_calls: Vec<ConsoleCall>,
 }
@@ -87,6 +91,23 @@ pub struct Mapping {
     /// Bytes of the text.
     pub generated: TextRange,
     pub source: Span,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Declaration {
+    pub kind: Declared,
+    /// As in the text. A directive has none.
+    pub name: SmolStr,
+    pub range: TextRange,
+}
+
+/// A global or a function may be one that a pass added.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Declared {
+    Directive,
+    Struct,
+    Global(GlobalId),
+    Function(FunctionId),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

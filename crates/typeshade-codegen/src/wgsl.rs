@@ -1,10 +1,44 @@
-//! The WGSL printer.
+//! The WGSL back end: the shared passes of [`crate::legalize`], those that only WGSL needs, and the printer.
 
-use typeshade_ir::Module;
+mod buffers;
+mod builtins;
+mod expression;
+mod print;
+mod stage_io;
+mod variables;
 
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use typeshade_ir::{Expr, ExprKind, Module, Passing, Slot, StructType};
+
+use crate::legalize::console::Recording;
+use crate::legalize::{constants, doubles, flow, next_slot, order, prune, references};
 use crate::{Options, Shader};
 
+/// What stands before each field of the structs that have attributes.
+type Attributes = FxHashMap<Arc<StructType>, Vec<String>>;
+
 /// The WGSL of a strict module with no errors.
-pub fn emit(_module: &Module, _options: &Options) -> Shader {
-    todo!()
+pub fn emit(whole: &Module, options: &Options) -> Shader {
+    let recording = if options.records_console { Recording::of(whole) } else { Recording::default() };
+    let guard_slot = recording.slot.map_or_else(|| next_slot(whole), |slot| Slot { binding: slot.binding + 1, ..slot });
+    let mut module = prune::prune(whole, options.scope);
+    recording.apply(&mut module);
+    constants::settle(&mut module);
+    builtins::write_out(&mut module);
+    order::sequence(&mut module);
+    references::substitute(&mut module, &can_pass);
+    doubles::lower(&mut module, options.fp64_flavor, guard_slot);
+    variables::split_swizzle_stores(&mut module);
+    let mut attributes = buffers::lay_out(&mut module);
+    variables::make_writable(&mut module);
+    stage_io::attach(&mut module, &mut attributes);
+    flow::tidy(&mut module);
+    Shader { console_calls: recording.calls, ..print::print(&module, &attributes, options) }
+}
+
+/// Only a pointer to a whole local is one that every WGSL compiler takes.
+fn can_pass(passing: Passing, argument: &Expr) -> bool {
+    passing == Passing::Value || matches!(argument.kind, ExprKind::Local(_))
 }

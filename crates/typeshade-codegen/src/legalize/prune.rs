@@ -1,0 +1,58 @@
+//! Cuts a module down to a scope.
+
+use rustc_hash::FxHashSet;
+use typeshade_ir::{Expr, ExprKind, Extent, FunctionId, GlobalId, GlobalKind, Length, Module, Node, OrderedSet, Type};
+
+use crate::Scope;
+
+pub fn prune(module: &Module, scope: Scope) -> Module {
+    match scope {
+        Scope::Whole => {
+            let mut pruned = module.clone();
+            pruned.functions.retain(|_, function| !function.is_kernel());
+            pruned
+        }
+        Scope::Function(root) => reached_from(module, [root].into_iter().filter(|&root| !module[root].is_kernel())),
+    }
+}
+
+/// The module with only `roots`, and the functions and globals that they reach.
+pub fn reached_from(module: &Module, roots: impl IntoIterator<Item = FunctionId>) -> Module {
+    let mut functions: OrderedSet<FunctionId> = roots.into_iter().collect();
+    let mut globals: FxHashSet<GlobalId> = FxHashSet::default();
+    let mut next = 0;
+    while let Some(&id) = functions.get_index(next) {
+        module[id].walk(&mut |node| match node {
+            Node::Expr(Expr { kind: ExprKind::Call(callee, _), .. }) => _ = functions.insert(*callee),
+            _ => globals.extend(global_of(node)),
+        });
+        next += 1;
+    }
+    let mut pruned = module.clone();
+    pruned.functions.retain(|id, _| functions.contains(id));
+    pruned.entries.retain(|entry| functions.contains(&entry.function));
+    for extent in pruned.entries.iter().flat_map(|entry| entry.workgroup_size) {
+        globals.extend(if let Extent::Override(id) = extent { Some(id) } else { None });
+    }
+    let mut pending: Vec<GlobalId> = globals.iter().copied().collect();
+    while let Some(id) = pending.pop() {
+        let mut reach = |id: GlobalId| pending.extend(globals.insert(id).then_some(id));
+        if let GlobalKind::Constant(init) | GlobalKind::Private(Some(init)) = &module[id].kind {
+            init.walk(&mut |node| global_of(node).into_iter().for_each(&mut reach));
+        }
+        if let Type::Array(array) = &module[id].ty
+            && let Length::Override(length) = array.length
+        {
+            reach(length);
+        }
+    }
+    pruned.globals.retain(|id, _| globals.contains(id));
+    pruned
+}
+
+fn global_of(node: Node<'_>) -> Option<GlobalId> {
+    match node {
+        Node::Expr(Expr { kind: ExprKind::Global(id), .. }) => Some(*id),
+        _ => None,
+    }
+}
