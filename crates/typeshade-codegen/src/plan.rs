@@ -1,10 +1,25 @@
 //! Compiles kernel functions, compute entries and plain functions to plans.
+//!
+//! Every pass is built as core IR, in a [`Draft`], and only then printed. `docs/plans.md` describes what comes out.
 
+pub(crate) mod code;
+pub(crate) mod draft;
+mod fusion;
+pub(crate) mod kernel;
+mod signature;
+mod single;
+pub(crate) mod unit;
+
+use smol_str::SmolStr;
 use typeshade_analysis::pipeline::Analysis;
-use typeshade_ir::plan::Plan;
-use typeshade_ir::{FunctionId, Module};
+use typeshade_ir::plan::{Plan, PlanKind};
+use typeshade_ir::{ExportKind, FunctionId, Module, OrderedMap, Slot, Stage};
 
-use crate::{Fp64Flavor, Options, Shader};
+use self::draft::Draft;
+use self::kernel::Source;
+use self::signature::Signature;
+use self::unit::Unit;
+use crate::{Comment, Fp64Flavor, Options, Scope, Shader};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct PlanOptions {
@@ -13,9 +28,84 @@ pub struct PlanOptions {
     pub fuses: bool,
 }
 
+/// Plans, and the code that they need on the host.
+#[derive(Clone, Debug)]
+pub struct Compiled {
+    pub plans: Vec<(FunctionId, Plan)>,
+    /// The author's module with the host functions added. They are strict, and take every argument by value.
+    pub host: Module,
+    /// By the names that host calls use.
+    pub host_functions: OrderedMap<SmolStr, FunctionId>,
+}
+
 /// The plans of every exported kernel function and every compute entry of a program with no errors.
-pub fn plans(_analysis: &Analysis, _options: PlanOptions) -> Vec<Plan> {
-    todo!()
+pub fn compile(analysis: &Analysis, options: PlanOptions) -> Compiled {
+    let module = &analysis.module;
+    let is_compute = |id| module.entry(id).is_some_and(|entry| entry.stage == Stage::Compute);
+    let exported = module.exports.iter().filter_map(|export| match export.kind {
+        ExportKind::Function { id, .. } if module[id].is_kernel() || is_compute(id) => Some((export.name.clone(), id)),
+        _ => None,
+    });
+    let mut functions: Vec<(SmolStr, FunctionId)> = exported.collect();
+    for id in module.entries.iter().map(|entry| entry.function).filter(|&id| is_compute(id)) {
+        if functions.iter().all(|(_, listed)| *listed != id) {
+            functions.push((module[id].name.clone(), id));
+        }
+    }
+    compile_functions(analysis, functions, options)
+}
+
+/// [`compile`] for these functions alone, each with the name of its plan. They may also be plain functions, or
+/// fragment entries, whose one pass is then for a render pipeline.
+pub fn compile_functions(
+    analysis: &Analysis,
+    functions: impl IntoIterator<Item = (SmolStr, FunctionId)>,
+    options: PlanOptions,
+) -> Compiled {
+    let mut host = Unit::new(analysis.module.clone(), Slot::default());
+    let plans = functions.into_iter().map(|(name, id)| (id, plan(analysis, name, id, &mut host, options))).collect();
+    Compiled::new(analysis, plans, host)
+}
+
+/// Only what the CPU needs of a kernel function's plan: its parameters and its checks.
+pub fn compile_checks(analysis: &Analysis, name: SmolStr, id: FunctionId) -> Compiled {
+    let mut host = Unit::new(analysis.module.clone(), Slot::default());
+    let checks = kernel::checks(&Source::new(analysis, id), &mut host).0;
+    let plan = Plan { checks, ..Signature::of(analysis, id).into_plan(name, PlanKind::Kernel) };
+    Compiled::new(analysis, vec![(id, plan)], host)
+}
+
+/// The plans of [`compile`], without their host functions.
+pub fn plans(analysis: &Analysis, options: PlanOptions) -> Vec<Plan> {
+    compile(analysis, options).plans.into_iter().map(|(_, plan)| plan).collect()
+}
+
+impl Compiled {
+    fn new(analysis: &Analysis, plans: Vec<(FunctionId, Plan)>, host: Unit) -> Self {
+        let added = host.module.functions.iter().skip(analysis.module.functions.len());
+        let host_functions = added.map(|(&id, function)| (function.name.clone(), id)).collect();
+        Self { plans, host: host.module, host_functions }
+    }
+}
+
+fn plan(analysis: &Analysis, name: SmolStr, id: FunctionId, host: &mut Unit, options: PlanOptions) -> Plan {
+    let mut signature = Signature::of(analysis, id);
+    let source = analysis.kernels.contains_key(&id).then(|| Source::new(analysis, id));
+    let mut unit = if source.is_some() { Unit::for_kernel(analysis, id) } else { Unit::for_function(analysis, id) };
+    let (kind, (checks, draft)) = match (&source, analysis.module.entry(id)) {
+        (Some(source), _) => (PlanKind::Kernel, kernel::plan(source, &mut unit, host)),
+        (None, Some(_)) => (PlanKind::Compute, (None, Ok(single::entry(&signature, id)))),
+        (None, None) => (PlanKind::Function, (None, single::function(analysis, &signature, id, &mut unit))),
+    };
+    let draft = match draft {
+        Ok(draft) => draft,
+        Err(reason) => return Plan { checks, reason: Some(reason), ..signature.into_plan(name, kind) },
+    };
+    let (mut gpu, override_names) = draft.print(&unit.module, options.fp64_flavor);
+    signature.complete(&draft, &override_names);
+    let fused = source.filter(|_| options.fuses);
+    gpu.fusion = fused.map(|source| fusion::fusion(&source, &draft, &unit.module, options.fp64_flavor));
+    Plan { checks, gpu: Some(gpu), ..signature.into_plan(name, kind) }
 }
 
 /// The author's module with the entries of its kernel loops added, and the WGSL of that.
@@ -25,9 +115,34 @@ pub struct OneModule {
     pub shader: Shader,
 }
 
-/// One valid module for a whole file or, under [`crate::Scope::Function`], for one function of any kind. A comment
-/// says why a kernel function stays on the CPU.
-pub fn wgsl(_analysis: &Analysis, _options: &Options) -> OneModule {
-    let _: Option<FunctionId> = None;
-    todo!()
+/// One valid module for a whole file or, under [`Scope::Function`], for one function of any kind. A comment says why
+/// a kernel function stays on the CPU.
+pub fn wgsl(analysis: &Analysis, options: &Options) -> OneModule {
+    let module = &analysis.module;
+    let mut options = options.clone();
+    let (mut unit, kernels): (Unit, Vec<FunctionId>) = match options.scope {
+        Scope::Function(id) if analysis.kernels.contains_key(&id) => {
+            options.scope = Scope::Whole;
+            (Unit::for_kernel(analysis, id), vec![id])
+        }
+        Scope::Function(_) => (Unit::new(module.clone(), Slot::default()), Vec::new()),
+        Scope::Whole => {
+            // Group 0 also holds the compiler's own bindings, whose slots follow the author's.
+            let last_group = module.globals.values().filter_map(|global| global.slot()).map(|slot| slot.group).max();
+            let first = Slot { group: last_group.unwrap_or(0).saturating_add(1), binding: 0 };
+            (Unit::new(module.clone(), first), analysis.kernels.keys().copied().collect())
+        }
+    };
+    let mut host = Unit::new(module.clone(), Slot::default());
+    for id in kernels {
+        let source = Source::new(analysis, id);
+        match kernel::plan(&source, &mut unit, &mut host).1 {
+            Ok(Draft { comments, .. }) => options.comments.extend(comments),
+            Err(reason) => {
+                let text = format!("`{}` stays on the CPU: {reason}", source.function.display_name);
+                options.comments.push(Comment { above: None, text });
+            }
+        }
+    }
+    OneModule { shader: crate::wgsl::emit(&unit.module, &options), module: unit.module }
 }

@@ -2,17 +2,21 @@
 
 mod call;
 mod cpu;
+#[cfg_attr(not(feature = "gpu"), path = "run/no_gpu.rs")]
+mod webgpu;
 
 use std::fmt;
 use std::time::Duration;
 
 use serde_json::{Map, Value as Json};
+use typeshade_analysis::effects::Special;
 use typeshade_analysis::pipeline::Analysis;
 pub use typeshade_analysis::tiers::Tier;
 pub use typeshade_codegen::Fp64Flavor;
 use typeshade_diagnostics::Span;
 
 use self::call::{Call, Signature};
+use self::webgpu::Device;
 use crate::json::first_difference;
 
 #[derive(Clone, Debug, Default)]
@@ -39,7 +43,7 @@ pub struct Outcome {
     pub result: Option<Json>,
     /// Each argument that the function can write.
     pub written: Map<String, Json>,
-    /// Only the CPU records them.
+    /// A GPU records none: on WebGPU they are those of the statements that the host runs.
     pub console: Vec<ConsoleLine>,
     /// The better tiers, each with the reason why it did not run.
     pub passed_over: Vec<(Tier, String)>,
@@ -96,6 +100,10 @@ impl RunError {
         Self { kind, message: message.into(), origin: None }
     }
 
+    const fn is_about_the_tier(&self) -> bool {
+        matches!(self.kind, ErrorKind::Unavailable | ErrorKind::Unsupported)
+    }
+
     /// 1 when the program is at fault, and 2 when the command could not run.
     pub const fn exit_code(&self) -> u8 {
         match self.kind {
@@ -120,29 +128,33 @@ pub fn sample_arguments(analysis: &Analysis, export: &str) -> Result<Map<String,
 
 /// Opens the GPU when a call first needs it, and keeps it. Threads may share one.
 #[derive(Default)]
-pub struct Runner {}
+pub struct Runner {
+    device: Device,
+}
 
 impl Runner {
     pub const fn new() -> Self {
-        Self {}
+        Self { device: Device::new() }
     }
 
     /// The name of the GPU, or why there is none.
     pub fn adapter(&self) -> Result<&str, RunError> {
-        Err(RunError::new(ErrorKind::Unavailable, "this build of typeshade cannot use a GPU"))
+        self.device.name()
     }
 
     /// `analysis` must have no errors.
     pub fn run(&self, analysis: &Analysis, request: &Request) -> Result<Outcome, RunError> {
         let call = Call::new(analysis, request)?;
+        let on_cpu_because = |reason| Ok(Outcome { passed_over: vec![(Tier::WebGpu, reason)], ..cpu::run(&call)? });
         match request.tier {
             Some(Tier::Cpu) => cpu::run(&call),
-            Some(Tier::WebGpu) => self.on_gpu(&call),
+            Some(Tier::WebGpu) => self.require_gpu(&call, request),
             Some(Tier::WebGl2) => Err(RunError::new(ErrorKind::Unavailable, "WebGL2 exists only in a browser")),
-            None => match self.on_gpu(&call) {
-                Err(error) if matches!(error.kind, ErrorKind::Unavailable | ErrorKind::Unsupported) => {
-                    Ok(Outcome { passed_over: vec![(Tier::WebGpu, error.message)], ..cpu::run(&call)? })
-                }
+            None if analysis.effects[call.signature.function].reaches(|it| it == Special::Console).is_some() => {
+                on_cpu_because("it calls `console`, which prints only on the CPU".to_owned())
+            }
+            None => match self.device.run(&call, request.fp64_flavor) {
+                Err(error) if error.is_about_the_tier() => on_cpu_because(error.message),
                 outcome => outcome,
             },
         }
@@ -151,12 +163,17 @@ impl Runner {
     /// Runs on both tiers, whatever the request's.
     pub fn compare(&self, analysis: &Analysis, request: &Request) -> Result<Comparison, RunError> {
         let call = Call::new(analysis, request)?;
-        let (webgpu, cpu) = (self.on_gpu(&call)?, cpu::run(&call)?);
+        let (webgpu, cpu) = (self.require_gpu(&call, request)?, cpu::run(&call)?);
         Ok(Comparison { difference: difference(&cpu, &webgpu), cpu, webgpu })
     }
 
-    fn on_gpu(&self, _call: &Call) -> Result<Outcome, RunError> {
-        Err(RunError::new(ErrorKind::Unavailable, "this build of typeshade cannot use a GPU"))
+    fn require_gpu(&self, call: &Call, request: &Request) -> Result<Outcome, RunError> {
+        self.device.run(call, request.fp64_flavor).map_err(|mut error| {
+            if error.is_about_the_tier() {
+                error.message = format!("`{}` cannot run on WebGPU: {}", call.signature.name, error.message);
+            }
+            error
+        })
     }
 }
 

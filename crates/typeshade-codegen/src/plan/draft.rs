@@ -1,0 +1,219 @@
+//! A GPU plan whose passes are still core IR.
+
+use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
+use typeshade_analysis::Effects;
+use typeshade_analysis::capabilities::Capabilities;
+use typeshade_ir::layout::{self, Layout, Space};
+use typeshade_ir::plan::{
+    Binding, BindingKind, GpuPlan, Pass, PushedLength, Resource, Size, Step, ValueField, ValueName, WorkgroupMemory,
+    Workgroups,
+};
+use typeshade_ir::{
+    Access, Dimension, Expr, Extent, FunctionId, Global, GlobalId, GlobalKind, HostShape, Length, Module, Root, Scalar,
+    Slot, TextureClass, TextureType, Type,
+};
+
+use super::code::Callee;
+use super::unit::Unit;
+use crate::{BindingSource, Comment, Fp64Flavor, Options, Scope, Shader};
+
+#[derive(Clone, Debug, Default)]
+pub struct Draft {
+    pub resources: Vec<Resource>,
+    pub passes: Vec<DraftPass>,
+    /// A dispatch lists no resources yet: they follow from the bindings that its printed pass has.
+    pub steps: Vec<Step>,
+    pub result: Option<ValueName>,
+    /// The resource behind each binding.
+    pub bound: FxHashMap<GlobalId, usize>,
+    /// Exceptions to `bound`, by the number of a step.
+    pub rebound: FxHashMap<(usize, GlobalId), usize>,
+    /// By parameter.
+    pub pushed: Vec<(usize, PushedLength)>,
+    pub comments: Vec<Comment>,
+}
+
+#[derive(Clone, Debug)]
+pub struct DraftPass {
+    pub entry: FunctionId,
+    /// For the pass that does the work of a loop.
+    pub iterations: Option<Iterations>,
+}
+
+#[derive(Clone, Debug)]
+#[allow(dead_code, reason = "the range is for back ends that write their own entry")]
+pub struct Iterations {
+    /// The loop's position among those of the kernel function.
+    pub index: usize,
+    /// Runs iteration `k`, a `u32` from 0, and gives what it leaves in the reduced variables.
+    pub iteration: Callee,
+    /// A `u32`, as the pass reads it.
+    pub count: Expr,
+    /// The counter's first value, as the pass reads it.
+    pub start: Expr,
+}
+
+/// The name of each override in the text.
+pub type OverrideNames = Vec<(GlobalId, SmolStr)>;
+
+impl Draft {
+    /// The position of `resource`. Only a scratch or a lookup is ever listed twice.
+    pub fn resource(&mut self, resource: Resource) -> usize {
+        let is_shared = matches!(resource, Resource::Argument { .. } | Resource::Guard);
+        self.resources.iter().position(|listed| is_shared && *listed == resource).unwrap_or_else(|| {
+            self.resources.push(resource);
+            self.resources.len() - 1
+        })
+    }
+
+    /// Declares a binding of `resource`.
+    pub fn bind(
+        &mut self,
+        unit: &mut Unit,
+        name: &str,
+        ty: Type,
+        kind: impl FnOnce(Slot) -> GlobalKind,
+        resource: usize,
+    ) -> Expr {
+        let slot = unit.next_slot();
+        let global = unit.add_global(name, ty, kind(slot));
+        self.bound.insert(global_of(&global), resource);
+        global
+    }
+
+    pub fn add_pass(&mut self, entry: FunctionId, iterations: Option<Iterations>, comment: String) -> usize {
+        self.comments.push(Comment { above: Some(entry), text: comment });
+        self.passes.push(DraftPass { entry, iterations });
+        self.passes.len() - 1
+    }
+
+    pub fn dispatch(&mut self, pass: usize, workgroups: Workgroups) {
+        self.steps.push(Step::Dispatch { pass, resources: Vec::new(), workgroups });
+    }
+
+    pub fn print(&self, module: &Module, fp64_flavor: Fp64Flavor) -> (GpuPlan, OverrideNames) {
+        let effects = Effects::of(module);
+        let shader_of = |pass: &DraftPass| {
+            let comments = self.comments.clone();
+            let options = Options { scope: Scope::Function(pass.entry), fp64_flavor, comments, ..Options::default() };
+            crate::wgsl::emit(module, &options)
+        };
+        let shaders: Vec<Shader> = self.passes.iter().map(shader_of).collect();
+        let mut resources = self.resources.clone();
+        let uses_guard = shaders.iter().any(|shader| shader.slot_of(BindingSource::Fp64).is_some());
+        resources.extend(uses_guard.then_some(Resource::Guard));
+        let mut steps = self.steps.clone();
+        for (number, step) in steps.iter_mut().enumerate() {
+            if let Step::Dispatch { pass, resources, .. } = step {
+                resources.extend(shaders[*pass].bindings.iter().map(|it| self.resource_of(number, it.source)));
+            }
+        }
+        let override_names = shaders.iter().flat_map(|shader| shader.overrides.clone()).collect();
+        let passes = self.passes.iter().zip(shaders).map(|(pass, shader)| printed(module, &effects, pass, shader));
+        let plan = GpuPlan { resources, passes: passes.collect(), steps, result: self.result.clone(), fusion: None };
+        (plan, override_names)
+    }
+
+    /// What a step binds there. The guard comes after the draft's own resources.
+    pub fn resource_of(&self, step: usize, source: BindingSource) -> usize {
+        match source {
+            BindingSource::Global(id) => *self.rebound.get(&(step, id)).unwrap_or(&self.bound[&id]),
+            BindingSource::Fp64 | BindingSource::Console => self.resources.len(),
+        }
+    }
+}
+
+pub fn global_of(place: &Expr) -> GlobalId {
+    match place.root() {
+        Some(Root::Global(id)) => id,
+        _ => unreachable!("the place is in a global"),
+    }
+}
+
+/// Where field `index` of a struct lies, to be known as `value`.
+pub fn value_field(strukt: &Type, index: u32, space: Space, value: ValueName) -> ValueField {
+    let Type::Struct(strukt) = strukt else { unreachable!("only a struct has fields") };
+    let layout = Layout::of(&strukt.fields[index as usize].ty, &HostShape::Plain, space);
+    ValueField { value, offset: layout::offsets(strukt, space)[index as usize], layout }
+}
+
+/// A buffer that holds a struct, with the first of its fields filled from `names`.
+pub fn values(strukt: &Type, space: Space, names: impl IntoIterator<Item = ValueName>) -> Resource {
+    let fields = (0..).zip(names).map(|(index, name)| value_field(strukt, index, space, name)).collect();
+    Resource::Values { space, size: layout::binding_size(strukt, space), fields }
+}
+
+fn printed(module: &Module, effects: &Effects, pass: &DraftPass, shader: Shader) -> Pass {
+    let entry = module.entry(pass.entry).expect("a pass is an entry");
+    let size = |extent| match extent {
+        Extent::Fixed(size) => Size::Fixed(size),
+        Extent::Override(id) => Size::Override(module[id].name.clone()),
+    };
+    let reached = effects[pass.entry].globals.iter().map(|used| &module[used.id]);
+    let workgroup_memory = reached.filter(|global| global.kind == GlobalKind::Workgroup).map(|it| match &it.ty {
+        Type::Array(array) if let Length::Override(id) = array.length => {
+            WorkgroupMemory { bytes: layout::stride(&array.element, Space::Storage), times: size(Extent::Override(id)) }
+        }
+        ty => WorkgroupMemory { bytes: layout::size(ty, Space::Storage), times: Size::Fixed(1) },
+    });
+    let bindings = shader.bindings.iter().map(|binding| Binding {
+        name: binding.name.clone(),
+        group: binding.slot.group,
+        binding: binding.slot.binding,
+        kind: binding_kind(module, effects, pass.entry, binding.source),
+    });
+    Pass {
+        entry: shader.entry_name(pass.entry).expect("the shader has its entry").into(),
+        workgroup_size: entry.workgroup_size.map(size),
+        workgroup_memory: workgroup_memory.collect(),
+        bindings: bindings.collect(),
+        features: Capabilities::of_entry(module, effects, entry).features().map(SmolStr::new).collect(),
+        wgsl: shader.text,
+    }
+}
+
+pub fn binding_kind(module: &Module, effects: &Effects, entry: FunctionId, source: BindingSource) -> BindingKind {
+    let sampled = |sample_type: &str, dimension: &str, multisampled| BindingKind::Texture {
+        sample_type: sample_type.into(),
+        view_dimension: dimension.into(),
+        multisampled,
+    };
+    let id = match source {
+        BindingSource::Global(id) => id,
+        BindingSource::Fp64 => return sampled("unfilterable-float", "2d", false),
+        BindingSource::Console => return BindingKind::Storage { access: Access::ReadWrite },
+    };
+    let is_sampler = |global: &Global| matches!(global.ty, Type::Sampler { .. });
+    let filters = effects[entry].globals.iter().any(|used| is_sampler(&module[used.id]));
+    match (&module[id].kind, &module[id].ty) {
+        (&GlobalKind::Storage(_, access), _) => BindingKind::Storage { access },
+        (_, &Type::Sampler { comparison }) => BindingKind::Sampler { comparison },
+        (_, &Type::Texture(texture)) => {
+            let dimension = view_dimension(texture);
+            let sample_type = match texture.class {
+                TextureClass::Storage(format, access) => {
+                    return BindingKind::StorageTexture { format, access, view_dimension: dimension.into() };
+                }
+                TextureClass::Depth => "depth",
+                TextureClass::Sampled(Scalar::I32) => "sint",
+                TextureClass::Sampled(Scalar::U32) => "uint",
+                TextureClass::Sampled(_) if filters && !texture.is_multisampled => "float",
+                TextureClass::Sampled(_) => "unfilterable-float",
+            };
+            sampled(sample_type, dimension, texture.is_multisampled)
+        }
+        _ => BindingKind::Uniform,
+    }
+}
+
+const fn view_dimension(texture: TextureType) -> &'static str {
+    match (texture.dimension, texture.is_array) {
+        (Dimension::D1, _) => "1d",
+        (Dimension::D2, false) => "2d",
+        (Dimension::D2, true) => "2d-array",
+        (Dimension::D3, _) => "3d",
+        (Dimension::Cube, false) => "cube",
+        (Dimension::Cube, true) => "cube-array",
+    }
+}

@@ -1,0 +1,120 @@
+//! A kernel function's loop as text that a runtime can splice with others into one dispatch.
+
+use typeshade_analysis::Effects;
+use typeshade_analysis::kernel::{Proof, Reads, Role, WriteForm};
+use typeshade_ir::plan::{ArrayAccess, Declaration, Fusion, Linkable, LinkedBinding, Step};
+use typeshade_ir::{Module, Type};
+
+use super::draft::{Draft, binding_kind};
+use super::kernel::{Source, loop_value};
+use crate::{Declared, Fp64Flavor, Options, Scope};
+
+/// The names that a runtime relies on.
+const ITERATION: &str = "$iteration";
+const MAIN: &str = "$main";
+const EARLIER: &str = "$earlier";
+
+pub fn fusion(source: &Source, draft: &Draft, module: &Module, fp64_flavor: Fp64Flavor) -> Fusion {
+    match only_loop(source) {
+        Ok(proof) => Fusion::Linkable(Box::new(linkable(source, proof, draft, module, fp64_flavor))),
+        Err(why) => Fusion::Alone { why: format!("`{}` {why}", source.function.display_name) },
+    }
+}
+
+/// The function's one loop, or a predicate that says why it shares no dispatch.
+fn only_loop<'a>(source: &Source<'a>) -> Result<&'a Proof, &'static str> {
+    let (looped, proof) = match &source.facts.loops[..] {
+        [] => return Err("has no loop"),
+        [looped] if let Some(proof) = looped.proof() => (looped, proof),
+        _ => return Err("has more than one loop"),
+    };
+    let writes = |test: fn(&WriteForm) -> bool| proof.writes().any(|(_, write)| test(&write.form));
+    let takes = |test: fn(&Type) -> bool| source.function.params.iter().any(|it| test(&source.function[it.local].ty));
+    let obstacles = [
+        (writes(|form| matches!(form, WriteForm::Scatter(_))), "scatters"),
+        (proof.has_continue, "has a `continue`"),
+        (writes(|form| matches!(form, WriteForm::Push)), "pushes"),
+        (takes(|ty| matches!(ty, Type::Collection(_))), "takes a collection"),
+        (takes(|ty| matches!(ty, Type::Texture(_))), "takes a texture"),
+        (looped.has_device_range, "has a device range"),
+        (source.facts.roles.contains(&Role::Store), "has a store after its loop"),
+    ];
+    obstacles.into_iter().find(|(applies, _)| *applies).map_or(Ok(proof), |(_, why)| Err(why))
+}
+
+fn linkable(source: &Source, proof: &Proof, draft: &Draft, module: &Module, fp64_flavor: Fp64Flavor) -> Linkable {
+    let step = draft.steps.iter().position(|step| matches!(step, Step::Dispatch { .. })).expect("a loop is dispatched");
+    let pass = &draft.passes[0];
+    let iteration = pass.iterations.as_ref().expect("the first pass is the loop's").iteration.id;
+    let options = Options { scope: Scope::Function(pass.entry), fp64_flavor, prefix: "$".into(), ..Options::default() };
+    let shader = crate::wgsl::emit(module, &options);
+    let name_of =
+        |id| shader.declarations.iter().find(|it| it.kind == Declared::Function(id)).map_or("", |it| &it.name);
+    let renamed = |text: &str| rename(text, name_of(iteration), name_of(pass.entry));
+
+    let accesses = proof.arrays.iter().filter(|used| used.write.is_some() || used.reads != Reads::Never);
+    let arrays = accesses.map(|used| ArrayAccess {
+        parameter: source.position(used.array),
+        reads: used.reads != Reads::Never,
+        writes: used.write.is_some(),
+        at_counter: used.reads != Reads::Elsewhere && used.write.iter().all(|write| write.form.is_at_counter()),
+    });
+    let mut linkable = Linkable {
+        step,
+        start: loop_value(0, "start"),
+        count: loop_value(0, "count"),
+        increment: proof.range.step,
+        reduces: !proof.reductions.is_empty(),
+        arrays: arrays.collect(),
+        directives: Vec::new(),
+        types: Vec::new(),
+        bindings: Vec::new(),
+        code: String::new(),
+        entry: String::new(),
+    };
+    let effects = Effects::of(module);
+    for declaration in &shader.declarations {
+        let (name, code) = (renamed(&declaration.name).into(), renamed(declaration.range.slice(&shader.text).trim()));
+        let binding = shader.bindings.iter().find(|binding| binding.name == declaration.name);
+        match (declaration.kind, binding) {
+            (Declared::Directive, _) => linkable.directives.push(code),
+            (Declared::Struct, _) => linkable.types.push(Declaration { name, code }),
+            (_, Some(binding)) => linkable.bindings.push(LinkedBinding {
+                name,
+                r#type: code.split_once(": ").map_or("", |(_, ty)| ty.trim_end_matches(';')).to_owned(),
+                resource: draft.resource_of(step, binding.source),
+                kind: binding_kind(module, &effects, pass.entry, binding.source),
+            }),
+            (Declared::Function(id), _) if id == pass.entry => linkable.entry = code + "\n",
+            (Declared::Function(id), _) if id == iteration => linkable.code += &(after_earlier(&code) + "\n"),
+            _ => linkable.code += &(code + "\n"),
+        }
+    }
+    linkable
+}
+
+/// Gives two functions the names that a runtime relies on, and takes those from whatever else has them.
+fn rename(text: &str, iteration: &str, main: &str) -> String {
+    let mut renamed = String::new();
+    let mut rest = text;
+    while let Some(start) = rest.find('$') {
+        let is_letter = |letter: char| letter == '_' || letter.is_ascii_alphanumeric() || !letter.is_ascii();
+        let length = rest[start + 1..].find(|letter| !is_letter(letter)).map_or(rest.len() - start, |end| end + 1);
+        let name = &rest[start..start + length];
+        renamed += &rest[..start];
+        match name {
+            _ if name == iteration => renamed += ITERATION,
+            _ if name == main => renamed += MAIN,
+            ITERATION | MAIN | EARLIER => renamed += &format!("{name}__own"),
+            _ => renamed += name,
+        }
+        rest = &rest[start + length..];
+    }
+    renamed + rest
+}
+
+/// The function of one parameter, with a call of [`EARLIER`] at its start.
+fn after_earlier(function: &str) -> String {
+    let parameter = function.split(['(', ':']).nth(1).unwrap_or_default();
+    function.replacen('{', &format!("{{\n  {EARLIER}({parameter});"), 1)
+}

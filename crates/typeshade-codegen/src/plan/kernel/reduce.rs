@@ -1,0 +1,286 @@
+//! A loop that reduces, in the order of the dialect's tree.
+//!
+//! A block of 256 slots is folded by halves. With `lanes` invocations to a block, each holds the slots that are `lanes`
+//! apart, which are exactly those that the strides from 128 down to `lanes` bring together. It folds them by itself,
+//! and only the smaller strides go through workgroup memory.
+//!
+//! One buffer holds the results of all levels, the last level's first. So the total is always its first element.
+
+use typeshade_analysis::kernel::{Combine, Reduction};
+use typeshade_ir::layout::{self, Space};
+use typeshade_ir::plan::{Resource, Workgroups};
+use typeshade_ir::{Access, BinaryOp, Builtin, Expr, FunctionId, GlobalKind, Length, LocalKind, Scalar, Type};
+
+use super::iteration::LIGHT_RUN;
+use super::{Looped, Planner, Total};
+use crate::plan::code::{
+    Builder, Callee, Operand, assign, barrier, builtin, construct, either, literal, looping, returning, struct_type,
+    type_name, update, when,
+};
+use crate::plan::draft::{global_of, values};
+use crate::plan::unit::{EntryBuilder, Position};
+
+const BLOCK: u32 = 256;
+
+/// Enough for any count of 32 bits.
+const LEVELS: usize = 4;
+
+/// WebGPU's default limit.
+const WORKGROUP_MEMORY: u64 = 16_384;
+
+/// What the passes of one loop's levels share.
+struct Tree {
+    /// A slot: the one reduced variable, or a struct of them all.
+    slot: Type,
+    identity: Expr,
+    combine: Callee,
+    /// A variable that `combine` needs to be 0, in a way that no driver can foresee.
+    hidden_zero: Option<Expr>,
+    workgroup: u32,
+    shared: Expr,
+    results: Expr,
+}
+
+/// One level's pass.
+struct Level<'a> {
+    name: String,
+    /// Gives the slot of a number below `count`.
+    slot: &'a dyn Fn(Expr) -> Expr,
+    count: Expr,
+    /// Where its results start.
+    output: Expr,
+    lanes: u32,
+}
+
+impl Planner<'_> {
+    pub(super) fn reduce(&mut self, looped: Looped) {
+        let reductions = &looped.proof.reductions;
+        let count = self.host_range(looped);
+        self.size_levels(looped, count);
+        let mut bound = self.bind_loop(looped, None, &["output"], None);
+        let slot = self.slot_type(&bound.name, reductions);
+        let stride = layout::stride(&slot, Space::Storage);
+        let scratch =
+            Resource::Scratch { name: "totals".into(), stride, length: Some(looped.value("totals")), zeroed: false };
+        let resource = self.draft.resource(scratch);
+        let tree = self.tree(&bound.name, reductions, slot, resource);
+
+        let mut code = self.begin_iteration(&bound, "iteration", tree.slot.clone());
+        for reduction in reductions {
+            let identity = identity(reduction.combine, &self.source.function[reduction.variable].ty);
+            code.redeclare(reduction.variable, LocalKind::Let, identity);
+        }
+        let result = pack(&tree.slot, reductions.iter().map(|reduction| code.read(reduction.variable)));
+        let iteration = self.finish_iteration(code, self.body_of(looped), Some(result), &mut bound.binder);
+        let light_lanes = tree.workgroup.min(BLOCK / LIGHT_RUN);
+        let first = Level {
+            name: bound.name.clone(),
+            slot: &|number| iteration.call([number]),
+            count: bound.count.clone(),
+            output: bound.binder.value(&looped.value("output")),
+            lanes: if self.is_light(looped) { light_lanes } else { tree.workgroup },
+        };
+        let comment =
+            format!("{}: runs the iterations, and folds each block of {BLOCK} by halves.", self.title(looped));
+        let entry = self.level(looped, &tree, &first);
+        let pass = self.draft.add_pass(entry, Some(bound.iterations(iteration.clone())), comment);
+        self.draft
+            .dispatch(pass, Workgroups::Count { count: looped.value("count"), per: tree.per_workgroup(first.lanes) });
+
+        self.fold_levels(looped, &bound.name, &tree, light_lanes);
+        self.totals.extend((0..).zip(reductions).map(|(field, reduction)| Total {
+            variable: reduction.variable,
+            combine: reduction.combine,
+            resource,
+            element: tree.slot.clone(),
+            field: (reductions.len() > 1).then_some(field),
+            count: looped.value("count"),
+        }));
+    }
+
+    /// Has the host compute how many values each further level takes, which is 0 once one is left, and where each
+    /// level's results go.
+    fn size_levels(&mut self, looped: Looped, mut count: Expr) {
+        let mut results = Vec::new();
+        for level in 1..=LEVELS {
+            let blocks = self.host.code.constant(&format!("blocks{level}"), count.clone().over_rounding_up(BLOCK));
+            if level < LEVELS {
+                let name = format!("count{}", level + 1);
+                count = self.host.output(looped.value(&name), &name, (&blocks).above(1).choose(&blocks, 0));
+            }
+            results.push(blocks);
+        }
+        let mut end = 0.expr();
+        for (level, blocks) in (1..LEVELS + 1).zip(results).rev() {
+            end = self.host.output(looped.value(&output_name(level)), &output_name(level), end).plus(blocks);
+        }
+        self.host.output(looped.value("totals"), "totals", end);
+    }
+
+    fn fold_levels(&mut self, looped: Looped, owner: &str, tree: &Tree, lanes: u32) {
+        let name = format!("{owner}_fold");
+        let ty =
+            struct_type(type_name(&name, "Args"), ["count", "input", "output"].map(|name| (name.into(), Type::U32)));
+        let mut resource_of = |level: usize| {
+            let names = [format!("count{level}"), output_name(level - 1), output_name(level)];
+            (level, self.draft.resource(values(&ty, Space::Uniform, names.map(|name| looped.value(&name)))))
+        };
+        let resources: Vec<(usize, usize)> = (2..=LEVELS).map(&mut resource_of).collect();
+        let args = self.draft.bind(self.unit, "level", ty, GlobalKind::Uniform, resources[0].1);
+        let slot = |number: Expr| (&tree.results).element(args.clone().field(1).plus(number));
+        let level = Level { name, slot: &slot, count: args.clone().field(0), output: args.clone().field(2), lanes };
+        let entry = self.level(looped, tree, &level);
+        let comment = format!("{}: folds the results of the level before, until one is left.", self.title(looped));
+        let pass = self.draft.add_pass(entry, None, comment);
+        for (level, resource) in resources {
+            self.draft.rebound.insert((self.draft.steps.len(), global_of(&args)), resource);
+            let count = looped.value(&format!("count{level}"));
+            self.draft.dispatch(pass, Workgroups::Count { count, per: tree.per_workgroup(lanes) });
+        }
+    }
+
+    fn slot_type(&self, owner: &str, reductions: &[Reduction]) -> Type {
+        let mut variables = reductions.iter().map(|reduction| &self.source.function[reduction.variable]);
+        match (variables.len(), variables.clone().next()) {
+            (1, Some(only)) => only.ty.clone(),
+            _ => struct_type(type_name(owner, "Totals"), (&mut variables).map(|it| (it.name.clone(), it.ty.clone()))),
+        }
+    }
+
+    pub(super) fn bind_totals(&mut self, resource: usize, slot: &Type, access: Access) -> Expr {
+        let ty = Type::array(slot.clone(), Length::Runtime);
+        self.draft.bind(self.unit, "totals", ty, |slot| GlobalKind::Storage(slot, access), resource)
+    }
+
+    fn tree(&mut self, owner: &str, reductions: &[Reduction], slot: Type, resource: usize) -> Tree {
+        let type_of = |reduction: &Reduction| &self.source.function[reduction.variable].ty;
+        let rounds = |reduction: &Reduction| {
+            matches!(reduction.combine, Combine::Add | Combine::Multiply)
+                && type_of(reduction).scalar() == Some(Scalar::F32)
+        };
+        let hidden_zero =
+            reductions.iter().any(rounds).then(|| self.unit.add_global("zero", Type::U32, GlobalKind::Private(None)));
+        let mut code = Builder::new(format!("{owner}_combine"), slot.clone());
+        let operands = ["left", "right"].map(|name| code.param(name, slot.clone()));
+        let parts = (0..).zip(reductions).map(|(field, reduction)| {
+            let [left, right] = operands.clone().map(|slot| {
+                let value = if reductions.len() > 1 { slot.field(field) } else { slot };
+                hidden_zero.as_ref().filter(|_| rounds(reduction)).into_iter().fold(value, hide)
+            });
+            reduction.combine.apply(left, right)
+        });
+        code.push(returning(pack(&slot, parts)));
+        let combine = self.unit.add_function(code);
+        if hidden_zero.is_some() {
+            let text =
+                "Flipping no bit keeps a driver from regrouping the steps, or fusing one with a product.".to_owned();
+            self.draft.comments.push(crate::Comment { above: Some(combine.id), text });
+        }
+
+        let fitting = (WORKGROUP_MEMORY / layout::stride(&slot, Space::Storage)).clamp(1, BLOCK.into());
+        let workgroup = 1 << fitting.ilog2();
+        Tree {
+            identity: pack(&slot, reductions.iter().map(|reduction| identity(reduction.combine, type_of(reduction)))),
+            shared: self.unit.add_global(
+                "slots",
+                Type::array(slot.clone(), Length::Fixed(workgroup)),
+                GlobalKind::Workgroup,
+            ),
+            results: self.bind_totals(resource, &slot, Access::ReadWrite),
+            slot,
+            combine,
+            hidden_zero,
+            workgroup,
+        }
+    }
+
+    fn level(&mut self, looped: Looped, tree: &Tree, level: &Level) -> FunctionId {
+        let Level { slot, count, lanes, .. } = level;
+        let mut entry = EntryBuilder::new(Builder::new(&level.name, Type::Void), tree.workgroup, looped.facts.header);
+        let Position { workgroup, lane, grid } = entry.position();
+        let code = &mut entry.code;
+        code.extend(tree.hidden_zero.as_ref().map(|zero| assign(zero, grid.component(2).minus(1))));
+        let (block, place) = match tree.workgroup / lanes {
+            1 => (workgroup, lane.clone()),
+            blocks => (
+                code.constant("block", workgroup.times(blocks).plus((&lane).over(*lanes))),
+                code.constant("place", (&lane).op(BinaryOp::Remainder, *lanes)),
+            ),
+        };
+        let first = code.constant("first", (&block).times(BLOCK).plus(&place));
+        let own = (&tree.shared).element(&lane);
+        let padded = |number: Expr| (&number).below(count).choose(slot(number), &tree.identity);
+        if *lanes == BLOCK {
+            code.push(assign(&own, padded(first.clone())));
+        } else {
+            let mut or_identity = Builder::new(format!("{}_slot", level.name), tree.slot.clone());
+            let number = or_identity.param("k", Type::U32);
+            or_identity.push(returning(padded(number)));
+            let or_identity = self.unit.add_function(or_identity);
+            let mut fold = |slot: &dyn Fn(Expr) -> Expr| {
+                let mut block = Vec::new();
+                let mut values = Vec::new();
+                for offset in (0..BLOCK).step_by(*lanes as usize) {
+                    let value = slot((&first).plus(offset));
+                    let (value, declaration) = code.declaration(&format!("slot{offset}"), LocalKind::Const, value);
+                    block.push(declaration);
+                    values.push(value);
+                }
+                block.push(assign(&own, tree.fold_by_halves(values)));
+                block
+            };
+            let (whole, partial) = (fold(slot), fold(&|number| or_identity.call([number])));
+            code.push(either((&first).plus(BLOCK - lanes).below(count), whole, partial));
+        }
+        let (stride, declaration) = code.declaration("stride", LocalKind::Let, lanes / 2);
+        let combined = tree.combine.call([own.clone(), (&tree.shared).element((&lane).plus(&stride))]);
+        let step = vec![barrier(Builtin::WorkgroupBarrier), when((&place).below(&stride), [assign(&own, combined)])];
+        code.push(looping(vec![declaration], (&stride).above(0), vec![update(&stride, BinaryOp::Divide, 2)], step));
+        let leads = place.equals(0).op(BinaryOp::And, first.below(count));
+        code.push(when(leads, [assign((&tree.results).element((&level.output).plus(block)), own)]));
+        self.unit.add_entry(entry)
+    }
+}
+
+impl Tree {
+    const fn per_workgroup(&self, lanes: u32) -> u32 {
+        self.workgroup / lanes * BLOCK
+    }
+
+    fn fold_by_halves(&self, mut values: Vec<Expr>) -> Expr {
+        while values.len() > 1 {
+            let upper = values.split_off(values.len() / 2);
+            values = values.into_iter().zip(upper).map(|pair| self.combine.call(<[Expr; 2]>::from(pair))).collect();
+        }
+        values.swap_remove(0)
+    }
+}
+
+fn output_name(level: usize) -> String {
+    if level == 1 { "output".to_owned() } else { format!("output{level}") }
+}
+
+fn identity(combine: Combine, ty: &Type) -> Expr {
+    let scalar = literal(combine.identity(ty.scalar().unwrap_or(Scalar::U32)));
+    if scalar.ty == *ty { scalar } else { construct(ty.clone(), [scalar]) }
+}
+
+/// A slot, from one value for each reduced variable.
+fn pack(slot: &Type, mut parts: impl Iterator<Item = Expr>) -> Expr {
+    match slot {
+        Type::Struct(_) => construct(slot.clone(), parts),
+        _ => parts.next().expect("a loop that reduces has a variable"),
+    }
+}
+
+/// The same floats, by way of their bits.
+fn hide(value: Expr, zero: &Expr) -> Expr {
+    let ty = value.ty.clone();
+    let (words, zero) = match ty {
+        Type::Vector(_, size) => {
+            (Type::Vector(Scalar::U32, size), construct(Type::Vector(Scalar::U32, size), [zero.clone()]))
+        }
+        _ => (Type::U32, zero.clone()),
+    };
+    builtin(Builtin::Bitcast, ty, [builtin(Builtin::Bitcast, words, [value]).op(BinaryOp::BitXor, zero)])
+}

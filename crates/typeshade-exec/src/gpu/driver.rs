@@ -1,0 +1,293 @@
+//! Takes the steps of a plan.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use typeshade_ir::layout::{Layout, Space};
+use typeshade_ir::plan::{
+    EntryLayout, GpuPlan, MAX_ITERATIONS, Override, ParameterKind, Pass, Resource, Step, ValueName, Workgroups, grid,
+};
+use typeshade_ir::value::{Collection, Texture, Value, Vector};
+use typeshade_ir::{Literal, Scalar};
+
+use super::queue::{Dispatch, DispatchSize, Timestamps};
+use super::texture::DeviceTexture;
+use super::{Argument, Finished, Gpu, Launch, STORAGE, bytes, unavailable};
+use crate::run::{ErrorKind, RunError};
+use crate::table::Table;
+
+struct Driver<'a, 't> {
+    gpu: &'a Gpu,
+    table: &'a mut Table<'t>,
+    plan: &'t GpuPlan,
+    arguments: &'a [Argument],
+    launch: &'a Launch,
+    /// One for each resource of the plan, once a step has named it.
+    made: Vec<Option<Made>>,
+    /// Not yet submitted.
+    waiting: Vec<Dispatch>,
+    dispatches: u32,
+    timestamps: Vec<Option<Timestamps>>,
+}
+
+#[derive(Clone)]
+enum Made {
+    /// With the number of bytes that its value takes.
+    Buffer(wgpu::Buffer, u64),
+    Texture(DeviceTexture),
+}
+
+pub fn run(gpu: &Gpu, table: &mut Table, arguments: &[Argument], launch: &Launch) -> Result<Finished, RunError> {
+    let described = table.plan;
+    for (parameter, argument) in arguments.iter().enumerate() {
+        match (argument, &described.parameters[parameter].kind) {
+            (Argument::Value(value), _) => table.enter(parameter, value),
+            (Argument::Resident(array), ParameterKind::Array { length, .. }) => table.set(length, array.length.into()),
+            (Argument::Resident(_), _) => {}
+        }
+    }
+    table.check()?;
+    let no_form = || RunError::new(ErrorKind::Unsupported, described.reason.clone().unwrap_or_default());
+    let plan = described.gpu.as_ref().ok_or_else(no_form)?;
+    let made = vec![None; plan.resources.len()];
+    let mut driver = Driver {
+        gpu,
+        table,
+        plan,
+        arguments,
+        launch,
+        made,
+        waiting: Vec::new(),
+        dispatches: 0,
+        timestamps: Vec::new(),
+    };
+    plan.steps.iter().try_for_each(|step| driver.take(step))?;
+    driver.finish()
+}
+
+impl Driver<'_, '_> {
+    fn take(&mut self, step: &Step) -> Result<(), RunError> {
+        match step {
+            Step::Host(call) => self.table.call(call),
+            Step::Dispatch { pass, resources, workgroups } => {
+                self.dispatch(&self.plan.passes[*pass], resources, workgroups)
+            }
+            Step::Download { resource, size, fields } => {
+                let bytes = self.read(*resource, *size)?;
+                fields
+                    .iter()
+                    .for_each(|field| self.table.set(&field.value, bytes::read(&bytes, field.offset, &field.layout)));
+                Ok(())
+            }
+            Step::Collect { parameter, resource, count, entry } => self.collect(*parameter, *resource, count, *entry),
+        }
+    }
+
+    fn dispatch(&mut self, pass: &Pass, resources: &[usize], workgroups: &Workgroups) -> Result<(), RunError> {
+        let size = match workgroups {
+            Workgroups::One => DispatchSize::Direct([1; 3]),
+            Workgroups::Count { count, per } => {
+                let count = self.table.number(count) as u32;
+                if count > MAX_ITERATIONS {
+                    return Err(unavailable(format!(
+                        "a loop has {count} iterations, and a GPU runs at most {MAX_ITERATIONS}"
+                    )));
+                }
+                if count == 0 {
+                    return Ok(());
+                }
+                let [x, y] = grid(count.div_ceil(*per));
+                DispatchSize::Direct([x, y, 1])
+            }
+            Workgroups::Indirect { resource } => DispatchSize::Indirect(self.buffer(*resource)?),
+            Workgroups::Caller => {
+                let most = self.gpu.device.limits().max_compute_workgroups_per_dimension;
+                if let Some(count) = self.launch.workgroups.iter().find(|&&count| count > most) {
+                    return Err(unavailable(format!(
+                        "{count} workgroups in one dimension are more than this GPU's {most}"
+                    )));
+                }
+                DispatchSize::Direct(self.launch.workgroups)
+            }
+        };
+        let chosen =
+            |it: &Override| self.launch.constants.iter().rfind(|(name, _)| *name == it.name).map(|(_, value)| *value);
+        let overrides: Vec<_> =
+            self.table.plan.overrides.iter().map(|it| (it, chosen(it).unwrap_or(it.default))).collect();
+        let pipeline = self.gpu.pipeline(pass, &overrides)?;
+        let made: Vec<Made> = resources.iter().map(|&resource| self.resource(resource)).collect::<Result<_, _>>()?;
+        let groups = (0..).zip(&pipeline.layouts).map(|(group, layout)| {
+            let bound = pass.bindings.iter().zip(&made).filter(|(binding, _)| binding.group == group);
+            let entries = bound.map(|(binding, made)| {
+                let resource = match made {
+                    Made::Buffer(buffer, _) => buffer.as_entire_binding(),
+                    Made::Texture(texture) => wgpu::BindingResource::TextureView(&texture.view),
+                };
+                wgpu::BindGroupEntry { binding: binding.binding, resource }
+            });
+            let entries: Vec<_> = entries.collect();
+            self.gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+        });
+        self.waiting.push(Dispatch { groups: groups.collect(), pipeline: pipeline.compute, size });
+        self.dispatches += 1;
+        Ok(())
+    }
+
+    fn collect(
+        &mut self,
+        parameter: usize,
+        resource: usize,
+        count: &ValueName,
+        entry: EntryLayout,
+    ) -> Result<(), RunError> {
+        let (mut collection, key, value_layout) = self.collection(parameter);
+        let bytes = self.read(resource, self.table.number(count) as u64 * entry.stride)?;
+        for added in bytes.chunks(entry.stride as usize) {
+            let value =
+                value_layout.as_ref().zip(entry.value_offset).map(|(layout, at)| bytes::read(added, at, layout));
+            Arc::make_mut(&mut collection)
+                .insert(bytes::from_word(key, bytes::read_word(added, 0)), value.unwrap_or_default());
+        }
+        self.table.enter(parameter, &Value::Collection(collection));
+        Ok(())
+    }
+
+    /// What a `Set` or a `Map` holds by now, with the type of its keys and the layout of its values.
+    fn collection(&self, parameter: usize) -> (Arc<Collection>, Scalar, Option<Layout>) {
+        match &self.table.plan.parameters[parameter].kind {
+            ParameterKind::Collection { key: Layout::Scalar { scalar, .. }, value_layout, value, .. }
+                if let Value::Collection(collection) = self.table.get(value) =>
+            {
+                (collection.clone(), *scalar, value_layout.clone())
+            }
+            _ => unreachable!("the plan names a collection"),
+        }
+    }
+
+    fn submit(&mut self) {
+        if !self.waiting.is_empty() {
+            self.timestamps.push(self.gpu.submit(&std::mem::take(&mut self.waiting)));
+        }
+    }
+
+    fn read(&mut self, resource: usize, size: u64) -> Result<Vec<u8>, RunError> {
+        self.submit();
+        self.gpu.read(&self.buffer(resource)?, size)
+    }
+
+    fn buffer(&mut self, resource: usize) -> Result<wgpu::Buffer, RunError> {
+        match self.resource(resource)? {
+            Made::Buffer(buffer, _) => Ok(buffer),
+            Made::Texture(_) => unreachable!("the plan names a buffer"),
+        }
+    }
+
+    fn resource(&mut self, resource: usize) -> Result<Made, RunError> {
+        match &self.made[resource] {
+            Some(made) => Ok(made.clone()),
+            None => self.make(&self.plan.resources[resource]).inspect(|made| self.made[resource] = Some(made.clone())),
+        }
+    }
+
+    fn make(&self, resource: &Resource) -> Result<Made, RunError> {
+        let mut contents = Vec::new();
+        let (what, least, space) = match resource {
+            &Resource::Argument { parameter } => {
+                let what = format!("`{}`", self.table.plan.parameters[parameter].name);
+                let (layout, value, least, space) =
+                    match (&self.arguments[parameter], &self.table.plan.parameters[parameter].kind) {
+                        (Argument::Resident(array), _) => return Ok(Made::Buffer(array.buffer.clone(), 0)),
+                        (Argument::Value(Value::Texture(texture)), ParameterKind::Texture { format, .. }) => {
+                            return Ok(Made::Texture(self.gpu.upload_texture(texture, *format)));
+                        }
+                        (
+                            Argument::Value(value),
+                            ParameterKind::Array { layout: layout @ Layout::Array { stride, .. }, .. },
+                        ) => (layout, value, *stride, Space::Storage),
+                        (Argument::Value(value), ParameterKind::Binding { layout, space, size }) => {
+                            if ends_empty(value, layout) {
+                                return Err(unavailable(format!(
+                                    "{what} has an empty array, which WebGPU cannot bind"
+                                )));
+                            }
+                            (layout, value, *size, *space)
+                        }
+                        _ => return Err(RunError::new(ErrorKind::Usage, format!("{what} cannot be bound"))),
+                    };
+                bytes::write(&mut contents, 0, value, layout);
+                (what, least, space)
+            }
+            Resource::Values { space, size, fields } => {
+                fields
+                    .iter()
+                    .for_each(|it| bytes::write(&mut contents, it.offset, self.table.get(&it.value), &it.layout));
+                ("the values of the call".to_owned(), *size, *space)
+            }
+            Resource::Scratch { name, stride, length, .. } => {
+                let length = length.as_ref().map_or(1, |length| self.table.number(length) as u64);
+                (format!("the buffer for its {name}"), stride.saturating_mul(length.max(1)), Space::Storage)
+            }
+            Resource::Lookup { parameter, entry } => {
+                let (collection, _, value_layout) = self.collection(*parameter);
+                let mut entries: Vec<_> =
+                    collection.entries().map(|(key, value)| (bytes::key_word(key), value)).collect();
+                entries.sort_unstable_by_key(|(word, _)| *word);
+                bytes::reach(&mut contents, entries.len() as u64 * entry.stride);
+                for (at, (word, value)) in (0..).step_by(entry.stride as usize).zip(entries) {
+                    bytes::write_word(&mut contents, at, word);
+                    if let Some((layout, offset)) = value_layout.as_ref().zip(entry.value_offset) {
+                        bytes::write(&mut contents, at + offset, value, layout);
+                    }
+                }
+                (format!("`{}`", self.table.plan.parameters[*parameter].name), entry.stride, Space::Storage)
+            }
+            Resource::Guard => {
+                let one = Texture { width: 1, height: 1, texels: vec![Vector::new([Literal::F32(1.0); 4])] };
+                return Ok(Made::Texture(self.gpu.upload_texture(&one, None)));
+            }
+        };
+        let usage = if space == Space::Uniform { wgpu::BufferUsages::UNIFORM } else { STORAGE };
+        let used = contents.len() as u64;
+        Ok(Made::Buffer(self.gpu.buffer(&what, least.max(used), &contents, usage)?, used))
+    }
+
+    fn finish(mut self) -> Result<Finished, RunError> {
+        self.submit();
+        let arguments = (0..self.arguments.len()).map(|parameter| self.written(parameter)).collect::<Result<_, _>>()?;
+        self.gpu.wait()?;
+        let times = self.timestamps.iter().map(|it| it.as_ref().map(|it| self.gpu.elapsed(it)).transpose());
+        let gpu_time: Option<Duration> = times.collect::<Result<Vec<_>, _>>()?.into_iter().sum();
+        let result = self.plan.result.as_ref().map(|name| self.table.get(name).clone()).unwrap_or_default();
+        Ok(Finished { result, arguments, dispatches: self.dispatches, gpu_time })
+    }
+
+    fn written(&self, parameter: usize) -> Result<Value, RunError> {
+        let described = &self.table.plan.parameters[parameter];
+        let (Argument::Value(given), true) = (&self.arguments[parameter], described.written) else {
+            return Ok(Value::Void);
+        };
+        let resource = self.plan.resources.iter().position(|it| *it == Resource::Argument { parameter });
+        Ok(match (&described.kind, resource.and_then(|resource| self.made[resource].as_ref())) {
+            (ParameterKind::Value { value, .. } | ParameterKind::Collection { value, .. }, _) => {
+                self.table.get(value).clone()
+            }
+            (
+                ParameterKind::Array { layout, .. } | ParameterKind::Binding { layout, .. },
+                Some(Made::Buffer(buffer, used)),
+            ) => bytes::read(&self.gpu.read(buffer, *used)?, 0, layout),
+            (_, Some(Made::Texture(texture))) => Value::Texture(Arc::new(self.gpu.read_texture(texture)?)),
+            _ => given.clone(),
+        })
+    }
+}
+
+/// Whether the value is, or ends with, an array that has no length and no element.
+fn ends_empty(value: &Value, layout: &Layout) -> bool {
+    match layout {
+        Layout::Array { length: None, .. } => value.parts().is_empty(),
+        Layout::Struct { fields, .. } => {
+            fields.last().zip(value.parts().last()).is_some_and(|(field, part)| ends_empty(part, &field.layout))
+        }
+        _ => false,
+    }
+}

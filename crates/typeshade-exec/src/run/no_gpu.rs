@@ -1,0 +1,25 @@
+//! Stands for the GPU in a build without the `gpu` feature.
+
+use super::call::Call;
+use super::{ErrorKind, Fp64Flavor, Outcome, RunError};
+
+#[derive(Default)]
+pub struct Device;
+
+impl Device {
+    pub const fn new() -> Self {
+        Self
+    }
+
+    pub fn name(&self) -> Result<&str, RunError> {
+        Err(absent())
+    }
+
+    pub fn run(&self, _: &Call, _: Fp64Flavor) -> Result<Outcome, RunError> {
+        Err(absent())
+    }
+}
+
+fn absent() -> RunError {
+    RunError::new(ErrorKind::Unavailable, "this typeshade was built without its `gpu` feature")
+}

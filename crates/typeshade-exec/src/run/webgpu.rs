@@ -1,0 +1,58 @@
+//! A call on the GPU.
+
+use std::sync::OnceLock;
+use std::time::Instant;
+
+use typeshade_codegen::plan::{PlanOptions, compile_functions};
+
+use super::call::Call;
+use super::{ConsoleLine, ErrorKind, Fp64Flavor, Outcome, RunError, Tier, Times};
+use crate::gpu::{Argument, Gpu, Launch};
+use crate::table::Table;
+
+/// The GPU, opened when it is first asked for.
+#[derive(Default)]
+pub struct Device(OnceLock<Result<Gpu, RunError>>);
+
+impl Device {
+    pub const fn new() -> Self {
+        Self(OnceLock::new())
+    }
+
+    fn gpu(&self) -> Result<&Gpu, RunError> {
+        self.0.get_or_init(Gpu::open).as_ref().map_err(RunError::clone)
+    }
+
+    pub fn name(&self) -> Result<&str, RunError> {
+        self.gpu().map(Gpu::name)
+    }
+
+    pub fn run(&self, call: &Call, fp64_flavor: Fp64Flavor) -> Result<Outcome, RunError> {
+        let (signature, analysis) = (&call.signature, call.signature.analysis);
+        let options = PlanOptions { fp64_flavor, ..PlanOptions::default() };
+        let compiled = compile_functions(analysis, [(signature.name.clone(), signature.function)], options);
+        let plan = &compiled.plans[0].1;
+        if let Some(reason) = &plan.reason {
+            let origin = analysis.kernels.get(&signature.function).and_then(|it| Some(it.obstacle.as_ref()?.at));
+            return Err(RunError { origin, ..RunError::new(ErrorKind::Unsupported, reason) });
+        }
+        let gpu = self.gpu()?;
+        let arguments: Vec<Argument> = call.arguments.iter().cloned().map(Argument::Value).collect();
+        let constants = call.constants.iter().map(|&(id, value)| (analysis.module[id].name.clone(), value.as_f64()));
+        let launch = Launch { workgroups: call.workgroups, constants: constants.collect() };
+        let mut table = Table::new(&compiled, plan, call.limits.clone());
+        let start = Instant::now();
+        let finished = gpu.run(&mut table, &arguments, &launch)?;
+        let times = Times { total: start.elapsed(), gpu: finished.gpu_time };
+        Ok(Outcome {
+            tier: Tier::WebGpu,
+            adapter: Some(gpu.name().to_owned()),
+            dispatches: finished.dispatches,
+            result: signature.result_to_json(&finished.result),
+            written: signature.written_to_json(&finished.arguments),
+            console: table.take_console().into_iter().map(ConsoleLine::from).collect(),
+            passed_over: Vec::new(),
+            times,
+        })
+    }
+}
