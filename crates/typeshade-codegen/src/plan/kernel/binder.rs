@@ -2,10 +2,12 @@
 //! and textures become bindings.
 
 mod lookup;
+mod scatter;
 mod writes;
 
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
+use typeshade_analysis::kernel::Combine;
 use typeshade_ir::layout::Space;
 use typeshade_ir::plan::{Resource, ValueName};
 use typeshade_ir::{
@@ -14,6 +16,7 @@ use typeshade_ir::{
 };
 
 pub use self::lookup::{entry_layout, entry_type, key_word};
+use self::scatter::{GATHERED_ELEMENTS, Scatter};
 pub use self::writes::{element_of, may_have_effects};
 use super::Planner;
 use super::source::Touches;
@@ -30,7 +33,9 @@ pub struct Needs {
     pub state: Option<Access>,
     /// Whether a write past the end of an array must be dropped.
     pub guards_writes: bool,
-    pub scattered: Vec<LocalId>,
+    pub scattered: OrderedMap<LocalId, Combine>,
+    /// Whether a workgroup gathers its scatters in its own memory first.
+    pub gathers: bool,
     /// The array that the loop pushes to, or the collection that it adds to.
     pub appended: Option<LocalId>,
 }
@@ -42,7 +47,7 @@ pub struct Binder {
     /// What stands for each variable, texture and sampler.
     substitutes: FxHashMap<LocalId, Expr>,
     /// The arrays and collections.
-    pub containers: FxHashMap<LocalId, Container>,
+    pub containers: OrderedMap<LocalId, Container>,
     guards_writes: bool,
     /// What a push or an add calls, with the element or the entry.
     pub append: Option<Callee>,
@@ -58,7 +63,7 @@ pub struct Container {
     length: Option<Expr>,
     /// How many elements the caller's array has.
     pub capacity: Option<Expr>,
-    is_scattered: bool,
+    pub scatter: Option<Scatter>,
     has: Option<Callee>,
     get: Option<Callee>,
 }
@@ -69,7 +74,8 @@ impl Planner<'_> {
         let source = self.source;
         let locals = touches.used.iter().filter_map(|it| if let Root::Local(local) = *it { Some(local) } else { None });
         let needs_capacity = |&&(array, writes): &&(LocalId, bool)| {
-            let is_guarded = needs.guards_writes || needs.scattered.contains(&array) || needs.appended == Some(array);
+            let is_guarded =
+                needs.guards_writes || needs.scattered.contains_key(&array) || needs.appended == Some(array);
             writes && is_guarded && source.function[array].ty.is_runtime_array()
         };
         let capacities: Vec<LocalId> = touches.resources.iter().filter(needs_capacity).map(|it| it.0).collect();
@@ -85,7 +91,7 @@ impl Planner<'_> {
             values: self.bind_values(owner, wanted),
             state: needs.state.or(reads_state.then_some(Access::Read)).map(|access| self.bind_state(access)),
             substitutes: FxHashMap::default(),
-            containers: FxHashMap::default(),
+            containers: OrderedMap::default(),
             guards_writes: needs.guards_writes,
             append: None,
             copies: FxHashMap::default(),
@@ -106,7 +112,7 @@ impl Planner<'_> {
             binder.containers.insert(local, container);
         }
         for &(local, writes) in &touches.resources {
-            let is_scattered = needs.scattered.contains(&local);
+            let is_scattered = needs.scattered.contains_key(&local);
             let binding =
                 self.bind_argument(local, if writes { Access::ReadWrite } else { Access::Read }, is_scattered);
             if !binding.ty.is_runtime_array() {
@@ -114,8 +120,12 @@ impl Planner<'_> {
                 continue;
             }
             let capacity = capacities.contains(&local).then(|| binder.value(source.name(Root::Local(local))));
+            let scatter = needs.scattered.get(&local).zip(capacity.clone()).map(|(&combine, capacity)| {
+                let gathered = if needs.gathers { GATHERED_ELEMENTS / needs.scattered.len() as u32 } else { 0 };
+                Scatter::new(&source.function[local].name, combine, (binding.clone(), capacity), gathered, self.unit)
+            });
             let container = binder.containers.entry(local).or_default();
-            (container.elements, container.capacity, container.is_scattered) = (Some(binding), capacity, is_scattered);
+            (container.elements, container.capacity, container.scatter) = (Some(binding), capacity, scatter);
         }
         binder
     }

@@ -2,7 +2,7 @@
 //! invocation takes.
 
 use typeshade_analysis::effects::Special;
-use typeshade_analysis::kernel::WriteForm;
+use typeshade_analysis::kernel::{Combine, WriteForm};
 use typeshade_ir::{
     Access, Block, Child, Expr, ExprKind, FunctionKind, LocalId, LocalKind, Node, Root, Stmt, StmtKind, Type,
 };
@@ -20,6 +20,9 @@ const DEFAULT_WORKGROUP: u32 = 64;
 /// than on memory, and has too few loads under way.
 pub const LIGHT_RUN: u32 = 8;
 
+/// A workgroup that gathers its scatters takes this many runs, to be worth the atomics with which it ends.
+const GATHERING_ROUNDS: u32 = 8;
+
 /// The most statements and expressions in a light loop, with those of what it calls.
 const LIGHT_NODES: usize = 120;
 
@@ -28,11 +31,13 @@ pub struct Shape {
     pub workgroup: u32,
     /// Iterations for each invocation.
     pub run: u32,
+    /// How often it takes such a run.
+    pub rounds: u32,
 }
 
 impl Shape {
     pub const fn per_workgroup(self) -> u32 {
-        self.workgroup.saturating_mul(self.run)
+        self.workgroup.saturating_mul(self.run * self.rounds)
     }
 }
 
@@ -90,12 +95,12 @@ impl Planner<'_> {
         self.call_host(looped.facts.statement);
         let mut touches = source.touches(looped.facts.code(source.function).body.iter().map(Node::Stmt));
         touches.used.retain(|&variable| proof.reductions.iter().all(|it| Root::Local(it.variable) != variable));
-        let is_scatter = |form: &WriteForm| matches!(form, WriteForm::Scatter(_));
         let mut needs = Needs {
             values: Vec::new(),
             state: range.map(|_| Access::Read),
             guards_writes: !self.checked_loops.contains(&looped.index),
-            scattered: proof.writes().filter(|(_, write)| is_scatter(&write.form)).map(|(array, _)| array).collect(),
+            scattered: scatters(looped).collect(),
+            gathers: self.gathers(looped),
             appended,
         };
         let fixed_start = Some(&proof.range.start).filter(|start| matches!(start.kind, ExprKind::Literal(_)));
@@ -118,7 +123,12 @@ impl Planner<'_> {
 
     pub(super) fn shape(&self, looped: Looped) -> Shape {
         let workgroup = self.chosen_workgroup().unwrap_or(DEFAULT_WORKGROUP);
-        Shape { workgroup, run: if self.is_light(looped) { LIGHT_RUN } else { 1 } }
+        let run = if self.is_light(looped) { LIGHT_RUN } else { 1 };
+        Shape { workgroup, run, rounds: if self.gathers(looped) { GATHERING_ROUNDS } else { 1 } }
+    }
+
+    pub(super) fn gathers(&self, looped: Looped) -> bool {
+        scatters(looped).next().is_some() && looped.proof.reductions.is_empty() && self.is_light(looped)
     }
 
     pub(super) fn chosen_workgroup(&self) -> Option<u32> {
@@ -202,6 +212,13 @@ impl BoundLoop<'_> {
     pub fn iterations(&self, iteration: Callee) -> Iterations {
         Iterations { index: self.looped.index, iteration, count: self.count.clone(), start: self.start.clone() }
     }
+}
+
+fn scatters(looped: Looped) -> impl Iterator<Item = (LocalId, Combine)> {
+    looped.proof.writes().filter_map(|(array, write)| match write.form {
+        WriteForm::Scatter(combine) => Some((array, combine)),
+        _ => None,
+    })
 }
 
 /// A loop inside an expression is a loop of its own, so no expression holds a `continue` of this one.

@@ -1,11 +1,11 @@
 //! A loop that only writes elements and texels, or scatters.
 
 use typeshade_ir::plan::Workgroups;
-use typeshade_ir::{BinaryOp, Expr, Stmt, Type};
+use typeshade_ir::{BinaryOp, Block, Builtin, Expr, Stmt, Type};
 
 use super::statements::DeviceRange;
 use super::{Looped, Planner};
-use crate::plan::code::{Builder, Callee, Operand, either, evaluate, when};
+use crate::plan::code::{Builder, Callee, Operand, barrier, either, evaluate, when};
 use crate::plan::unit::{EntryBuilder, Position};
 
 impl Planner<'_> {
@@ -20,11 +20,31 @@ impl Planner<'_> {
         let shape = self.shape(looped);
         let mut entry = EntryBuilder::new(Builder::new(&bound.name, Type::Void), shape.workgroup, looped.facts.header);
         let Position { workgroup, lane, .. } = entry.position();
-        let first = entry.code.constant("first", workgroup.times(shape.per_workgroup()).plus(lane));
+        let code = &mut entry.code;
+        let first = code.constant("first", workgroup.times(shape.per_workgroup()).plus(&lane));
         // Neighbouring lanes take neighbouring iterations, so that their loads and stores merge.
-        let run = run(&iteration, &first, (shape.run, shape.workgroup), &bound.count, &mut entry.code);
-        entry.code.push(run);
-        let comment = match shape.run {
+        let run_from = |code: &mut Builder, first: &Expr| {
+            vec![run(&iteration, first, (shape.run, shape.workgroup), &bound.count, code)]
+        };
+        if self.gathers(looped) {
+            let scatters = || bound.binder.containers.values().filter_map(|container| container.scatter.as_ref());
+            let mut steps: Block = scatters().filter_map(|it| it.start(&lane, shape.workgroup, code)).collect();
+            steps.extend((!steps.is_empty()).then(|| barrier(Builtin::WorkgroupBarrier)));
+            let end = (&first).plus(shape.per_workgroup()).at_most(&bound.count);
+            steps.push(code.count_up(
+                "next",
+                (first, end),
+                (BinaryOp::Add, shape.workgroup.saturating_mul(shape.run)),
+                run_from,
+            ));
+            steps.push(barrier(Builtin::WorkgroupBarrier));
+            steps.extend(scatters().filter_map(|it| it.finish(&lane, shape.workgroup, code)));
+            code.extend(steps);
+        } else {
+            let run = run_from(code, &first);
+            code.extend(run);
+        }
+        let comment = match shape.run * shape.rounds {
             1 => format!("{}: one invocation for each iteration.", self.title(looped)),
             run => format!("{}: one invocation for every {run} iterations.", self.title(looped)),
         };

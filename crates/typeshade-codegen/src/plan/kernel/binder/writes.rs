@@ -1,11 +1,11 @@
 //! Writes that cannot stay as they are: scatters become atomics, and a write that may lie past the end of its array
 //! gets a guard, since a driver may otherwise move it to the last element.
 
-use typeshade_analysis::kernel::{Combine, combining};
-use typeshade_ir::{Block, Builtin, Expr, ExprKind, Function, LocalId, LocalKind, Node, Root, Stmt, StmtKind};
+use typeshade_analysis::kernel::combining;
+use typeshade_ir::{Block, Expr, ExprKind, Function, LocalId, LocalKind, Node, Root, Stmt, StmtKind};
 
 use super::Binder;
-use crate::plan::code::{Operand, builtin, each_block, evaluate, when};
+use crate::plan::code::{Operand, each_block, evaluate, when};
 
 impl Binder {
     pub(super) fn protect_writes(&self, function: &mut Function) {
@@ -20,16 +20,18 @@ impl Binder {
 
     fn protect(&self, mut stmt: Stmt, function: &mut Function, out: &mut Block) {
         let origin = stmt.origin;
-        let written = match &stmt.kind {
-            StmtKind::Assign { target, .. } => element_of(target).map(|(array, _)| array),
-            _ => None,
-        };
-        let container = written.and_then(|array| self.containers.get(&array));
-        let Some(container) = container.filter(|it| it.is_scattered || self.guards_writes) else {
+        let written = if let StmtKind::Assign { target, .. } = &stmt.kind { element_of(target) } else { None };
+        let Some((container, index)) = written.and_then(|(array, index)| Some((self.containers.get(&array)?, index)))
+        else {
             return out.push(stmt);
         };
-        let scatter = combining(&stmt).filter(|_| container.is_scattered).map(|it| (it.combine, it.operand.clone()));
-        let StmtKind::Assign { target, value, .. } = &mut stmt.kind else { return };
+        if let Some((scatter, combined)) = container.scatter.as_ref().zip(combining(&stmt)) {
+            let call = scatter.callee.call([index.to_u32(), combined.operand.clone()]);
+            return out.push(Stmt { origin, ..evaluate(call) });
+        }
+        let (StmtKind::Assign { target, value, .. }, true) = (&mut stmt.kind, self.guards_writes) else {
+            return out.push(stmt);
+        };
         let mut evaluate_early = |name: &str, expr: &mut Expr| {
             if !matches!(expr.kind, ExprKind::Literal(_)) {
                 let local = function.add_local(name, expr.ty.clone(), LocalKind::Const, origin);
@@ -38,8 +40,6 @@ impl Binder {
             }
         };
         // What the statement does beside writing must happen even when the write is dropped.
-        let mut operand = scatter.as_ref().map(|(_, operand)| operand.clone());
-        let value = operand.as_mut().unwrap_or(value);
         let has_effects = may_have_effects(target) || may_have_effects(value);
         each_index(target, &mut |index| {
             if has_effects || !matches!(index.kind, ExprKind::Local(_)) {
@@ -50,12 +50,7 @@ impl Binder {
             evaluate_early("value", value);
         }
         let (_, index) = element_of(target).expect("the target is still an element");
-        let capacity = container.capacity.clone().expect("a guarded array has its capacity");
-        let is_inside = index.clone().to_u32().below(capacity);
-        if let Some(((combine, _), operand)) = scatter.zip(operand) {
-            let place = container.elements.clone().expect("the array is bound").element(index);
-            stmt = Stmt { origin, ..evaluate(builtin(atomic(combine), operand.ty.clone(), [place, operand])) };
-        }
+        let is_inside = index.to_u32().below(container.capacity.as_ref().expect("a guarded array has its capacity"));
         out.push(Stmt { origin, ..when(is_inside, [stmt]) });
     }
 }
@@ -87,16 +82,4 @@ pub fn may_have_effects(expr: &Expr) -> bool {
     let mut found = false;
     expr.walk(&mut |node| found |= matches!(node, Node::Stmt(_) | Node::Expr(Expr { kind: ExprKind::Call(..), .. })));
     found
-}
-
-fn atomic(combine: Combine) -> Builtin {
-    match combine {
-        Combine::Add => Builtin::AtomicAdd,
-        Combine::And => Builtin::AtomicAnd,
-        Combine::Or => Builtin::AtomicOr,
-        Combine::Xor => Builtin::AtomicXor,
-        Combine::Min => Builtin::AtomicMin,
-        Combine::Max => Builtin::AtomicMax,
-        Combine::Multiply => unreachable!("a scatter by `*` has no GPU form"),
-    }
 }
