@@ -54,6 +54,10 @@ export function lanes<T>(whole: Ref<T[]>, indexes: number[]): Ref<T[]> {
   );
 }
 
+export function update<T>(place: Ref<T>, change: (old: T) => T): void {
+  place.value = change(place.value);
+}
+
 export function store<T>(array: T[], index: number, value: T): void {
   if (index >= 0 && index < array.length) array[index] = value;
 }

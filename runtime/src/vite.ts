@@ -1,0 +1,110 @@
+// `typeshade/vite`: replaces each imported shader with its generated module, and keeps the host views current.
+
+import { execFile } from 'node:child_process';
+import { resolve } from 'node:path';
+import type { Plugin } from 'vite';
+
+export interface Options {
+  /** The path of the `typeshade` binary. By default it is looked for on the `PATH`. */
+  binary?: string;
+}
+
+/** What `typeshade check --format json` prints. */
+interface Report {
+  files: string[];
+  diagnostics: { file: string; line: number; column: number; severity: string; code: string; message: string }[];
+}
+
+interface Finished {
+  code: number;
+  stdout: string;
+  stderr: string;
+}
+
+const SHADER = /\.shade\.ts$/;
+const SCRIPT = /\.[cm]?tsx?$/;
+
+export function typeshade({ binary = 'typeshade' }: Options = {}): Plugin {
+  let root = process.cwd();
+  const run = (...args: string[]): Promise<Finished> => execute(binary, ['--color', 'never', ...args], root);
+  // A shader with errors keeps its view. The errors show when it is imported.
+  const sync = (path: string): Promise<Finished> => run('sync', path);
+
+  return {
+    name: 'typeshade',
+    enforce: 'pre',
+
+    // Generated modules and hosts must share one copy of the runtime.
+    config: () => ({ optimizeDeps: { exclude: ['typeshade'] } }),
+
+    configResolved(config) {
+      root = config.root;
+    },
+
+    async buildStart() {
+      await sync(root);
+    },
+
+    async watchChange(path) {
+      if (SHADER.test(path)) await sync(root);
+    },
+
+    // The scan for dependencies reads files from disk, and cannot parse a shader.
+    resolveId(source, _importer, options) {
+      return 'scan' in options && options.scan && /\.shade(\.[jt]s)?$/.test(source) ? `\0${source}` : null;
+    },
+
+    async transform(source, id) {
+      const [path, query = ''] = id.split('?');
+      if (!SCRIPT.test(path) || /(^|&)(raw|url)(&|$)/.test(query)) return null;
+      if (!SHADER.test(path)) {
+        if (hasDirective(source)) this.error('a file that starts with "use typeshade" must be named *.shade.ts');
+        return null;
+      }
+      if (/[\\/]node_modules[\\/]/.test(path))
+        this.error("a host cannot import a package's shader; export it from one of your own");
+
+      const [checked, built] = await Promise.all([
+        run('check', '--format', 'json', path),
+        run('build', '--target', 'js', path),
+        sync(path),
+      ]);
+      if (checked.code > 1) this.error(checked.stderr.trim());
+      const { files, diagnostics } = JSON.parse(checked.stdout) as Report;
+      files.forEach((file) => this.addWatchFile(resolve(root, file)));
+      const first = diagnostics.find((it) => it.severity === 'error');
+      if (built.code !== 0) {
+        const loc = first && { file: resolve(root, first.file), line: first.line, column: first.column };
+        const [message, ...frame] = built.stderr
+          .slice(Math.max(built.stderr.search(/^error/m), 0))
+          .trim()
+          .split('\n');
+        this.error({ message, frame: frame.join('\n'), id: loc?.file ?? path, loc, stack: '' });
+      }
+      if (built.stderr) this.warn(built.stderr.trim());
+      return { code: built.stdout, map: { mappings: '' } };
+    },
+  };
+}
+
+export default typeshade;
+
+function hasDirective(source: string): boolean {
+  const gap = /\s+|\/\/.*|\/\*[^]*?\*\//y;
+  let start = 0;
+  while (gap.test(source)) start = gap.lastIndex;
+  return /^(["'])use typeshade\1/.test(source.slice(start, start + 16));
+}
+
+function execute(binary: string, args: string[], cwd: string): Promise<Finished> {
+  // A relative path is the user's, and not the root's.
+  const program = /[\\/]/.test(binary) ? resolve(binary) : binary;
+  return new Promise((finish, fail) => {
+    execFile(program, args, { cwd, maxBuffer: Infinity }, (error, stdout, stderr) => {
+      if (!error || typeof error.code === 'number') return finish({ code: Number(error?.code ?? 0), stdout, stderr });
+      const help =
+        error.code === 'ENOENT' ? 'put it on the PATH, or give its path as typeshade({ binary })' : error.message;
+      fail(new Error(`cannot run \`${binary}\`: ${help}`, { cause: error }));
+    });
+  });
+}

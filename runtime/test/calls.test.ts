@@ -1,0 +1,86 @@
+// The value calls of our fixtures and of the conformance cases, through generated JavaScript, with one tier required.
+
+import assert from 'node:assert/strict';
+import { join, relative } from 'node:path';
+import { test } from 'node:test';
+import type { TestContext } from 'node:test';
+import { conformanceCases, difference, fixtureCases } from './cases.js';
+import type { Case, Request } from './cases.js';
+import { BINARY, CHECKOUT, Project, SHARED, call, needs, open, run } from './harness.js';
+import type { Machine } from './harness.js';
+
+const TIERS = (process.env.TYPESHADE_TEST_TIER?.split(',') ?? ['cpu', 'webgpu']) as Machine[];
+const CONFORMANCE = join(SHARED, 'conformance/cases');
+
+interface Answer {
+  skipped?: string;
+  kind: string;
+  result: unknown;
+  written: Record<string, unknown>;
+}
+
+await test('the fixtures', needs(), (all) => checkAll(all, fixtureCases(join(CHECKOUT, 'test-fixtures'))));
+await test('the conformance cases', needs(CONFORMANCE), (all) => checkAll(all, conformanceCases(CONFORMANCE)));
+
+async function checkAll(all: TestContext, cases: Case[]): Promise<void> {
+  if (cases.length === 0) return all.skip('no path fits TYPESHADE_FIXTURES');
+  const project = new Project(all, 'calls');
+  const built: [number, Case][] = [];
+  await all.test('build', () => {
+    const faults: string[] = [];
+    for (const [number, it] of cases.entries()) {
+      try {
+        const code = run(CHECKOUT, BINARY, 'build', '--target', 'js', it.path);
+        project.write(`built/${number}.js`, code.replace('"typeshade/internal"', '"../src/described.js"'));
+        project.write(
+          `src/views/${number}.ts`,
+          run(CHECKOUT, 'sh', '-c', '"$0" sync --stdin-filename "$1" <"$1"', BINARY, it.path),
+        );
+        built.push([number, it]);
+      } catch (error) {
+        faults.push((error as Error).message.slice(0, 400));
+      }
+    }
+    assert.equal(faults.length, 0, faults.join('\n'));
+  });
+  await all.test('have views that pass tsc --strict', () => void run(project.root, 'node_modules/.bin/tsc', '-p', '.'));
+  const url = await project.serve('dev');
+
+  for (const tier of TIERS) {
+    await all.test(`give their answers on ${tier}`, async (one) => {
+      const page = await open(one, url, tier);
+      const faults: string[] = [];
+      const tally = new Map<string, number>();
+      for (const [number, { path, requests }] of built) {
+        for (const request of requests.filter((it) => it.tiers?.includes(tier === 'cpu' ? tier : 'webgpu') ?? true)) {
+          const answer = await call<Answer>(page, 'calls', 'make', `/built/${number}.js`, request, tier).catch(
+            (error: Error) => error,
+          );
+          const fault =
+            answer instanceof Error
+              ? answer.message.split('\n    at ')[0]
+              : answer.skipped
+                ? undefined
+                : judge(request, answer, tier);
+          if (fault) faults.push(`${relative(CHECKOUT, path)}: ${request.call}: ${fault}`);
+          const outcome = fault ? 'wrong' : ((answer as Answer).skipped ?? 'right');
+          tally.set(outcome, (tally.get(outcome) ?? 0) + 1);
+        }
+      }
+      one.diagnostic(Array.from(tally, ([outcome, count]) => `${outcome}: ${count}`).join('; '));
+      assert.equal(faults.length, 0, faults.join('\n'));
+      assert.ok(tally.has('right') || process.env.TYPESHADE_FIXTURES);
+    });
+  }
+}
+
+function judge({ result, written = {}, tolerance }: Request, answer: Answer, tier: Machine): string | undefined {
+  const slack = tier !== 'cpu' && answer.kind !== 'kernel' ? 1e-5 : 0;
+  // A plain function works on copies, so a host sees only its result.
+  const outputs = Object.entries(answer.kind === 'function' ? {} : written);
+  const faults = outputs.map(([name, want]) => difference(want, answer.written[name], tolerance, slack, name));
+  return [
+    result === undefined ? undefined : difference(result, answer.result, tolerance, slack, 'result'),
+    ...faults,
+  ].find(Boolean);
+}
