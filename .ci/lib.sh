@@ -67,3 +67,19 @@ main_job() (
     [ "${energy%.0}" = 14 ] || fail "energy on $tier is $energy, not 14"
   done
 )
+
+# runtime_install: installs the tools of runtime/, and enters it.
+runtime_install() {
+  cd runtime || return
+  [ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --no-audit --no-fund --loglevel error
+}
+
+# runtime_tests NAME...: runs runtime/test/NAME.test.ts in Chromium.
+runtime_tests() (
+  apt_install chromium libvulkan1
+  runtime_install
+  npx tsc -p test
+  for name in "$@"; do
+    node --test-reporter=spec "build/$name.test.js" || exit
+  done
+)

@@ -17,6 +17,7 @@ export class Owner {
   isDisposed = false;
   #options: DeviceOptions;
   readonly #tiers = new Map<TierName, Tier | string>();
+  readonly #lost = new WeakSet<Tier>();
   #tail: Promise<unknown> = Promise.resolve();
 
   constructor(options: DeviceOptions) {
@@ -46,6 +47,7 @@ export class Owner {
   reconfigure(options: DeviceOptions): void {
     this.#options = { ...this.#options, ...options };
     if (options.limits || options.features || options.device) this.#tiers.delete('webgpu');
+    for (const tier of this.openTiers) if (this.#lost.has(tier)) this.#tiers.delete(tier.name);
   }
 
   /** The tier, or why this machine lacks it. Only a task may call it. */
@@ -54,6 +56,7 @@ export class Owner {
     if (tier === undefined) {
       const opened = name === 'webgpu' ? await openWebGpu(this) : name === 'webgl2' ? openWebGl2() : openCpu();
       this.#tiers.set(name, (tier = opened));
+      if (typeof opened !== 'string') void opened.lost.then(() => this.#lost.add(opened));
     }
     return tier;
   }

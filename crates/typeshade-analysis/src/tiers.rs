@@ -8,6 +8,8 @@ use smol_str::SmolStr;
 use typeshade_diagnostics::Span;
 use typeshade_ir::{BuiltinClass, Export, ExportKind, FunctionId, Stage};
 
+pub use self::entries::is_full_screen;
+pub use self::plain::has_host_value;
 use crate::capabilities::{Capabilities, Capability};
 use crate::effects::{FunctionEffects, Special};
 use crate::kernel;

@@ -4,6 +4,7 @@
 //! [`naga_targets`] checks that text and translates it further.
 
 pub mod helpers;
+pub mod js;
 pub mod legalize;
 pub mod naga_targets;
 pub mod names;

@@ -6,7 +6,7 @@ pub(crate) mod code;
 pub(crate) mod draft;
 mod fusion;
 pub(crate) mod kernel;
-mod signature;
+pub(crate) mod signature;
 mod single;
 pub(crate) mod unit;
 

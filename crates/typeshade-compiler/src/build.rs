@@ -8,7 +8,7 @@ use serde::Serialize;
 use typeshade_analysis::Analysis;
 use typeshade_codegen::plan::{self, OneModule, PlanOptions};
 use typeshade_codegen::reflect::{Reflection, reflect};
-use typeshade_codegen::{Fp64Flavor, InternalError, Options, Scope, naga_targets};
+use typeshade_codegen::{Fp64Flavor, InternalError, Options, Scope, js, naga_targets};
 use typeshade_diagnostics::{FileId, Location, Span, TextRange};
 use typeshade_ir::plan::Plan;
 use typeshade_ir::{FunctionId, FunctionKind};
@@ -43,7 +43,7 @@ impl Target {
     }
 
     const fn is_supported(self) -> bool {
-        !matches!(self, Self::Glsl | Self::Js)
+        !matches!(self, Self::Glsl)
     }
 }
 
@@ -143,7 +143,9 @@ impl Snapshot {
                 Target::Spirv => naga_targets::spirv(&whole.shader).map(|bytes| file("spv", Contents::Binary(bytes))),
                 Target::Msl => naga_targets::msl(&whole.shader).map(|text| file("metal", Contents::Text(text))),
                 Target::Hlsl => naga_targets::hlsl(&whole.shader).map(|text| file("hlsl", Contents::Text(text))),
-                Target::Glsl | Target::Js => return Err(not_supported(options.target)),
+                Target::Js => validate()
+                    .map(|_| file("js", Contents::Text(js::module(analysis, &source::name(snapshot.path(root)))))),
+                Target::Glsl => return Err(not_supported(options.target)),
             };
             outputs.map_err(|error| snapshot.invalid_output(root, &error))
         })
@@ -208,7 +210,7 @@ impl Snapshot {
         around.min_by_key(|(_, function, at)| rank(function.kind, *at)).map(|(id, ..)| id)
     }
 
-    fn generate<R: Send>(
+    pub(crate) fn generate<R: Send>(
         &self,
         root: FileId,
         options: &BuildOptions,

@@ -159,7 +159,7 @@ impl Snapshot {
     }
 
     /// Sorts findings, and keeps one of those that several programs share.
-    pub(crate) fn in_order(&self, mut findings: Vec<Finding>) -> Vec<Finding> {
+    pub fn in_order(&self, mut findings: Vec<Finding>) -> Vec<Finding> {
         let mut seen = FxHashSet::default();
         let is_first: Vec<bool> = findings.iter().map(|it| seen.insert((it.at, it.rule, &it.message))).collect();
         let mut is_first = is_first.into_iter();

@@ -10,6 +10,7 @@ mod config;
 mod file_system;
 mod fix;
 mod format_style;
+mod host_view;
 mod lines;
 mod policy;
 mod project;

@@ -1,6 +1,7 @@
 //! What the project needs to know of a file's text.
 
 use std::any::Any;
+use std::borrow::Cow;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::Arc;
@@ -60,8 +61,12 @@ pub fn specifiers(tree: &SourceFile) -> Vec<SmolStr> {
     specifiers
 }
 
+pub fn name(path: &Path) -> Cow<'_, str> {
+    path.file_name().unwrap_or_default().to_string_lossy()
+}
+
 /// The file's name without `.shade.ts` or `.ts`.
 pub fn stem(path: &Path) -> String {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let name = name(path);
     name.strip_suffix(".shade.ts").or_else(|| name.strip_suffix(".ts")).unwrap_or(&name).to_owned()
 }

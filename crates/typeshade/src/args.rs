@@ -30,6 +30,8 @@ pub enum Command {
     Run(Run),
     /// Show where each exported function and entry can run
     Tiers(Tiers),
+    /// Write the host views, which give tsc the types of a shader's exports
+    Sync(SyncViews),
     /// Format shaders
     Fmt(Fmt),
     /// Serve an editor by the Language Server Protocol
@@ -130,6 +132,22 @@ pub struct Tiers {
     pub paths: Vec<PathBuf>,
     /// How to print the table
     #[arg(long, value_enum, default_value_t)]
+    pub format: DataFormat,
+}
+
+#[derive(Args)]
+pub struct SyncViews {
+    /// Files, or folders to search for *.shade.ts; - is standard input [default: .]
+    #[arg(value_name = "PATH", value_hint = ValueHint::AnyPath)]
+    pub paths: Vec<PathBuf>,
+    /// Write nothing: list the views that are missing or stale, and exit with 1 if there are any
+    #[arg(long)]
+    pub check: bool,
+    /// Print the view of standard input, as if it were saved at this path
+    #[arg(long, value_name = "PATH", value_hint = ValueHint::FilePath)]
+    pub stdin_filename: Option<PathBuf>,
+    /// How to print that view. JSON adds where each name is declared
+    #[arg(long, value_enum, default_value_t, requires = "stdin_filename")]
     pub format: DataFormat,
 }
 

@@ -6,6 +6,7 @@ pub mod explain;
 pub mod fmt;
 pub mod lsp;
 pub mod run;
+pub mod sync;
 pub mod tiers;
 mod watch;
 

@@ -32,6 +32,7 @@ fn run(command: Command) -> Result<Exit, Failure> {
         Command::Build(args) => commands::build::run(&args),
         Command::Run(args) => commands::run::run(&args),
         Command::Tiers(args) => commands::tiers::run(&args),
+        Command::Sync(args) => commands::sync::run(&args),
         Command::Fmt(args) => commands::fmt::run(&args),
         Command::Lsp { .. } => commands::lsp::serve(),
         Command::RunJob => commands::lsp::run_job(),

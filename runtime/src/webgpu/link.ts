@@ -9,6 +9,8 @@ import type { Outcome } from '../tier.js';
 import type { Handle, WebGpuBackend } from './backend.js';
 import { bindingNeeds, firstExcess } from './limits.js';
 
+const LINKED_NAME = /\$\p{XID_Continue}+/gu;
+
 /** A call whose loop may share a dispatch. */
 export interface Member {
   call: Call;
@@ -26,12 +28,11 @@ export function memberOf(call: Call, plan: GpuPlan): Member | string {
   const { name, kind, parameters } = call.program.plan;
   if (kind !== 'kernel') return `\`${name}\` is an entry, which is always a group of its own`;
   const link = plan.fusion;
-  if (link?.kind !== 'linkable')
-    return `\`${name}\` cannot share a dispatch: ${link?.why ?? 'it was built without what fusing needs'}`;
+  if (link?.kind !== 'linkable') return `${link?.why ?? `\`${name}\` has no linkable loop`}, so it shares no dispatch`;
   const values = new Values(call);
   for (const step of plan.steps.slice(0, link.step)) if (step.op === 'host') values.callHost(step);
   const count = values.number(link.count);
-  if (count === 0) return `\`${name}\` cannot share a dispatch: its loop has no iteration`;
+  if (count === 0) return `\`${name}\` runs no iteration, so it shares no dispatch`;
   const arrays = link.arrays.map((it) => ({
     ...it,
     name: parameters[it.parameter].name,
@@ -96,15 +97,15 @@ function linkNames(members: Member[]): { slots: Slot[]; types: string[]; renamer
   const structs = new Map<string, { name: string; code: string }>();
   const renamers = members.map(({ call, plan, link }, member) => {
     const shared = new Map<string, string>();
-    const nameOf = (name: string): string => shared.get(name) ?? `c${member}_${name}`;
-    const rename = (code: string): string => code.replace(/\$(\p{XID_Continue}+)/gu, (_, name: string) => nameOf(name));
+    const nameOf = (name: string): string => shared.get(name) ?? `c${member}_${name.slice(1)}`;
+    const rename = (code: string): string => code.replace(LINKED_NAME, nameOf);
     const unify = ({ name, code }: Linkable['types'][number]): void => {
       if (shared.has(name)) return;
       shared.set(name, '$');
-      const mentioned = new Set(code.match(/(?<=\$)\p{XID_Continue}+/gu));
+      const mentioned = new Set(code.match(LINKED_NAME));
       link.types.filter((inner) => mentioned.has(inner.name)).forEach(unify);
       const shape = rename(code);
-      shared.set(name, structs.get(shape)?.name ?? `c${member}_${name}`);
+      shared.set(name, structs.get(shape)?.name ?? `c${member}_${name.slice(1)}`);
       structs.set(shape, { name: nameOf(name), code: rename(code) });
     };
     link.types.forEach(unify);

@@ -22,7 +22,11 @@ fn bindings(io: &StageIo) -> &[IoBinding] {
     }
 }
 
-/// The one kind of render entry that a host draws without a pipeline of its own.
+/// Whether it is the one kind of render entry that a host draws without a pipeline of its own.
+pub fn is_full_screen(analysis: &Analysis, entry: &Entry) -> bool {
+    entry.stage == Stage::Fragment && full_screen(analysis, entry).is_ok()
+}
+
 fn full_screen(analysis: &Analysis, entry: &Entry) -> Check {
     let function = &analysis.module[entry.function];
     let only = "and the CPU draws only full-screen fragment entries";

@@ -33,7 +33,8 @@ fn signature(analysis: &Analysis, id: FunctionId, export: Option<&Export>) -> Ch
     }
 }
 
-fn has_host_value(ty: &Type, shape: &HostShape) -> bool {
+/// Whether a host can write a value of this type.
+pub fn has_host_value(ty: &Type, shape: &HostShape) -> bool {
     !holds_optional(shape)
         && !ty.contains(&|ty| matches!(ty, Type::Texture(_) | Type::Sampler { .. } | Type::Atomic(_)))
 }

@@ -31,10 +31,7 @@ export function last(xs: array<f32>, out: array<f32>) {
 const BROKEN: &str = "\"use typeshade\";\nexport const A: f32 = /* 😀 */ missing;\n";
 
 /// A source with a safe fix, before and after it.
-const FIXABLE: [&str; 2] = [
-    "\"use typeshade\";\n// é\nFIXME\n",
-    "\"use typeshade\";\n// é\nFIXME\n",
-];
+const FIXABLE: [&str; 2] = ["\"use typeshade\";\n// é\nFIXME\n", "\"use typeshade\";\n// é\nFIXME\n"];
 
 fn utf16(text: &str, to_bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
     format!("\u{feff}{text}").encode_utf16().flat_map(to_bytes).collect()
@@ -53,7 +50,8 @@ fn assert_refused(ran: &Ran, words: &str) {
 fn gates_set_the_exit_code() {
     let sandbox = Sandbox::new(&[("clean.shade.ts", CLEAN), ("warns.shade.ts", WARNS), ("broken.shade.ts", BROKEN)]);
     let codes = |flags: &[&str]| {
-        ["clean.shade.ts", "warns.shade.ts", "broken.shade.ts"].map(|it| sandbox.run(&[&["check", it], flags].concat()).code)
+        ["clean.shade.ts", "warns.shade.ts", "broken.shade.ts"]
+            .map(|it| sandbox.run(&[&["check", it], flags].concat()).code)
     };
     assert_eq!(codes(&[]), [0, 0, 1]);
     assert_eq!(codes(&["--deny-warnings"]), [0, 1, 1]);
@@ -67,7 +65,10 @@ fn text_shows_the_source_and_a_summary() {
     let sandbox = Sandbox::new(&[("a.shade.ts", BROKEN), ("b.shade.ts", CLEAN)]);
     let text = sandbox.run(&["check"]).stdout;
     assert!(text.starts_with("error[TS8022 unknown-name]: ") && !text.contains('\x1b'), "{text}");
-    assert!(text.contains("2 | export const A: f32 = /* 😀 */ missing;\n  |                                ^^^^^^^"), "{text}");
+    assert!(
+        text.contains("2 | export const A: f32 = /* 😀 */ missing;\n  |                                ^^^^^^^"),
+        "{text}"
+    );
     assert!(text.contains("Checked 2 files: 1 error.\n"), "{text}");
     assert!(sandbox.run(&["check", "--color", "always"]).stdout.contains("\x1b["));
     assert_eq!(sandbox.run(&["check", "b.shade.ts"]).stdout, "Checked 1 file: no problems.\n");
@@ -83,7 +84,11 @@ fn every_format_counts_utf16_units_and_escapes_names() {
         "file": "my 셰이더/50%,a.shade.ts", "line": 2, "column": 32, "endLine": 2, "endColumn": 39, "length": 7,
         "severity": "error", "code": "TS8022", "rule": "unknown-name", "source": "typeshade", "related": [],
     });
-    expected.as_object().unwrap().iter().for_each(|(key, value)| assert_eq!(&json["diagnostics"][0][key], value, "{key}"));
+    expected
+        .as_object()
+        .unwrap()
+        .iter()
+        .for_each(|(key, value)| assert_eq!(&json["diagnostics"][0][key], value, "{key}"));
     assert_eq!((&json["version"], &json["summary"]), (&json!(1), &json!({ "errors": 1, "warnings": 0, "files": 1 })));
 
     assert_eq!(output("short").stdout, format!("my 셰이더/50%,a.shade.ts:2:32 - error TS8022: {message}\n"));
@@ -106,13 +111,17 @@ fn a_users_text_cannot_start_a_line_or_steer_the_terminal() {
         assert_eq!(sandbox.run(&["check", "--format", format]).stdout.lines().count(), 1, "{format}");
     }
     for format in ["short", "github", "text"] {
-        assert!(!sandbox.run(&["check", "--format", format, "--color", "always"]).stdout.contains("\x1b[2J"), "{format}");
+        assert!(
+            !sandbox.run(&["check", "--format", format, "--color", "always"]).stdout.contains("\x1b[2J"),
+            "{format}"
+        );
     }
 }
 
 #[test]
 fn a_search_leaves_out_what_is_not_the_projects() {
-    let skipped = ["node_modules/x/a.shade.ts", "src/dist/a.shade.ts", "made/a.shade.ts", "src/old/a.shade.ts", "plain.ts"];
+    let skipped =
+        ["node_modules/x/a.shade.ts", "src/dist/a.shade.ts", "made/a.shade.ts", "src/old/a.shade.ts", "plain.ts"];
     let sandbox = Sandbox::new(&[(".gitignore", "made/\n"), ("src/typeshade.toml", "exclude = ['./old']")]);
     skipped.iter().chain(&["src/b.shade.ts", ".hidden/a.shade.ts"]).for_each(|path| sandbox.write(path, CLEAN));
     assert_eq!(checked_files(&sandbox, &[]), json!([".hidden/a.shade.ts", "src/b.shade.ts"]));
@@ -140,8 +149,12 @@ fn what_cannot_run_says_why() {
 
 #[test]
 fn an_unreadable_file_holds_back_no_other() {
-    let ran = Sandbox::new(&[("a.shade.ts", BROKEN)]).run(&["check", "a.shade.ts", "gone.shade.ts", "--format", "short"]);
-    assert!(ran.code == 2 && ran.stdout.starts_with("a.shade.ts:2:32") && ran.stderr.contains("`gone.shade.ts`"), "{ran:#?}");
+    let ran =
+        Sandbox::new(&[("a.shade.ts", BROKEN)]).run(&["check", "a.shade.ts", "gone.shade.ts", "--format", "short"]);
+    assert!(
+        ran.code == 2 && ran.stdout.starts_with("a.shade.ts:2:32") && ran.stderr.contains("`gone.shade.ts`"),
+        "{ran:#?}"
+    );
 }
 
 #[test]
@@ -151,7 +164,11 @@ fn files_as_people_save_them_give_one_result() {
     let sandbox = Sandbox::new(&[]);
     let result = |bytes: &[u8]| {
         sandbox.write("a.shade.ts", bytes);
-        [sandbox.run(&["check"]).stdout, sandbox.run(&["check", "--format", "short"]).stdout, sandbox.run(&["build", "."]).stdout]
+        [
+            sandbox.run(&["check"]).stdout,
+            sandbox.run(&["check", "--format", "short"]).stdout,
+            sandbox.run(&["build", "."]).stdout,
+        ]
     };
     let expected = result(source.as_bytes());
     assert!(expected[1].starts_with("a.shade.ts:3:3 - warning TS8070"), "{expected:#?}");
@@ -203,7 +220,10 @@ fn standard_input_stands_in_for_a_path() {
     let sandbox = Sandbox::new(&[("src/lib.shade.ts", CLEAN), ("src/a.shade.ts", CLEAN)]);
     let source = "\"use typeshade\";\nexport { answer, missing } from \"./lib.shade.ts\";";
     let ran = sandbox.run_with_input(&["check", "--format", "short", "--stdin-filename", "src/a.shade.ts"], source);
-    assert!(ran.code == 1 && ran.stdout.starts_with("src/a.shade.ts:2:") && ran.stdout.contains("`missing`"), "{ran:#?}");
+    assert!(
+        ran.code == 1 && ran.stdout.starts_with("src/a.shade.ts:2:") && ran.stdout.contains("`missing`"),
+        "{ran:#?}"
+    );
     assert_eq!(sandbox.run_with_input(&["check", "-"], utf16(CLEAN, u16::to_le_bytes)).code, 0);
     assert_refused(&sandbox.run(&["check", "-", "src"]), "standard input is read alone");
 }
@@ -263,7 +283,9 @@ fn a_write_is_whole_or_not_at_all() {
 #[test]
 fn a_closed_pipe_is_no_failure() {
     let sandbox = Sandbox::new(&[("a.shade.ts", WARNS)]);
-    for args in [&["check"][..], &["check", "--watch"], &["build", "."], &["tiers"], &["explain"], &["completions", "zsh"]] {
+    for args in
+        [&["check"][..], &["check", "--watch"], &["build", "."], &["tiers"], &["explain"], &["completions", "zsh"]]
+    {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
         let status = sandbox.command(args).stdout(writer.try_clone().unwrap()).stderr(writer).status().unwrap();
@@ -280,7 +302,9 @@ impl Watching {
         let mut command = sandbox.command(&["check", "--watch", "--format", "short"]);
         let child = command.stdout(writer.try_clone().unwrap()).stderr(writer).spawn().unwrap();
         let (sender, lines) = mpsc::channel();
-        std::thread::spawn(move || BufReader::new(reader).lines().map_while(Result::ok).try_for_each(|it| sender.send(it)));
+        std::thread::spawn(move || {
+            BufReader::new(reader).lines().map_while(Result::ok).try_for_each(|it| sender.send(it))
+        });
         Self(child, lines)
     }
 
@@ -336,7 +360,10 @@ fn a_build_writes_each_target() {
         assert_eq!((ran.code, &*ran.stdout, &*ran.stderr), (0, "", "built 2 files in `out`\n"));
         for name in ["a", "more/b"] {
             let mut bytes = Vec::new();
-            std::fs::File::open(sandbox.path(&format!("out/{name}.{ending}"))).unwrap().read_to_end(&mut bytes).unwrap();
+            std::fs::File::open(sandbox.path(&format!("out/{name}.{ending}")))
+                .unwrap()
+                .read_to_end(&mut bytes)
+                .unwrap();
             let printed = sandbox.run(&["build", &format!("src/{name}.shade.ts"), "--target", target]).stdout;
             assert!(printed == String::from_utf8_lossy(&bytes) && printed.contains(mark), "{name} as {target}");
         }
@@ -353,12 +380,18 @@ fn a_run_prints_its_result_and_what_it_wrote() {
     let sandbox = Sandbox::new(&[("a.shade.ts", CLEAN), ("b.shade.ts", BROKEN)]);
     sandbox.write("args.json", utf16(r#"{ "xs": [1, 2.5] }"#, u16::to_le_bytes));
     let run = |args: &[&str]| sandbox.run(&[&["run", "a.shade.ts"], args].concat());
-    assert_eq!(run(&["answer", "--tier", "cpu"]), Ran { code: 0, stdout: "42\n".into(), stderr: "ran on CPU\n".into() });
+    assert_eq!(
+        run(&["answer", "--tier", "cpu"]),
+        Ran { code: 0, stdout: "42\n".into(), stderr: "ran on CPU\n".into() }
+    );
     assert_eq!(run(&["double", "--tier", "cpu", "--args", "@args.json"]).stdout, "xs = [2.0,5.0]\n");
     assert_eq!(sandbox.run(&["run", "b.shade.ts", "A"]).code, 1);
     if has_gpu() {
         let json = run(&["double", "--compare", "--format", "json", "--args", "@args.json"]).json();
-        assert_eq!((&json["tier"], &json["dispatches"], &json["difference"]), (&json!("webgpu"), &json!(1), &Json::Null));
+        assert_eq!(
+            (&json["tier"], &json["dispatches"], &json["difference"]),
+            (&json!("webgpu"), &json!(1), &Json::Null)
+        );
         assert_eq!([&json["written"], &json["cpu"]["written"]], [&json!({ "xs": [2.0, 5.0] }); 2]);
     }
 }
@@ -370,7 +403,10 @@ fn tiers_list_each_function_once() {
     let functions = sandbox.run(&["tiers", "--format", "json"]).json()["functions"].take();
     let runs = json!({ "runs": true });
     let tiers = json!({ "webgpu": runs, "webgl2": runs, "cpu": runs });
-    assert_eq!(functions[0], json!({ "file": "a.shade.ts", "line": 2, "name": "double", "kind": "kernel", "tiers": tiers }));
+    assert_eq!(
+        functions[0],
+        json!({ "file": "a.shade.ts", "line": 2, "name": "double", "kind": "kernel", "tiers": tiers })
+    );
     assert_eq!((&functions[2]["name"], &functions[3]), (&json!("last"), &Json::Null));
     let reason = functions[2]["tiers"]["webgpu"]["reason"].as_str().unwrap();
     let rows = format!("last      kernel    no      no      yes     b.shade.ts:2\n  no WebGPU or WebGL2: {reason}\n");

@@ -19,7 +19,10 @@ fn link_files(files: &[(&str, &str)]) -> Program {
     let mut db = Database::default();
     let ids: Vec<_> = files.iter().map(|(stem, source)| db.add_file((*stem).into(), parse(source))).collect();
     for &id in &ids {
-        db.set_imports(id, files.iter().zip(&ids).map(|((stem, _), &id)| (format!("./{stem}").into(), Ok(id))).collect());
+        db.set_imports(
+            id,
+            files.iter().zip(&ids).map(|((stem, _), &id)| (format!("./{stem}").into(), Ok(id))).collect(),
+        );
     }
     link::program(&db, ids[0])
 }
@@ -42,7 +45,11 @@ fn function_names(module: &Module) -> Vec<&str> {
 
 fn slots(module: &Module) -> Vec<(&str, u32, u32)> {
     let slot = |global: &typeshade_ir::Global| global.slot().map(|slot| (slot.group, slot.binding));
-    module.globals.values().filter_map(|it| slot(it).map(|(group, binding)| (it.name.as_str(), group, binding))).collect()
+    module
+        .globals
+        .values()
+        .filter_map(|it| slot(it).map(|(group, binding)| (it.name.as_str(), group, binding)))
+        .collect()
 }
 
 #[test]
@@ -131,7 +138,8 @@ fn a_named_slot_moves_the_counter_and_cannot_be_shared() {
 fn a_static_is_a_variable_only_in_a_program_that_writes_it() {
     let library = ("library", "export class Tuning { static gain: f32 = 1.; }");
     let is_variable = |body: &str| {
-        let main = format!(r#"import {{ Tuning }} from "./library"; function f(): f32 {{ {body} return Tuning.gain; }}"#);
+        let main =
+            format!(r#"import {{ Tuning }} from "./library"; function f(): f32 {{ {body} return Tuning.gain; }}"#);
         matches!(module_of(&[("main", &main), library]).globals[0].kind, GlobalKind::Private(_))
     };
     assert!(is_variable("Tuning.gain = 2.;"));
@@ -172,7 +180,10 @@ fn an_edit_in_one_body_lowers_that_function_alone() {
     let counter = runs.clone();
     let mut db = Database::for_editor(Some(Box::new(move |event| {
         let event = format!("{:?}", event.kind);
-        counter.fetch_add(usize::from(event.starts_with("WillExecute") && event.contains("lower_function")), Ordering::Relaxed);
+        counter.fetch_add(
+            usize::from(event.starts_with("WillExecute") && event.contains("lower_function")),
+            Ordering::Relaxed,
+        );
     })));
     let source = |body: &str| {
         parse(&format!(

@@ -86,8 +86,9 @@ fn relative_specifiers_get_their_ending() {
     for specifier in ["../lib/fog.shade.ts", "../lib/fog.shade.js", "./../lib/fog.shade.mjs", "../lib/fog.shade"] {
         assert_eq!(fixture.resolve("app/a.shade.ts", specifier), "/lib/fog.shade.ts");
     }
-    let answers = ["./lib", "./fog.shade.ts", "./host", "#fog", "/lib/fog.shade.ts", "fog.shade.ts", "@fog", "typeshade/x"]
-        .map(|specifier| fixture.resolve(MAIN, specifier));
+    let answers =
+        ["./lib", "./fog.shade.ts", "./host", "#fog", "/lib/fog.shade.ts", "fog.shade.ts", "@fog", "typeshade/x"]
+            .map(|specifier| fixture.resolve(MAIN, specifier));
     insta::assert_snapshot!(answers.join("\n"), @r#"
     cannot find `./lib`: there is no file `lib.ts`
     cannot find `./fog.shade.ts`
@@ -352,7 +353,9 @@ fn an_edit_in_a_body_checks_that_body_alone() {
         fixture.edit("lib.shade.ts", &edited(count));
         fixture.queries(&[MAIN])
     };
-    for edited in [&(|count| library(count, "1. + 2.")) as &dyn Fn(usize) -> String, &|count| "\n".to_owned() + &library(count, "1.")] {
+    for edited in [&(|count| library(count, "1. + 2.")) as &dyn Fn(usize) -> String, &|count| {
+        "\n".to_owned() + &library(count, "1.")
+    }] {
         println!("{:?}\n{:?}", reruns(3, edited), reruns(6, edited));
     }
 }

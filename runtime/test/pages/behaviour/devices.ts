@@ -18,5 +18,5 @@ export function pixels(canvas: OffscreenCanvas): number[][] {
   const context = new OffscreenCanvas(width, height).getContext('2d')!;
   context.drawImage(canvas, 0, 0);
   const { data } = context.getImageData(0, 0, width, height);
-  return Array.from({ length: width * height }, (_, at) => [...data.slice(4 * at, 4 * at + 4)]);
+  return Array.from({ length: width * height }, (_, at) => Array.from(data.subarray(4 * at, 4 * at + 4)));
 }

@@ -1,0 +1,102 @@
+//! What each export is to a host. The module and its view both start from this.
+
+use smol_str::SmolStr;
+use typeshade_analysis::pipeline::Analysis;
+use typeshade_analysis::tiers::{self, Tier, Verdicts};
+use typeshade_ir::layout::{Layout, Space};
+use typeshade_ir::{
+    Dimension, Export, ExportKind, Expr, FunctionId, HostParam, HostShape, Scalar, Stage, TextureClass, TextureType,
+    Type,
+};
+
+pub enum Face<'a> {
+    Function(Box<Callable<'a>>),
+    Constant(&'a Expr, Layout),
+    Enum(&'a [(SmolStr, i32)]),
+    Type(Layout),
+    /// The reason is a clause.
+    Never(String),
+}
+
+pub struct Callable<'a> {
+    pub id: FunctionId,
+    pub form: Form,
+    pub params: &'a [HostParam],
+    pub result: Option<Layout>,
+    pub verdicts: Verdicts,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    Plain,
+    Kernel,
+    Compute,
+    Fragment,
+}
+
+impl Face<'_> {
+    /// The function, if it has a plan.
+    pub fn planned(&self) -> Option<FunctionId> {
+        match self {
+            Self::Function(callable) if callable.form != Form::Plain => Some(callable.id),
+            _ => None,
+        }
+    }
+}
+
+pub fn faces(analysis: &Analysis) -> Vec<(&Export, Face<'_>)> {
+    let verdicts = tiers::verdicts(analysis);
+    let face = |export| face(analysis, export, &verdicts).unwrap_or_else(Face::Never);
+    analysis.module.exports.iter().map(|export| (export, face(export))).collect()
+}
+
+fn face<'a>(analysis: &Analysis, export: &'a Export, verdicts: &[Verdicts]) -> Result<Face<'a>, String> {
+    let layout = |ty: &Type, shape: &HostShape| match tiers::has_host_value(ty, shape) {
+        true if !matches!(ty, Type::Collection(_) | Type::Void) => Ok(Layout::of(ty, shape, Space::Storage)),
+        _ => Err("a host has no value of its type".to_owned()),
+    };
+    Ok(match &export.kind {
+        ExportKind::Function { id, params, result } => {
+            let verdicts = verdicts.iter().find(|it| it.name == export.name && it.function == Some(*id));
+            let verdicts = verdicts.ok_or("it has an error")?.clone();
+            let form = form(analysis, *id, &verdicts)?;
+            let ty = &analysis.module[*id].result;
+            let returns = matches!(form, Form::Plain | Form::Kernel) && *ty != Type::Void;
+            let result =
+                returns.then(|| layout(ty, result).or(Err("a host has no value for its result"))).transpose()?;
+            Face::Function(Box::new(Callable { id: *id, form, params, result, verdicts }))
+        }
+        ExportKind::Constant { value, shape } => Face::Constant(value, layout(&value.ty, shape)?),
+        ExportKind::Enum { members } => Face::Enum(members),
+        ExportKind::Type { ty, shape } => Face::Type(layout(ty, shape)?),
+        ExportKind::Opaque { reason, .. } => Face::Never((*reason).to_owned()),
+    })
+}
+
+fn form(analysis: &Analysis, id: FunctionId, verdicts: &Verdicts) -> Result<Form, String> {
+    let module = &analysis.module;
+    let form = match module.entry(id) {
+        None if module[id].is_kernel() => Form::Kernel,
+        None => return verdicts.lost(Tier::Cpu).map_or(Ok(Form::Plain), |lost| Err(lost.reason.clone())),
+        Some(entry) if entry.stage == Stage::Compute => Form::Compute,
+        Some(entry) if tiers::is_full_screen(analysis, entry) => Form::Fragment,
+        Some(_) => return Err("it needs a render pipeline of the host's own".to_owned()),
+    };
+    let bindings = analysis.effects[id].globals.iter().map(|used| &module[used.id]).filter(|it| it.slot().is_some());
+    let params = module[id].params.iter().map(|param| &module[id][param.local]).filter(|_| form == Form::Kernel);
+    let is_stored = |ty: &Type| matches!(ty, Type::Texture(it) if matches!(it.class, TextureClass::Storage(..)));
+    let refused = (bindings.map(|it| (&it.name, &it.ty)).find(|(_, ty)| !can_be_passed(ty) || is_stored(ty)))
+        .or_else(|| params.map(|it| (&it.name, &it.ty)).find(|(_, ty)| !can_be_passed(ty)));
+    refused.map_or(Ok(form), |(name, ty)| Err(format!("a host has no value for `{name}`, which is a `{ty}`")))
+}
+
+fn can_be_passed(ty: &Type) -> bool {
+    match *ty {
+        Type::Texture(TextureType { dimension, is_array, is_multisampled, class }) => {
+            let is_flat = dimension == Dimension::D2 && !is_array && !is_multisampled;
+            is_flat && matches!(class, TextureClass::Sampled(Scalar::F32) | TextureClass::Storage(..))
+        }
+        Type::Sampler { comparison } => !comparison,
+        _ => true,
+    }
+}

@@ -1,0 +1,34 @@
+//! Host views: the declarations that `tsc` reads in place of a shader.
+
+use std::path::PathBuf;
+
+use typeshade_codegen::js;
+use typeshade_diagnostics::{FileId, Span};
+use typeshade_syntax::doc_comment;
+
+use crate::{BuildError, BuildOptions, GeneratedCode, Mapping, Snapshot, source};
+
+impl Snapshot {
+    /// The view of `root`. Its mappings lead from the name in each declaration to the name in the source.
+    pub fn host_view(&self, root: FileId) -> Result<GeneratedCode, BuildError> {
+        self.generate(root, &BuildOptions::default(), |snapshot, analysis| {
+            let view = js::view(analysis, &source::name(snapshot.path(root)), &|name| snapshot.documentation(name));
+            let mappings =
+                view.mappings.iter().map(|it| Mapping { generated: it.generated, source: snapshot.locate(it.source) });
+            Ok(GeneratedCode { mappings: mappings.collect(), text: view.text })
+        })
+    }
+
+    /// Where `"moduleSuffixes": [".typeshade", ""]` makes `tsc` look for the view of `root`.
+    pub fn host_view_path(&self, root: FileId) -> PathBuf {
+        self.path(root).with_extension("typeshade.ts")
+    }
+
+    /// The doc comment of the top-level statement that holds `name`.
+    fn documentation(&self, name: Span) -> Option<String> {
+        let tree = self.tree(name.anchor.file);
+        let position = tree.items.iter().position(|placed| placed.key == name.anchor.item)?;
+        let start = position.checked_sub(1).map_or(0, |previous| tree.items[previous].range.end);
+        doc_comment(tree.text.get(start as usize..)?, tree.items[position].range.start.checked_sub(start)?)
+    }
+}
