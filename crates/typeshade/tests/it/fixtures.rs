@@ -46,7 +46,7 @@ fn run_folders(is_chosen: impl Fn(&str) -> bool) {
     assert!(failures.is_empty(), "{} failed:\n{}", failures.len(), failures.join("\n"));
 }
 
-fn roots(folder: &Path) -> Vec<PathBuf> {
+pub fn roots(folder: &Path) -> Vec<PathBuf> {
     if folder.join(MAIN).exists() {
         return vec![folder.join(MAIN)];
     }

@@ -1,0 +1,123 @@
+//! Building, running and showing, all from unsaved text.
+
+use serde_json::{Value as Json, json};
+
+use super::client::{Client, REQUEST_FAILED, each, items};
+use super::{LIB, SCALE, USER};
+use crate::support::{MAIN, has_gpu};
+
+const ENDLESS: &str = r#""use typeshade";
+export function spin(start: u32): u32 {
+  let x = start;
+  while (x % 2 === 0) {
+    x += 2;
+  }
+  return x;
+}
+"#;
+
+fn failure(outcome: Result<Json, Json>) -> String {
+    let error = outcome.unwrap_err();
+    assert_eq!(error["code"], REQUEST_FAILED);
+    error["message"].as_str().unwrap().to_owned()
+}
+
+#[test]
+fn a_build_gives_the_bytes_of_the_command_line() {
+    let mut client = Client::new(&[(MAIN, USER), ("lib.shade.ts", LIB), ("deep/scale.shade.ts", SCALE)]);
+    client.open("lib.shade.ts");
+    client.replace("lib.shade.ts", "2.", "3.5");
+    let built = ["wgsl", "reflect", "spirv"].map(|target| {
+        (target, client.execute("typeshade.build", json!({ "target": target, "outDir": "by-server" })).unwrap())
+    });
+    client.sandbox.write("lib.shade.ts", client.text("lib.shade.ts"));
+    for (target, built) in built {
+        assert_eq!(client.sandbox.run(&["build", ".", "--target", target, "--out-dir", "by-hand"]).code, 0);
+        assert_eq!((items(&built["written"]).len(), &built["errors"]), (3, &json!([])));
+        for path in each(&built["written"], "") {
+            assert_eq!(std::fs::read(path).unwrap(), std::fs::read(path.replace("by-server", "by-hand")).unwrap());
+        }
+    }
+    assert!(client.sandbox.read("by-server/main.wgsl").contains("3.5"));
+}
+
+#[test]
+fn a_build_reports_progress_and_goes_past_a_broken_file() {
+    let mut client = Client::new(&[(MAIN, SCALE), ("broken.shade.ts", &LIB.replace("x *", "y *"))]);
+    let argument = json!({ "target": "wgsl", "outDir": "out" });
+    let params = json!({ "command": "typeshade.build", "arguments": [argument], "workDoneToken": "mine" });
+    let built = client.request("workspace/executeCommand", params);
+    assert_eq!((items(&built["written"]).len(), each(&built["errors"], "/location/uri")), (1, vec![&*client.uri("broken.shade.ts")]));
+    for kind in ["begin", "end"] {
+        client.wait_for(|it| it["params"]["token"] == "mine" && it["params"]["value"]["kind"] == kind);
+    }
+    let into_a_file = json!({ "uri": client.uri(MAIN), "target": "wgsl", "outDir": MAIN });
+    assert!(failure(client.execute("typeshade.build", into_a_file)).starts_with("cannot write"));
+}
+
+#[test]
+fn a_run_sees_unsaved_text_and_has_sample_arguments() {
+    let mut client = Client::new(&[(MAIN, SCALE)]);
+    client.open(MAIN);
+    client.replace(MAIN, "* gain", "+ gain");
+    let call = json!({ "uri": client.uri(MAIN), "export": "scale", "tier": "cpu" });
+    let mut given = call.clone();
+    given["args"] = json!({ "gain": 10, "xs": [1, 2] });
+    assert_eq!(client.execute("typeshade.run", given).unwrap()["written"], json!({ "xs": [11.0, 12.0] }));
+
+    let samples = client.ask("typeshade/sampleArguments", MAIN, json!({ "export": "scale" }));
+    let sampled = client.execute("typeshade.run", call.clone()).unwrap();
+    assert!(sampled["args"] == samples["args"] && sampled["times"]["totalMs"].is_number());
+
+    let compared = client.execute("typeshade.run", json!({ "uri": client.uri(MAIN), "export": "scale", "compare": true }));
+    let compared = compared.unwrap();
+    assert_eq!(compared["written"], sampled["written"]);
+    if has_gpu() {
+        assert_eq!((&compared["tier"], &compared["cpu"]["tier"]), (&json!("webgpu"), &json!("cpu")));
+        assert_eq!(compared.get("difference"), Some(&Json::Null));
+    }
+
+    client.replace(MAIN, "+ gain", "+ oops");
+    assert!(failure(client.execute("typeshade.run", call)).contains("main.shade.ts:5:"));
+}
+
+#[test]
+fn an_endless_run_ends_by_its_steps_its_time_or_a_cancellation() {
+    let endless = |run: Json| {
+        let mut client = Client::uninitialized(&[(MAIN, ENDLESS)]);
+        client.initialize(json!({ "capabilities": {}, "initializationOptions": { "run": run } }));
+        client.open(MAIN);
+        let argument = json!({ "uri": client.uri(MAIN), "export": "spin", "args": { "start": 0 }, "tier": "cpu" });
+        let id = client.send("workspace/executeCommand", json!({ "command": "typeshade.run", "arguments": [argument] }));
+        (client, id)
+    };
+    let (mut client, id) = endless(json!({ "stepLimit": 1000 }));
+    assert!(failure(client.response(id)).contains("steps"));
+    let (mut client, id) = endless(json!({ "stepLimit": u64::MAX, "timeoutSeconds": 1 }));
+    assert!(failure(client.response(id)).contains("after 1 s"));
+
+    let (mut client, id) = endless(json!({ "stepLimit": u64::MAX, "timeoutSeconds": 3600 }));
+    assert!(client.hover(MAIN, "start").contains("u32"));
+    client.notify("$/cancelRequest", json!({ "id": id }));
+    assert_eq!(client.response(id).unwrap_err()["code"], -32800);
+}
+
+#[test]
+fn every_lens_works_with_no_plugin() {
+    let mut client = Client::new(&[(MAIN, SCALE)]);
+    client.open(MAIN);
+    let lenses = client.ask("codeLens", MAIN, json!({}));
+    assert_eq!(each(&lenses, "/command/title"), ["WebGPU ✓ · WebGL2 ✓ · CPU ✓", "Show WGSL", "Run"]);
+    for lens in items(&lenses) {
+        client.execute(lens["command"]["command"].as_str().unwrap(), lens["command"]["arguments"][0].clone()).unwrap();
+    }
+    for start in ["scale: WebGPU ✓", "scale(gain = 2"] {
+        let message = client.hear("window/showMessage")["message"].take();
+        assert!(message.as_str().unwrap().starts_with(start), "{message}");
+    }
+    let shown = client.hear("window/showDocument")["uri"].take();
+    let path = shown.as_str().unwrap().trim_start_matches(if cfg!(windows) { "file:///" } else { "file://" });
+    assert!(path.ends_with("main.wgsl") && std::fs::read_to_string(path).unwrap().contains("@compute"));
+    drop(client);
+    assert!(!std::path::Path::new(path).exists());
+}
