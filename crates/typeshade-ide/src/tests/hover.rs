@@ -1,0 +1,185 @@
+use super::fixture::{Fixture, with};
+use crate::LastGood;
+
+const KERNELS: &str = "
+    /** Adds up the *weights*. */
+    export function total(xs: array<f32>, out: array<f32>): f32 {
+      let sum = 0.;
+      for (let i: u32 = 0; i < xs.length; i++) {
+        out[i] = xs[i] * 7.5;
+        sum += xs[i];
+      }
+      return sum;
+    }
+    export function other(x: f32): f32 { return x; }";
+
+/// What an editor would remember after seeing the fixture as it is.
+pub fn noted(fixture: &Fixture) -> LastGood {
+    let mut last_good = LastGood::default();
+    last_good.note(&fixture.project, fixture.file);
+    last_good
+}
+
+/// Edits the first `old` into `new`, and notes that.
+pub fn retype(fixture: &mut Fixture, last_good: &mut LastGood, old: &str, new: &str) {
+    let (path, text) = (fixture.project.path(fixture.file).to_owned(), fixture.project.text(fixture.file).to_owned());
+    assert!(text.contains(old), "no `{old}` in {text}");
+    fixture.project.set_text(path, text.replacen(old, new, 1));
+    last_good.note(&fixture.project, fixture.file);
+}
+
+fn on(fixture: &Fixture, last_good: &LastGood, needle: &str) -> String {
+    let offset = fixture.project.text(fixture.file).find(needle).unwrap() as u32;
+    crate::hover(&fixture.project, fixture.file, last_good, offset).map(|it| it.markdown).unwrap_or_default()
+}
+
+fn hover(source: &str) -> String {
+    with(source, |it| crate::hover(&it.project, it.file, &noted(it), it.offset).map(|it| it.markdown).unwrap_or_default())
+}
+
+#[track_caller]
+fn assert_says(hover: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(hover.contains(part), "no `{part}` in:\n{hover}");
+    }
+}
+
+#[test]
+fn a_kernel_function_shows_its_tiers_its_loops_and_its_code() {
+    assert_says(
+        &hover(&KERNELS.replace("total", "tot$0al")),
+        &[
+            "```typescript\nfunction total(xs: array<f32>, out: array<f32>): f32\n```",
+            "Adds up the *weights*.",
+            "The loop on line 5 is a **map + reduction**: it writes its own part of `out`, folds `sum` by `+`.",
+            "| WebGPU | ✓ yes | ",
+            "dispatches, in workgroups of 256",
+            "| WebGL2 | ✗ no  | ",
+            "| CPU    | ✓ yes | ",
+            "```wgsl\n",
+            "* 7.5",
+        ],
+    );
+}
+
+#[test]
+fn a_loop_says_what_it_became_or_why_not() {
+    let at_loop = KERNELS.replace("for (", "f$0or (");
+    assert_says(&hover(&at_loop), &["This loop is a **map + reduction**", "| WebGPU | ✓", "* 7.5"]);
+    let refused = hover(&at_loop.replace("out[i]", "out[i / 2]"));
+    assert_says(&refused, &["This loop is **sequential**, by the rule `write-own-element`", "| WebGPU | ✗", "`out"]);
+    assert!(!refused.contains("```wgsl"));
+    assert_eq!(hover("export function f(): f32 { let s = 0.; f$0or (let i = 0; i < 3; i++) s += 1.; return s; }"), "");
+}
+
+#[test]
+fn a_broken_function_keeps_its_last_verdicts_and_the_others_stay_fresh() {
+    with(KERNELS, |fixture| {
+        let mut last_good = noted(fixture);
+        retype(fixture, &mut last_good, "  let sum", "  const broken = xs.\n\n  let sum");
+        assert_says(&on(fixture, &last_good, "total"), &["**Stale:**", "| WebGPU | ✓", "The loop on line 7"]);
+        assert_says(&on(fixture, &last_good, "for ("), &["**Stale:**", "map + reduction"]);
+        assert_says(&on(fixture, &last_good, "sum +="), &["let sum: f32"]);
+
+        retype(fixture, &mut last_good, "other(x: f32): f32 { return x;", "other(x: u32): u32 { return countOneBits(x);");
+        let fresh = on(fixture, &last_good, "other");
+        assert!(!fresh.contains("**Stale:**") && fresh.contains("// Stale"), "{fresh}");
+        retype(fixture, &mut last_good, "countOneBits(x)", "countOneBits(y)");
+        let table = |hover: &str| hover.lines().filter(|line| line.starts_with('|')).collect::<String>();
+        assert_eq!(table(&on(fixture, &last_good, "other")), table(&fresh));
+
+        retype(fixture, &mut last_good, "xs.\n", "1.;\n");
+        assert!(!on(fixture, &last_good, "total").contains("**Stale:**"));
+    });
+}
+
+#[test]
+fn a_function_that_never_worked_has_no_verdict_to_keep() {
+    assert_says(&hover("export function f$0(): f32 { return nothing; }"), &["| WebGPU | ✗ no | it has an error"]);
+}
+
+#[test]
+fn an_imported_function_a_helper_and_an_entry() {
+    let imported = "
+        import { half } from './lib.shade.ts';
+        export function f(): f32 { return ha$0lf(1.); }
+        //- /lib.shade.ts
+        export function half(x: f32): f32 { return x * 0.5; }";
+    assert_says(&hover(imported), &["| WebGPU | ✓", "fn half(x: f32) -> f32"]);
+    let helper = "function h$0(x: f32): f32 { return x; }\nexport function f(): f32 { return h(1.); }";
+    assert_says(&hover(helper), &["It is not exported", "fn h("]);
+    let entry = "
+        declare const out: storage<array<u32>, 'read_write'>;
+        @compute([8, 4]) export function ma$0in() { out[0] = subgroupAdd(out[1]); }";
+    assert_says(&hover(entry), &["in workgroups of 8 × 4 × 1", "On WebGPU it needs `subgroups`", "@compute"]);
+}
+
+#[test]
+fn a_struct_shows_its_layout() {
+    let expected = "\
+```typescript
+interface Body
+```
+
+---
+
+In a buffer: size 48 bytes, alignment 16.
+
+| Offset | Size | Align | In storage |
+| ------ | ---- | ----- | --- |
+| 0      | 4    | 4     | `mass: f32` |
+| 4      | 12   |       | *padding* |
+| 16     | 12   | 16    | `at: vec3` |
+| 28     | 4    |       | *padding* |
+| 32     | 8    | 8     | `spin: vec2` |
+| 40     | 8    |       | *padding* |";
+    assert_eq!(hover("interface Bo$0dy { mass: f32; at: vec3; spin: vec2 }"), expected);
+    assert_eq!(hover("interface Pa$0ir<T> { a: T }"), "```typescript\ninterface Pair<T>\n```");
+}
+
+#[test]
+fn a_field_shows_its_offset_in_each_space() {
+    let source = "
+        class Light { power: f32 = 1.; /** In linear RGB. */ tint: array<f32, 3> = [0., 0., 0.]; }
+        export function f(light: Light): f32 { return light.ti$0nt[0]; }";
+    let places = "In storage: offset 4, size 12 bytes, alignment 4. In a uniform: offset 16, size 48 bytes, alignment 16.";
+    assert_says(&hover(source), &["Light.tint: array<f32, 3>", "In linear RGB.", places]);
+}
+
+#[test]
+fn a_resource_shows_its_slot_and_what_reaches_it() {
+    let source = "
+        declare const gain: uniform<f32>;
+        declare const da$0ta: storage<array<f32>, 'read_write'>;
+        function first(): f32 { return data[0]; }
+        @compute([1]) export function fill() { data[0] = gain; }
+        @fragment export function show(): vec4 { return vec4(first()); }
+        @compute([1]) export function idle() {}";
+    assert_says(&hover(source), &["Group 0, binding 1. Written by `fill`. Read by `show`."]);
+}
+
+#[test]
+fn a_constant_shows_its_value() {
+    for (source, shown) in [
+        ("const HALF = 1. / 2.; const X$0 = HALF * 3.;", "= 1.5\n"),
+        ("export const X$0: u32 = 1 << 4;", "const X: u32 = 16\n"),
+        ("export const X$0 = vec2(0.1, 2.) * 2.;", "= vec2(0.2, 4)\n"),
+        ("interface P { a: i32; b: bool }\nexport const X$0: array<P, 1> = [{ a: -1, b: true }];", "= [{ a: -1, b: true }]\n"),
+        ("export const X$0: 'high' | 'low' = 'low';", "= \"low\"\n"),
+        ("enum Mode { Off, On$0 }", "Mode.On = 1\n"),
+        ("export function f(): f32 { const n$0 = 4 * 8; return n; }", "= 32\n"),
+    ] {
+        assert_says(&hover(source), &[shown]);
+    }
+}
+
+#[test]
+fn a_built_in_shows_its_signatures_and_what_their_letters_mean() {
+    let parts = ["function mix(a: V, b: V, t: f32): V", "The blend", "`F` is `f32` or a vector of it; `V` is"];
+    assert_says(&hover("export function f(x: f32): f32 { return mi$0x(x, x, x); }"), &parts);
+}
+
+#[test]
+fn a_number_shows_the_type_that_its_use_gave_it() {
+    assert_eq!(hover("export function f(x: u32): u32 { return x + 1$02; }"), "```typescript\n12: u32\n```");
+}
