@@ -19,7 +19,9 @@ fn check(source: &str, expected: &str) {
 #[test]
 fn a_loop_is_mended_from_the_statement_at_fault() {
     let kernel = |body: &str| {
-        format!("export function f(xs: array<f32>): f32 {{\n  let s = 0.;\n  for (const x of xs) {{\n    {body}\n  }}\n  return s;\n}}")
+        format!(
+            "export function f(xs: array<f32>): f32 {{\n  let s = 0.;\n  for (const x of xs) {{\n    {body}\n  }}\n  return s;\n}}"
+        )
     };
     check(&kernel("if (x < s) $0s = x;"), "min(");
     check(&kernel("$0s -= x;"), "s += ");
@@ -48,7 +50,8 @@ fn a_misspelled_name() {
 
 #[test]
 fn an_import() {
-    let source = "export function f(): f32 { return o$0ne(); }\n//- /lib.shade.ts\nexport function one(): f32 { return 1.; }";
+    let source =
+        "export function f(): f32 { return o$0ne(); }\n//- /lib.shade.ts\nexport function one(): f32 { return 1.; }";
     check(source, "import { one } from \"./lib.shade.ts\";");
 }
 

@@ -34,7 +34,9 @@ fn on(fixture: &Fixture, last_good: &LastGood, needle: &str) -> String {
 }
 
 fn hover(source: &str) -> String {
-    with(source, |it| crate::hover(&it.project, it.file, &noted(it), it.offset).map(|it| it.markdown).unwrap_or_default())
+    with(source, |it| {
+        crate::hover(&it.project, it.file, &noted(it), it.offset).map(|it| it.markdown).unwrap_or_default()
+    })
 }
 
 #[track_caller]
@@ -81,7 +83,12 @@ fn a_broken_function_keeps_its_last_verdicts_and_the_others_stay_fresh() {
         assert_says(&on(fixture, &last_good, "for ("), &["**Stale:**", "map + reduction"]);
         assert_says(&on(fixture, &last_good, "sum +="), &["let sum: f32"]);
 
-        retype(fixture, &mut last_good, "other(x: f32): f32 { return x;", "other(x: u32): u32 { return countOneBits(x);");
+        retype(
+            fixture,
+            &mut last_good,
+            "other(x: f32): f32 { return x;",
+            "other(x: u32): u32 { return countOneBits(x);",
+        );
         let fresh = on(fixture, &last_good, "other");
         assert!(!fresh.contains("**Stale:**") && fresh.contains("// Stale"), "{fresh}");
         retype(fixture, &mut last_good, "countOneBits(x)", "countOneBits(y)");
@@ -142,7 +149,8 @@ fn a_field_shows_its_offset_in_each_space() {
     let source = "
         class Light { power: f32 = 1.; /** In linear RGB. */ tint: array<f32, 3> = [0., 0., 0.]; }
         export function f(light: Light): f32 { return light.ti$0nt[0]; }";
-    let places = "In storage: offset 4, size 12 bytes, alignment 4. In a uniform: offset 16, size 48 bytes, alignment 16.";
+    let places =
+        "In storage: offset 4, size 12 bytes, alignment 4. In a uniform: offset 16, size 48 bytes, alignment 16.";
     assert_says(&hover(source), &["Light.tint: array<f32, 3>", "In linear RGB.", places]);
 }
 
@@ -164,7 +172,10 @@ fn a_constant_shows_its_value() {
         ("const HALF = 1. / 2.; const X$0 = HALF * 3.;", "= 1.5\n"),
         ("export const X$0: u32 = 1 << 4;", "const X: u32 = 16\n"),
         ("export const X$0 = vec2(0.1, 2.) * 2.;", "= vec2(0.2, 4)\n"),
-        ("interface P { a: i32; b: bool }\nexport const X$0: array<P, 1> = [{ a: -1, b: true }];", "= [{ a: -1, b: true }]\n"),
+        (
+            "interface P { a: i32; b: bool }\nexport const X$0: array<P, 1> = [{ a: -1, b: true }];",
+            "= [{ a: -1, b: true }]\n",
+        ),
         ("export const X$0: 'high' | 'low' = 'low';", "= \"low\"\n"),
         ("enum Mode { Off, On$0 }", "Mode.On = 1\n"),
         ("export function f(): f32 { const n$0 = 4 * 8; return n; }", "= 32\n"),

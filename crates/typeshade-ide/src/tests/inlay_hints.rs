@@ -70,7 +70,8 @@ fn each_outer_loop_of_a_kernel_function_has_a_verdict() {
 
 #[test]
 fn a_verdict_stays_on_its_loop_while_the_function_is_broken() {
-    let source = "export function f(xs: array<f32>) {\n  for (let i: u32 = 0; i < xs.length; i++) {\n    xs[i] = 1.;\n  }\n}";
+    let source =
+        "export function f(xs: array<f32>) {\n  for (let i: u32 = 0; i < xs.length; i++) {\n    xs[i] = 1.;\n  }\n}";
     with(source, |fixture| {
         let mut last_good = noted(fixture);
         retype(fixture, &mut last_good, "  for", "  oops(\n  for");

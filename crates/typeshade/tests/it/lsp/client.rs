@@ -54,7 +54,8 @@ impl Client {
         let (sender, output) = channel();
         let mut reader = BufReader::new(server.stdout.take().unwrap());
         std::thread::spawn(move || while read(&mut reader).is_some_and(|message| sender.send(message).is_ok()) {});
-        let (input, (capabilities, settings, heard, last_id, encoding, documents)) = (server.stdin.take(), <_>::default());
+        let (input, (capabilities, settings, heard, last_id, encoding, documents)) =
+            (server.stdin.take(), <_>::default());
         Self { sandbox, capabilities, settings, server, input, output, heard, last_id, encoding, documents }
     }
 

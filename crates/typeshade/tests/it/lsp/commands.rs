@@ -47,7 +47,10 @@ fn a_build_reports_progress_and_goes_past_a_broken_file() {
     let argument = json!({ "target": "wgsl", "outDir": "out" });
     let params = json!({ "command": "typeshade.build", "arguments": [argument], "workDoneToken": "mine" });
     let built = client.request("workspace/executeCommand", params);
-    assert_eq!((items(&built["written"]).len(), each(&built["errors"], "/location/uri")), (1, vec![&*client.uri("broken.shade.ts")]));
+    assert_eq!(
+        (items(&built["written"]).len(), each(&built["errors"], "/location/uri")),
+        (1, vec![&*client.uri("broken.shade.ts")])
+    );
     for kind in ["begin", "end"] {
         client.wait_for(|it| it["params"]["token"] == "mine" && it["params"]["value"]["kind"] == kind);
     }
@@ -69,7 +72,8 @@ fn a_run_sees_unsaved_text_and_has_sample_arguments() {
     let sampled = client.execute("typeshade.run", call.clone()).unwrap();
     assert!(sampled["args"] == samples["args"] && sampled["times"]["totalMs"].is_number());
 
-    let compared = client.execute("typeshade.run", json!({ "uri": client.uri(MAIN), "export": "scale", "compare": true }));
+    let compared =
+        client.execute("typeshade.run", json!({ "uri": client.uri(MAIN), "export": "scale", "compare": true }));
     let compared = compared.unwrap();
     assert_eq!(compared["written"], sampled["written"]);
     if has_gpu() {
@@ -88,7 +92,8 @@ fn an_endless_run_ends_by_its_steps_its_time_or_a_cancellation() {
         client.initialize(json!({ "capabilities": {}, "initializationOptions": { "run": run } }));
         client.open(MAIN);
         let argument = json!({ "uri": client.uri(MAIN), "export": "spin", "args": { "start": 0 }, "tier": "cpu" });
-        let id = client.send("workspace/executeCommand", json!({ "command": "typeshade.run", "arguments": [argument] }));
+        let id =
+            client.send("workspace/executeCommand", json!({ "command": "typeshade.run", "arguments": [argument] }));
         (client, id)
     };
     let (mut client, id) = endless(json!({ "stepLimit": 1000 }));

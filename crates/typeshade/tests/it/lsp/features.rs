@@ -59,7 +59,10 @@ fn a_rename_and_a_move_edit_every_file() {
     for name in [MAIN, LIB_PATH] {
         client.apply(name, &edit["changes"][client.uri(name)]);
     }
-    assert_eq!((client.text(MAIN), client.text(LIB_PATH)), (&*USER.replace("twice", "double"), &*LIB.replace("twice", "double")));
+    assert_eq!(
+        (client.text(MAIN), client.text(LIB_PATH)),
+        (&*USER.replace("twice", "double"), &*LIB.replace("twice", "double"))
+    );
 
     let files = json!([{ "oldUri": client.uri(LIB_PATH), "newUri": client.uri("math/lib.shade.ts") }]);
     let edit = client.request("workspace/willRenameFiles", json!({ "files": files }));
@@ -69,7 +72,8 @@ fn a_rename_and_a_move_edit_every_file() {
 
 #[test]
 fn an_import_comes_with_a_completion_or_as_a_fix() {
-    let without_import = USER.replace("import { twice } from \"./lib.shade.ts\";\n", "").replace("twice(twice(x))", "twice(x)");
+    let without_import =
+        USER.replace("import { twice } from \"./lib.shade.ts\";\n", "").replace("twice(twice(x))", "twice(x)");
     let mut client = project();
     client.open_as(MAIN, "typescript", &without_import);
     let found = client.ask_at("completion", MAIN, "ce(x)", json!({}));
@@ -81,7 +85,11 @@ fn an_import_comes_with_a_completion_or_as_a_fix() {
     let mut client = project();
     client.open_as(MAIN, "typescript", &without_import);
     let diagnostics = client.diagnostics(MAIN);
-    let actions = client.ask("codeAction", MAIN, json!({ "range": client.whole(MAIN), "context": { "diagnostics": diagnostics } }));
+    let actions = client.ask(
+        "codeAction",
+        MAIN,
+        json!({ "range": client.whole(MAIN), "context": { "diagnostics": diagnostics } }),
+    );
     client.apply(MAIN, &actions[0]["edit"]["changes"][client.uri(MAIN)]);
     assert_eq!(client.rules(MAIN), [""; 0]);
 }
@@ -102,13 +110,16 @@ fn the_structure_of_a_file() {
     assert_eq!(each(&client.ask("documentSymbol", MAIN, json!({})), "/name"), ["quadruple"]);
     assert_eq!(client.ask("foldingRange", MAIN, json!({})), json!([{ "startLine": 3, "endLine": 4 }]));
     let at = client.find(MAIN, "x))");
-    let selection = &client.ask("selectionRange", MAIN, json!({ "positions": [client.range(MAIN, at..at)["start"]] }))[0];
+    let selection =
+        &client.ask("selectionRange", MAIN, json!({ "positions": [client.range(MAIN, at..at)["start"]] }))[0];
     assert_eq!(client.under(MAIN, &selection["range"]), "x");
     assert!(client.under(MAIN, &selection["parent"]["range"]).contains("(x)"));
 
     let legend = client.capabilities["semanticTokensProvider"]["legend"]["tokenTypes"].clone();
     let data = client.ask("semanticTokens/range", MAIN, json!({ "range": client.range(MAIN, at - 12..at + 2) }));
-    let describe = |token: &[Json]| format!("{} {} {} {}", token[0], token[1], token[2], legend[token[3].as_u64().unwrap() as usize]);
+    let describe = |token: &[Json]| {
+        format!("{} {} {} {}", token[0], token[1], token[2], legend[token[3].as_u64().unwrap() as usize])
+    };
     let tokens: Vec<String> = items(&data["data"]).chunks(5).map(describe).collect();
     assert_eq!(tokens, [r#"4 9 5 "function""#, r#"0 6 5 "function""#, r#"0 6 1 "parameter""#]);
 }
@@ -129,12 +140,16 @@ fn formatting_touches_only_what_changes_and_leaves_broken_code_alone() {
 
 #[test]
 fn settings_switch_hints_and_lenses_off() {
-    let mut client = Client::with(&[(MAIN, SCALE)], json!({ "workspace": { "configuration": true, "inlayHint": { "refreshSupport": true } } }));
+    let mut client = Client::with(
+        &[(MAIN, SCALE)],
+        json!({ "workspace": { "configuration": true, "inlayHint": { "refreshSupport": true } } }),
+    );
     client.hear("workspace/configuration");
     client.open(MAIN);
     let whole = json!({ "range": client.whole(MAIN) });
     assert_eq!(each(&client.ask("inlayHint", MAIN, whole.clone()), "/label"), ["GPU: map"]);
-    client.settings = json!({ "inlayHints": { "loopVerdicts": false, "types": "perhaps" }, "codeLens": { "enabled": false } });
+    client.settings =
+        json!({ "inlayHints": { "loopVerdicts": false, "types": "perhaps" }, "codeLens": { "enabled": false } });
     client.notify("workspace/didChangeConfiguration", json!({ "settings": null }));
     client.hear("workspace/inlayHint/refresh");
     assert_eq!((client.ask("inlayHint", MAIN, whole), client.ask("codeLens", MAIN, json!({}))), (json!([]), json!([])));

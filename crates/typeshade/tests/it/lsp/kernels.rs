@@ -80,7 +80,8 @@ fn a_client_that_cannot_pull_gets_the_same_pushed() {
 fn hover_names_each_tier_with_its_verdict() {
     let mut client = editing(KERNELS);
     let verdicts = |hover: String| {
-        ["WebGPU", "WebGL2", "CPU"].map(|tier| hover.lines().find(|it| it.starts_with(&format!("| {tier}"))).unwrap().contains('✓'))
+        ["WebGPU", "WebGL2", "CPU"]
+            .map(|tier| hover.lines().find(|it| it.starts_with(&format!("| {tier}"))).unwrap().contains('✓'))
     };
     assert_eq!(verdicts(client.hover(MAIN, "scale")), [true, true, true]);
     assert_eq!(verdicts(client.hover(MAIN, "total")), [true, false, true]);
@@ -121,7 +122,9 @@ fn the_text_as_opened_is_the_last_good_one_though_nobody_asked() {
     client.replace(MAIN, "* gain", "* ");
     let code = client.ask("typeshade/generatedCode", MAIN, json!({ "target": "wgsl" }));
     assert!(code["stale"] == true && code["text"].as_str().unwrap().contains("gain"));
-    assert!(editing("\"use typeshade\"; oops").ask("typeshade/generatedCode", MAIN, json!({ "target": "wgsl" })).is_null());
+    assert!(
+        editing("\"use typeshade\"; oops").ask("typeshade/generatedCode", MAIN, json!({ "target": "wgsl" })).is_null()
+    );
 }
 
 #[test]
@@ -138,7 +141,8 @@ fn a_position_chooses_one_function() {
 
 #[test]
 fn a_quick_fix_puts_a_loop_on_the_gpu_and_keeps_crlf() {
-    let mut client = editing(&KERNELS.replace("sum += x;", "if (x > sum) {\n      sum = x;\n    }").replace('\n', "\r\n"));
+    let mut client =
+        editing(&KERNELS.replace("sum += x;", "if (x > sum) {\n      sum = x;\n    }").replace('\n', "\r\n"));
     assert_eq!(client.rules(MAIN), ["reduction-shape"]);
     let at = client.find(MAIN, "sum = x");
     let params = json!({ "range": client.range(MAIN, at..at), "context": { "diagnostics": [] } });

@@ -21,8 +21,14 @@ fn change(client: &mut Client, name: &str, changes: Json) {
 fn bad_messages_get_an_error_and_the_server_goes_on() {
     let mut client = editing();
     let nested = "[".repeat(100_000);
-    let bodies: [(&[u8], i64); 6] =
-        [(b"{", -32700), (b"", -32700), (b"\xff\xfe", -32700), (nested.as_bytes(), -32700), (b"[]", -32600), (b"7", -32600)];
+    let bodies: [(&[u8], i64); 6] = [
+        (b"{", -32700),
+        (b"", -32700),
+        (b"\xff\xfe", -32700),
+        (nested.as_bytes(), -32700),
+        (b"[]", -32600),
+        (b"7", -32600),
+    ];
     for (body, code) in bodies {
         client.write_frame(body);
         assert_eq!(client.wait_for(|message| message["id"].is_null())["error"]["code"], code);
@@ -46,7 +52,11 @@ fn ranges_past_the_end_mean_the_end() {
     let far = json!({ "line": u32::MAX, "character": u32::MAX });
     let past_first_line = json!({ "line": 0, "character": 999 });
     let appended = json!({ "range": { "start": far, "end": far }, "text": "export const LAST = missing;" });
-    change(&mut client, MAIN, json!([appended, { "range": { "start": past_first_line, "end": past_first_line }, "text": "\n" }]));
+    change(
+        &mut client,
+        MAIN,
+        json!([appended, { "range": { "start": past_first_line, "end": past_first_line }, "text": "\n" }]),
+    );
     let found = client.diagnostics(MAIN);
     assert_eq!((each(&found, "/data/rule"), &found[0]["range"]["start"]["line"]), (vec!["unknown-name"], &json!(8)));
     client.ask("hover", MAIN, json!({ "position": far }));
@@ -69,7 +79,8 @@ fn a_document_that_is_not_open_takes_no_edit_and_gets_empty_answers() {
 #[test]
 fn half_a_surrogate_pair_does_not_lose_its_edit() {
     let mut client = editing();
-    let params = json!({ "textDocument": { "uri": client.uri(MAIN), "version": 2 }, "contentChanges": [{ "text": "// HALF" }] });
+    let params =
+        json!({ "textDocument": { "uri": client.uri(MAIN), "version": 2 }, "contentChanges": [{ "text": "// HALF" }] });
     let message = json!({ "jsonrpc": "2.0", "method": "textDocument/didChange", "params": params });
     client.write_frame(message.to_string().replace("HALF", r"\ud83d").as_bytes());
     assert_eq!(client.rules(MAIN), ["missing-directive"]);
@@ -79,7 +90,8 @@ fn half_a_surrogate_pair_does_not_lose_its_edit() {
 fn positions_count_in_the_agreed_encoding() {
     for (offered, agreed, column) in [(json!(["utf-16"]), "utf-16", 27), (json!(["utf-16", "utf-8"]), "utf-8", 31)] {
         let capabilities = json!({ "general": { "positionEncodings": offered }, "textDocument": { "diagnostic": {} } });
-        let mut client = Client::with(&[(MAIN, "\u{feff}\"use typeshade\";\r\n/* 😀한 */ export const A = 1;")], capabilities);
+        let mut client =
+            Client::with(&[(MAIN, "\u{feff}\"use typeshade\";\r\n/* 😀한 */ export const A = 1;")], capabilities);
         client.open(MAIN);
         client.replace(MAIN, "1;", "oops;");
         assert_eq!(client.capabilities["positionEncoding"], agreed);
@@ -94,7 +106,11 @@ fn a_burst_of_edits_and_questions_keeps_its_order() {
     let mut asked = Vec::new();
     for step in 0..600 {
         let is_broken = step % 2 == 0;
-        if is_broken { client.edit(MAIN, at..at, "x") } else { client.edit(MAIN, at..at + 1, "") }
+        if is_broken {
+            client.edit(MAIN, at..at, "x")
+        } else {
+            client.edit(MAIN, at..at + 1, "")
+        }
         if step % 7 == 0 {
             asked.push((client.send("textDocument/diagnostic", client.document(MAIN)), is_broken));
         }

@@ -143,7 +143,8 @@ impl Typist<'_> {
     fn ask(&mut self, (method, params): (&str, Json)) -> Result<(), String> {
         let is_whole = ["typeshade/", "workspace/", "callHierarchy/"].iter().any(|group| method.starts_with(group));
         let whole_name = if is_whole { method.to_owned() } else { format!("textDocument/{method}") };
-        let answer = match self.client.try_request(&whole_name, merged(self.client.document(self.name), params.clone())) {
+        let answer = match self.client.try_request(&whole_name, merged(self.client.document(self.name), params.clone()))
+        {
             Ok(answer) => answer,
             Err(error) if error["code"] == REQUEST_FAILED && MAY_REFUSE.contains(&method) => return Ok(()),
             Err(error) => return Err(format!("{method} {params}: {error}")),
@@ -174,10 +175,16 @@ impl Typist<'_> {
         let served = self.client.diagnostics(self.name);
         let is_in_this_file = |it: &&Json| it["relatedInformation"][0]["message"] != "found here";
         let served = items(&served).iter().filter(is_in_this_file);
-        let served: Vec<Json> = served.map(|it| json!([it["range"], it["code"], it["data"]["rule"], it["message"]])).collect();
-        let only_in = |one: &[Json], other: &[Json]| Json::from_iter(one.iter().filter(|it| !other.contains(it)).cloned());
+        let served: Vec<Json> =
+            served.map(|it| json!([it["range"], it["code"], it["data"]["rule"], it["message"]])).collect();
+        let only_in =
+            |one: &[Json], other: &[Json]| Json::from_iter(one.iter().filter(|it| !other.contains(it)).cloned());
         if served != checked {
-            return Err(format!("only served: {}\nonly checked: {}", only_in(&served, &checked), only_in(&checked, &served)));
+            return Err(format!(
+                "only served: {}\nonly checked: {}",
+                only_in(&served, &checked),
+                only_in(&checked, &served)
+            ));
         }
         served.iter().find(|it| it[2] == "internal-error").map_or(Ok(()), |failure| Err(failure.to_string()))
     }

@@ -85,7 +85,9 @@ fn folders_and_new_files_join_the_index() {
     let mut client = Client::uninitialized(&[("one/lib.shade.ts", LIB), ("two/scale.shade.ts", SCALE)]);
     let [one, two] = ["one", "two"].map(|name| json!({ "uri": client.uri(name), "name": name }));
     client.initialize(json!({ "capabilities": {}, "workspaceFolders": [one] }));
-    let knows = |client: &mut Client, name| each(&client.request("workspace/symbol", json!({ "query": name })), "/name").contains(&name);
+    let knows = |client: &mut Client, name| {
+        each(&client.request("workspace/symbol", json!({ "query": name })), "/name").contains(&name)
+    };
     assert!(knows(&mut client, "twice") && !knows(&mut client, "scale"));
     client.notify("workspace/didChangeWorkspaceFolders", json!({ "event": { "added": [two], "removed": [one] } }));
     assert!(knows(&mut client, "scale") && !knows(&mut client, "twice"));
