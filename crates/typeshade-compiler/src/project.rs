@@ -130,6 +130,28 @@ impl Project {
         self.follow_all_imports();
     }
 
+    /// Lets go of the saved files under a folder, but for those that another file imports.
+    pub fn unload(&mut self, folder: &Path) {
+        let is_inside = |&id: &FileId| self.file(id).presence == Presence::Saved && self.path(id).starts_with(folder);
+        for file in self.file_ids().filter(is_inside).collect::<Vec<_>>() {
+            self.replace_text(file, Arc::default(), Presence::Gone);
+        }
+        self.follow_all_imports();
+    }
+
+    /// Moves the files to `db`, which must hold none yet, and drops all that was computed. Files keep their ids.
+    ///
+    /// Salsa keeps for ever the arguments of a query that is called from outside any other, with its result. Each
+    /// name that was ever typed thus costs memory, so a long-lived process does this now and then.
+    pub fn start_over(&mut self, mut db: Database) {
+        for id in (0..self.files().by_id.len() as u32).map(FileId) {
+            let (old, file) = (self.db(), self.db().file(id));
+            db.add_file(file.stem(old).clone(), file.tree(old).clone());
+            db.set_imports(id, file.imports(old).clone());
+        }
+        *self.now.db_mut() = db;
+    }
+
     /// Adds the files that are new, without following their imports.
     fn read_all(&mut self, paths: &[impl AsRef<Path> + Sync]) -> Vec<io::Result<FileId>> {
         let (file_system, known) = (&*self.file_system, self.files());

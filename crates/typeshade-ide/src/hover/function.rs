@@ -2,7 +2,7 @@
 
 use typeshade_analysis::capabilities::Capabilities;
 use typeshade_analysis::tiers::{self, Kind, Tier, Verdicts};
-use typeshade_codegen::plan::{PlanOptions, plans};
+use typeshade_codegen::plan::{PlanOptions, compile_functions};
 use typeshade_compiler::{Analysis, BuildOptions, Origin, Snapshot, generated_code};
 use typeshade_diagnostics::{Location, Span, TextRange, count};
 use typeshade_ir::plan::{Size, Step};
@@ -90,7 +90,8 @@ fn on_webgpu(analysis: &Analysis, built: Option<Facts<'_>>, verdicts: &Verdicts)
         return Some(format!("in workgroups of {}", extents.join(" × ")));
     }
     let built = built.filter(|_| verdicts.kind == Kind::Kernel)?.analysis;
-    let plan = plans(built, PlanOptions::default()).into_iter().find(|plan| plan.name == verdicts.name)?;
+    let (_, plan) =
+        compile_functions(built, [(verdicts.name.clone(), function)], PlanOptions::default()).plans.pop()?;
     let gpu = plan.gpu?;
     let dispatched = gpu.steps.iter().filter_map(|step| match step {
         Step::Dispatch { pass, .. } => gpu.passes.get(*pass),

@@ -73,7 +73,7 @@ fn what_is_unused() {
 
 #[test]
 fn every_safe_fix_at_once() {
-    with("export function f(a: vec3f, b: vec3f): f32 { return Math.sqrt(a.x + b.y); }", |fixture| {
+    with("export function f(a: f32, b: f32): f32 { return pow(a, b) + log10(a); }", |fixture| {
         let edits = safe_fixes(&fixture.project, fixture.file);
         assert!(edits.len() > 1, "{edits:?}");
         fixture.apply(&edits);

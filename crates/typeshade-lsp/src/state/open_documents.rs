@@ -1,0 +1,178 @@
+//! The life of an open document: edits reach the project when they are needed, and follow-up work waits for a pause.
+
+use std::path::{Path, PathBuf};
+
+use ropey::Rope;
+use tower_lsp::lsp_types::{Diagnostic, Url};
+use typeshade_compiler::{Database, FileId};
+use typeshade_disk::has_shader_name;
+use typeshade_ide::LastGood;
+
+use super::{State, file_path};
+use crate::diagnostics;
+use crate::events::Event;
+use crate::view::View;
+
+/// After this many edits the project drops what it has computed, which keeps its memory flat.
+const EDITS_PER_DATABASE: usize = 500;
+
+#[derive(Default)]
+pub struct Document {
+    /// Canonical. A document that is no file has a path at which nothing is saved.
+    pub path: PathBuf,
+    pub version: i32,
+    /// `None` while it is no shader.
+    pub file: Option<FileId>,
+    pub last_good: LastGood,
+    /// By its name or its language, whatever it holds.
+    is_declared_shader: bool,
+    /// Whether it starts with the directive. When that changes, an import of any other file may resolve differently.
+    is_importable: bool,
+    text: Rope,
+    /// Whether the project has yet to see `text`.
+    is_edited: bool,
+    /// Whether `last_good` has yet to see the project as it is.
+    needs_note: bool,
+    /// Whether the client has been told about this state, which must then be noted before it passes.
+    is_seen: bool,
+    needs_publishing: bool,
+    published: Option<(i32, Vec<Diagnostic>)>,
+}
+
+impl Document {
+    pub fn outdate(&mut self) {
+        (self.needs_note, self.needs_publishing) = (true, true);
+    }
+}
+
+impl State {
+    pub fn open(&mut self, uri: Url, language: &str, version: i32, text: Rope) {
+        self.close(&uri);
+        let path = file_path(&uri).unwrap_or_else(|| {
+            self.untitled_count += 1;
+            let folder = self.folders.first().map_or(Path::new("."), |folder| &folder.canonical);
+            folder.join(format!("untitled~{}.ts", self.untitled_count))
+        });
+        let is_declared_shader = language == "typeshade" || has_shader_name(Path::new(uri.path()));
+        let path = self.project.canonical_path(&path);
+        let document = Document { path, version, is_declared_shader, text, is_edited: true, ..Document::default() };
+        self.documents.insert(uri.clone(), document);
+        self.mark_seen(&uri);
+    }
+
+    /// Edits wait until something needs them, so that a burst of them costs one parse.
+    pub fn edit(&mut self, uri: &Url, version: i32, text: Rope) {
+        if self.documents.get(uri).is_some_and(|document| document.is_seen) {
+            self.note(uri);
+        }
+        if let Some(document) = self.documents.get_mut(uri) {
+            (document.version, document.text, document.is_edited) = (version, text, true);
+            self.last_edited = Some(uri.clone());
+        }
+    }
+
+    pub fn close(&mut self, uri: &Url) {
+        let Some(closed) = self.documents.remove(uri) else { return };
+        if closed.published.is_some_and(|(_, diagnostics)| !diagnostics.is_empty()) {
+            self.send(Event::Publish(uri.clone(), None, Vec::new()));
+        }
+        if let Some(twin) = self.documents.values_mut().find(|document| document.path == closed.path) {
+            twin.is_edited = true;
+        } else if self.project.file_at(&closed.path).is_some() {
+            self.project.close(&closed.path);
+            self.outdate_all();
+        }
+    }
+
+    /// Shows the project the text of each edited document. Returns whether there was one.
+    pub fn apply_edits(&mut self) -> bool {
+        let (mut changed, mut has_new_file) = (Vec::new(), false);
+        for document in self.documents.values_mut().filter(|document| document.is_edited) {
+            document.is_edited = false;
+            let text = String::from(&document.text);
+            let is_shader = document.is_declared_shader || typeshade_syntax::has_directive(&text);
+            let is_known = self.project.file_at(&document.path).is_some();
+            if is_shader || is_known {
+                let file = self.project.set_text(&document.path, text);
+                let was_importable = document.is_importable;
+                (document.file, document.is_importable) = (is_shader.then_some(file), self.project.is_shader(file));
+                has_new_file |= was_importable != document.is_importable;
+                changed.push(file);
+            }
+        }
+        self.edit_count += changed.len();
+        let importers = |&file: &FileId| if self.documents.len() > 1 { self.project.importers(file) } else { vec![] };
+        let importers: Vec<FileId> = changed.iter().flat_map(importers).collect();
+        let mut affects_others = false;
+        for document in self.documents.values_mut() {
+            let file = self.project.file_at(&document.path);
+            let is_changed = file.is_some_and(|file| changed.contains(&file));
+            let is_affected =
+                document.file.is_some_and(|file| has_new_file && !is_changed || importers.contains(&file));
+            affects_others |= is_affected;
+            if is_changed || is_affected {
+                document.outdate();
+            }
+        }
+        if affects_others {
+            self.send(Event::Refresh);
+        }
+        if has_new_file {
+            self.publish_broken_settings();
+        }
+        !changed.is_empty()
+    }
+
+    /// Notes that the client is about to be told of the document as it is now.
+    pub fn mark_seen(&mut self, uri: &Url) {
+        if let Some(document) = self.documents.get_mut(uri) {
+            document.is_seen = true;
+        }
+    }
+
+    /// Brings a document's last good facts up to date.
+    pub fn note(&mut self, uri: &Url) {
+        self.apply_edits();
+        let Some(document) = self.documents.get_mut(uri) else { return };
+        document.is_seen = false;
+        if let (true, Some(file)) = (std::mem::take(&mut document.needs_note), document.file) {
+            document.last_good.note(&self.project, file);
+        }
+    }
+
+    /// Does a small piece of the work that no request waits for. Returns whether there was any.
+    pub fn do_one_chore(&mut self) -> bool {
+        if self.apply_edits() {
+            return true;
+        }
+        let first = |is_due: fn(&Document) -> bool| {
+            let edited = self.last_edited.as_ref().and_then(|uri| self.documents.get_key_value(uri));
+            edited.into_iter().chain(&self.documents).find(|(_, document)| is_due(document)).map(|(uri, _)| uri.clone())
+        };
+        if let Some(uri) = first(|document| document.needs_publishing).filter(|_| !self.client.pulls_diagnostics) {
+            self.publish(uri);
+        } else if let Some(uri) = first(|document| document.needs_note) {
+            self.note(&uri);
+        } else if self.edit_count >= EDITS_PER_DATABASE {
+            self.edit_count = 0;
+            self.project.start_over(Database::for_editor(None));
+            self.documents.values_mut().for_each(Document::outdate);
+        } else {
+            return false;
+        }
+        true
+    }
+
+    fn publish(&mut self, uri: Url) {
+        let Some(document) = self.documents.get_mut(&uri) else { return };
+        (document.needs_publishing, document.is_seen) = (false, true);
+        let version = document.version;
+        let found = View::new(self).shader(&uri).map(|shader| diagnostics::of(&shader)).unwrap_or_default();
+        let Some(document) = self.documents.get_mut(&uri) else { return };
+        let news = (version, found);
+        if document.published.as_ref().map_or(document.file.is_some(), |published| *published != news) {
+            document.published = Some(news.clone());
+            self.send(Event::Publish(uri, Some(version), news.1));
+        }
+    }
+}
