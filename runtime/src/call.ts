@@ -3,6 +3,7 @@
 import type { GpuPlan, HostCall, Layout, Plan } from './plan.js';
 import type { Store } from './store.js';
 import type { Collection, Fields, Value } from './values.js';
+import type { Pass as WebGl2Pass } from './webgl2/plan.js';
 
 export type Triple = [number, number, number];
 
@@ -12,7 +13,7 @@ export interface Program {
   /** Replaces `plan.gpu` under the integer flavour of `f64`, where that differs. */
   integerGpu?: GpuPlan;
   /** The WebGL2 tier's own plan, or why it has none. */
-  webgl2?: object | string;
+  webgl2: GpuPlan<WebGl2Pass> | string;
   /** The function as written, or why the CPU cannot run it. */
   cpu: CpuFunction | string;
   /** The functions that the plans call by name. Each returns a struct. */

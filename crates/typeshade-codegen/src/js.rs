@@ -41,7 +41,10 @@ const JAVASCRIPT: Language<'static> = Language {
 pub fn module(analysis: &Analysis, source: &str) -> String {
     let faces = faces(analysis);
     let planned = || faces.iter().filter_map(|(export, face)| Some((export.name.clone(), face.planned()?)));
-    let compile = |fp64_flavor| compile_functions(analysis, planned(), PlanOptions { fp64_flavor, fuses: true });
+    let compile = |fp64_flavor| {
+        let has_webgl2 = fp64_flavor == Fp64Flavor::Float;
+        compile_functions(analysis, planned(), PlanOptions { fp64_flavor, fuses: true, has_webgl2 })
+    };
     let float = compile(Fp64Flavor::Float);
     let has_f64 = planned().any(|(_, id)| analysis.effects[id].reaches(|it| it == Special::F64).is_some());
     let integer = has_f64.then(|| compile(Fp64Flavor::Integer));

@@ -19,19 +19,25 @@ use self::draft::Draft;
 use self::kernel::Source;
 use self::signature::Signature;
 use self::unit::Unit;
-use crate::{Comment, Fp64Flavor, Options, Scope, Shader};
+use crate::{Comment, Fp64Flavor, Options, Scope, Shader, webgl2};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct PlanOptions {
     pub fp64_flavor: Fp64Flavor,
     /// Whether kernel functions also get what fusing needs.
     pub fuses: bool,
+    /// Whether each function also gets its plan for WebGL2.
+    pub has_webgl2: bool,
 }
+
+pub type WebGl2Plans = OrderedMap<FunctionId, Result<webgl2::Plan, String>>;
 
 /// Plans, and the code that they need on the host.
 #[derive(Clone, Debug)]
 pub struct Compiled {
     pub plans: Vec<(FunctionId, Plan)>,
+    /// If they were asked for: each function's plan for WebGL2, or why it has none.
+    pub webgl2: WebGl2Plans,
     /// The author's module with the host functions added. They are strict, and take every argument by value.
     pub host: Module,
     /// By the names that host calls use.
@@ -63,8 +69,10 @@ pub fn compile_functions(
     options: PlanOptions,
 ) -> Compiled {
     let mut host = Unit::new(analysis.module.clone(), Slot::default());
-    let plans = functions.into_iter().map(|(name, id)| (id, plan(analysis, name, id, &mut host, options))).collect();
-    Compiled::new(analysis, plans, host)
+    let mut webgl2 = WebGl2Plans::default();
+    let plans = functions.into_iter().map(|(name, id)| (id, plan(analysis, name, id, &mut host, &mut webgl2, options)));
+    let plans = plans.collect();
+    Compiled { webgl2, ..Compiled::new(analysis, plans, host) }
 }
 
 /// Only what the CPU needs of a kernel function's plan: its parameters and its checks.
@@ -84,11 +92,18 @@ impl Compiled {
     fn new(analysis: &Analysis, plans: Vec<(FunctionId, Plan)>, host: Unit) -> Self {
         let added = host.module.functions.iter().skip(analysis.module.functions.len());
         let host_functions = added.map(|(&id, function)| (function.name.clone(), id)).collect();
-        Self { plans, host: host.module, host_functions }
+        Self { plans, webgl2: WebGl2Plans::default(), host: host.module, host_functions }
     }
 }
 
-fn plan(analysis: &Analysis, name: SmolStr, id: FunctionId, host: &mut Unit, options: PlanOptions) -> Plan {
+fn plan(
+    analysis: &Analysis,
+    name: SmolStr,
+    id: FunctionId,
+    host: &mut Unit,
+    webgl2: &mut WebGl2Plans,
+    options: PlanOptions,
+) -> Plan {
     let mut signature = Signature::of(analysis, id);
     let source = analysis.kernels.contains_key(&id).then(|| Source::new(analysis, id));
     let mut unit = if source.is_some() { Unit::for_kernel(analysis, id) } else { Unit::for_function(analysis, id) };
@@ -97,6 +112,10 @@ fn plan(analysis: &Analysis, name: SmolStr, id: FunctionId, host: &mut Unit, opt
         (None, Some(_)) => (PlanKind::Compute, (None, Ok(single::entry(&signature, id)))),
         (None, None) => (PlanKind::Function, (None, single::function(analysis, &signature, id, &mut unit))),
     };
+    if options.has_webgl2 {
+        let draft = draft.as_ref().map_err(String::clone);
+        webgl2.insert(id, draft.and_then(|draft| webgl2::plan(analysis, id, draft, &unit.module)));
+    }
     let draft = match draft {
         Ok(draft) => draft,
         Err(reason) => return Plan { checks, reason: Some(reason), ..signature.into_plan(name, kind) },

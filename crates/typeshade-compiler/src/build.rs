@@ -8,7 +8,7 @@ use serde::Serialize;
 use typeshade_analysis::Analysis;
 use typeshade_codegen::plan::{self, OneModule, PlanOptions};
 use typeshade_codegen::reflect::{Reflection, reflect};
-use typeshade_codegen::{Fp64Flavor, InternalError, Options, Scope, js, naga_targets};
+use typeshade_codegen::{Fp64Flavor, InternalError, Options, Scope, glsl, js, naga_targets};
 use typeshade_diagnostics::{FileId, Location, Span, TextRange};
 use typeshade_ir::plan::Plan;
 use typeshade_ir::{FunctionId, FunctionKind};
@@ -40,10 +40,6 @@ impl Target {
             Self::Msl => "msl",
             Self::Hlsl => "hlsl",
         }
-    }
-
-    const fn is_supported(self) -> bool {
-        !matches!(self, Self::Glsl)
     }
 }
 
@@ -131,7 +127,7 @@ impl Snapshot {
     /// The files that the program of `root` becomes, named after it. naga checks the WGSL behind every target.
     pub fn build(&self, root: FileId, options: &BuildOptions) -> Result<Vec<Output>, BuildError> {
         let stem = source::stem(self.path(root));
-        self.generate(root, options, |snapshot, analysis| {
+        self.generate(root, |snapshot, analysis| {
             let whole = wgsl(analysis, Scope::Whole, options);
             let file = |ending: &str, contents| vec![Output { path: format!("{stem}.{ending}").into(), contents }];
             let validate = || naga_targets::validate(&whole.shader);
@@ -145,7 +141,10 @@ impl Snapshot {
                 Target::Hlsl => naga_targets::hlsl(&whole.shader).map(|text| file("hlsl", Contents::Text(text))),
                 Target::Js => validate()
                     .map(|_| file("js", Contents::Text(js::module(analysis, &source::name(snapshot.path(root)))))),
-                Target::Glsl => return Err(not_supported(options.target)),
+                Target::Glsl => validate().map(|_| {
+                    let files = glsl::files(analysis, Scope::Whole, options.fp64_flavor).into_iter();
+                    files.flat_map(|it| file(&it.ending, Contents::Text(it.text))).collect()
+                }),
             };
             outputs.map_err(|error| snapshot.invalid_output(root, &error))
         })
@@ -190,7 +189,7 @@ impl Snapshot {
         offset: Option<u32>,
         options: &BuildOptions,
     ) -> Result<Option<GeneratedCode>, BuildError> {
-        self.generate(root, options, |snapshot, analysis| {
+        self.generate(root, |snapshot, analysis| {
             let function = offset.and_then(|offset| snapshot.function_at(analysis, root, offset));
             if offset.is_some() && function.is_none() {
                 return Ok(None);
@@ -213,12 +212,8 @@ impl Snapshot {
     pub(crate) fn generate<R: Send>(
         &self,
         root: FileId,
-        options: &BuildOptions,
         work: impl FnOnce(&Self, &Analysis) -> Result<R, BuildError> + Send,
     ) -> Result<R, BuildError> {
-        if !options.target.is_supported() {
-            return Err(not_supported(options.target));
-        }
         self.on_big_stack(|snapshot| {
             let analysis = snapshot.clean_analysis(root).map_err(BuildError::Errors)?;
             snapshot.contained(root, || work(snapshot, &analysis)).map_err(|it| BuildError::Errors(vec![*it]))?
@@ -241,24 +236,35 @@ pub fn generated_code(
     options: &BuildOptions,
     locate: &dyn Fn(Span) -> Option<Location>,
 ) -> Result<GeneratedCode, BuildError> {
-    let code = wgsl(analysis, function.map_or(Scope::Whole, Scope::Function), options);
+    let scope = function.map_or(Scope::Whole, Scope::Function);
+    let mut shown = GeneratedCode::default();
+    let mut append = |text: &str, mappings: &[typeshade_codegen::Mapping]| {
+        shown.text += if shown.text.is_empty() { "" } else { "\n" };
+        let start = shown.text.len() as u32;
+        shown.mappings.extend(
+            (mappings.iter().filter(|it| !it.source.is_generated()))
+                .filter_map(|it| Some(Mapping { generated: it.generated.shifted(start), source: locate(it.source)? })),
+        );
+        shown.text += text;
+    };
     match options.target {
         Target::Wgsl => {
-            let mappings = (code.shader.mappings.iter().filter(|it| !it.source.is_generated()))
-                .filter_map(|it| Some(Mapping { generated: it.generated, source: locate(it.source)? }))
-                .collect();
-            Ok(GeneratedCode { text: code.shader.text, mappings })
+            let shader = wgsl(analysis, scope, options).shader;
+            append(&shader.text, &shader.mappings);
+            Ok(shown)
+        }
+        Target::Glsl => {
+            glsl::files(analysis, scope, options.fp64_flavor)
+                .iter()
+                .for_each(|file| append(&file.text, &file.mappings));
+            Ok(shown)
         }
         Target::Reflect => {
+            let code = wgsl(analysis, scope, options);
             Ok(GeneratedCode { text: describe(analysis, &code, function, options), mappings: Vec::new() })
         }
-        other if !other.is_supported() => Err(not_supported(other)),
         other => Err(BuildError::Refused(format!("the `{}` target can be built, but not shown", other.name()))),
     }
-}
-
-fn not_supported(target: Target) -> BuildError {
-    BuildError::Refused(format!("the `{}` target is not supported yet", target.name()))
 }
 
 fn wgsl(analysis: &Analysis, scope: Scope, options: &BuildOptions) -> OneModule {

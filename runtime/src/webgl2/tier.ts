@@ -1,6 +1,101 @@
-import type { Tier } from '../tier.js';
+// The WebGL2 tier. `docs/webgl2.md` says how it works.
+
+import { byteLength } from '../bytes.js';
+import type { Call, Canvas } from '../call.js';
+import type { GpuPlan } from '../plan.js';
+import type { Outcome, Tier } from '../tier.js';
+import { WebGl2Backend } from './backend.js';
+import { defines } from './bindings.js';
+import { Context } from './context.js';
+import type { Pass } from './plan.js';
+
+/** A frame is opaque, and stays until the next draw. */
+const ATTRIBUTES: WebGLContextAttributes = {
+  alpha: false,
+  antialias: false,
+  depth: false,
+  preserveDrawingBuffer: true,
+};
+
+/** A canvas has a context of its own, whichever device draws to it. */
+const canvasBackends = new WeakMap<Canvas, WebGl2Backend>();
+
+function open(canvas: Canvas): WebGl2Backend | undefined {
+  const gl = (canvas as OffscreenCanvas).getContext('webgl2', ATTRIBUTES);
+  return gl ? new WebGl2Backend(new Context(gl)) : undefined;
+}
 
 /** Opens the tier, or says why this machine lacks it. */
 export function openWebGl2(): Tier | string {
-  return 'this runtime has no WebGL2 tier';
+  if (typeof OffscreenCanvas === 'undefined') return 'there is no OffscreenCanvas';
+  const backend = open(new OffscreenCanvas(1, 1));
+  return backend ? new WebGl2Tier(backend) : 'the browser gives no WebGL2 context';
+}
+
+class WebGl2Tier implements Tier {
+  readonly name = 'webgl2';
+  readonly lost: Promise<string>;
+
+  constructor(readonly backend: WebGl2Backend) {
+    this.lost = backend.context.lost;
+  }
+
+  refuse(call: Call): string | undefined {
+    const { webgl2 } = call.program;
+    if (typeof webgl2 === 'string') return webgl2;
+    const { context } = this.backend;
+    // The call must reject, and not go on without the data that was there.
+    if (context.isLost) return undefined;
+    const reasons = [
+      ...call.args.map((_, position) => this.#unfitArgument(call, position)),
+      ...webgl2.passes.map((pass) => this.#unfitPass(call, pass)),
+    ];
+    return context.isLost ? undefined : reasons.find(Boolean);
+  }
+
+  async run(call: Call): Promise<Outcome> {
+    const { canvas, program } = call;
+    const plan = program.webgl2 as GpuPlan<Pass>;
+    if (!canvas) return this.backend.run(call, plan);
+    const backend = canvasBackends.get(canvas) ?? open(canvas);
+    if (!backend) throw new TypeError(`${program.plan.name}: \`canvas\` already has another kind of context`);
+    canvasBackends.set(canvas, backend);
+    return backend.run(call, plan);
+  }
+
+  wait(): Promise<void> {
+    return this.backend.context.finish();
+  }
+
+  /** A page may have few contexts, so this one is not left to the garbage collector. */
+  dispose(): void {
+    this.backend.context.gl.getExtension('WEBGL_lose_context')?.loseContext();
+  }
+
+  #unfitArgument({ args, program: { plan } }: Call, position: number): string | undefined {
+    const [argument, { name }] = [args[position], plan.parameters[position]];
+    if (argument.kind === 'texture' && !argument.image) return `\`${name}\` is a Texture, and WebGL2 takes an image`;
+    if (argument.kind !== 'buffer') return undefined;
+    // An entry measures its buffers, and none is empty.
+    if (plan.kind !== 'kernel' && argument.layout.kind === 'array' && argument.length === 0) {
+      return `\`${name}\` is empty, and cannot be bound`;
+    }
+    const [bytes, limit] = [byteLength(argument.layout, argument.length), 4 * this.backend.context.capacity];
+    return bytes > limit ? `\`${name}\` takes ${bytes} bytes, and a texture here holds ${limit}` : undefined;
+  }
+
+  #unfitPass({ constants, program }: Call, { fold, maps, invocations, frame }: Pass): string | undefined {
+    const { context } = this.backend;
+    const changed = program.plan.overrides.find(
+      (it) => invocations?.fixed.includes(it.name) && constants[it.name] !== it.default,
+    );
+    if (changed)
+      return `\`${changed.name}\` shapes the workgroup, and WebGL2 takes only its default, ${changed.default}`;
+    if (invocations && invocations.layers > context.layers) {
+      return `an invocation keeps ${16 * invocations.layers} bytes between passes, and the limit is ${16 * context.layers}`;
+    }
+    const shaders = [fold?.slots, fold?.halve, ...maps.map((it) => it.shader), invocations?.shader, frame];
+    const programs = shaders.map((shader) => shader && context.program(shader.source, defines(shader, constants)));
+    return programs.find((it) => typeof it === 'string');
+  }
 }

@@ -84,6 +84,10 @@ impl<'c> Exports<'c> {
             if let Some(integer) = integer.filter(|&integer| Some(integer) != plan.gpu.as_ref()) {
                 members.push(format!("integerGpu: {}", literal(integer, 1)));
             }
+            members.push(match &self.float.webgl2[&id] {
+                Ok(plan) => format!("webgl2: {}", literal(plan, 1)),
+                Err(reason) => format!("webgl2: {}", quote(reason)),
+            });
             members.extend(self.host_functions(printer, plan));
             members.push(format!("arity: {}", plan.parameters.len() - signature.bindings.len()));
         } else {

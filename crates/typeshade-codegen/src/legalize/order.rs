@@ -368,7 +368,7 @@ impl Pass<'_> {
     }
 }
 
-fn needs_uniform_flow(special: Special) -> bool {
+pub(crate) fn needs_uniform_flow(special: Special) -> bool {
     special.is_implicit_sample()
         || special.is_class(BuiltinClass::Derivative)
         || special.is_class(BuiltinClass::Subgroup)

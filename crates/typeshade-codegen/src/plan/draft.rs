@@ -39,10 +39,26 @@ pub struct DraftPass {
     pub entry: FunctionId,
     /// For the pass that does the work of a loop.
     pub iterations: Option<Iterations>,
+    /// For a pass that folds.
+    pub level: Option<TreeLevel>,
+}
+
+/// One level of a reduction's tree, whatever lanes fold it. The expressions are as the pass reads them.
+#[derive(Clone, Debug)]
+pub struct TreeLevel {
+    /// The number of its slots.
+    pub count: Expr,
+    pub identity: Expr,
+    pub combine: Callee,
+    /// The array of every level's results.
+    pub results: Expr,
+    /// Where its slots start in `results`. Those of the first level come from the iterations.
+    pub input: Option<Expr>,
+    /// Where the total of its first block goes.
+    pub output: Expr,
 }
 
 #[derive(Clone, Debug)]
-#[allow(dead_code, reason = "the range is for back ends that write their own entry")]
 pub struct Iterations {
     /// The loop's position among those of the kernel function.
     pub index: usize,
@@ -84,7 +100,7 @@ impl Draft {
 
     pub fn add_pass(&mut self, entry: FunctionId, iterations: Option<Iterations>, comment: String) -> usize {
         self.comments.push(Comment { above: Some(entry), text: comment });
-        self.passes.push(DraftPass { entry, iterations });
+        self.passes.push(DraftPass { entry, iterations, level: None });
         self.passes.len() - 1
     }
 

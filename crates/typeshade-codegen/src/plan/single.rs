@@ -16,7 +16,7 @@ pub const RESULT: ValueName = ValueName::new_static("return");
 
 pub fn entry(signature: &Signature, id: FunctionId) -> Draft {
     let mut draft = with_bindings(signature);
-    draft.passes.push(DraftPass { entry: id, iterations: None });
+    draft.passes.push(DraftPass { entry: id, iterations: None, level: None });
     draft.dispatch(0, Workgroups::Caller);
     draft
 }

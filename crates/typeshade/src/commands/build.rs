@@ -38,10 +38,11 @@ pub fn run(args: &Build) -> Result<Exit, Failure> {
 }
 
 fn print(outputs: &[Output]) -> Result<(), Failure> {
-    for output in outputs {
+    for (position, output) in outputs.iter().enumerate() {
         if matches!(output.contents, Contents::Binary(_)) && std::io::stdout().is_terminal() {
             return Err(Failure::new("the output is binary: redirect it to a file, or give `--out-dir`"));
         }
+        console::write(if position > 0 { b"\n" } else { b"" })?;
         console::write(output.contents.as_bytes())?;
     }
     Ok(())

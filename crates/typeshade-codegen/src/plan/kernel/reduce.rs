@@ -17,7 +17,7 @@ use crate::plan::code::{
     Builder, Callee, Operand, assign, barrier, builtin, construct, either, literal, looping, returning, struct_type,
     type_name, update, when,
 };
-use crate::plan::draft::{global_of, values};
+use crate::plan::draft::{TreeLevel, global_of, values};
 use crate::plan::unit::{EntryBuilder, Position};
 
 const BLOCK: u32 = 256;
@@ -29,6 +29,7 @@ const LEVELS: usize = 4;
 const WORKGROUP_MEMORY: u64 = 16_384;
 
 /// What the passes of one loop's levels share.
+#[derive(Clone)]
 struct Tree {
     /// A slot: the one reduced variable, or a struct of them all.
     slot: Type,
@@ -84,6 +85,7 @@ impl Planner<'_> {
             format!("{}: runs the iterations, and folds each block of {BLOCK} by halves.", self.title(looped));
         let entry = self.level(looped, &tree, &first);
         let pass = self.draft.add_pass(entry, Some(bound.iterations(iteration.clone())), comment);
+        self.draft.passes[pass].level = Some(tree.described(&first, None));
         self.draft
             .dispatch(pass, Workgroups::Count { count: looped.value("count"), per: tree.per_workgroup(first.lanes) });
 
@@ -132,6 +134,7 @@ impl Planner<'_> {
         let entry = self.level(looped, tree, &level);
         let comment = format!("{}: folds the results of the level before, until one is left.", self.title(looped));
         let pass = self.draft.add_pass(entry, None, comment);
+        self.draft.passes[pass].level = Some(tree.described(&level, Some(args.clone().field(1))));
         for (level, resource) in resources {
             self.draft.rebound.insert((self.draft.steps.len(), global_of(&args)), resource);
             let count = looped.value(&format!("count{level}"));
@@ -243,6 +246,11 @@ impl Planner<'_> {
 }
 
 impl Tree {
+    fn described(&self, level: &Level, input: Option<Expr>) -> TreeLevel {
+        let Self { identity, combine, results, .. } = self.clone();
+        TreeLevel { count: level.count.clone(), identity, combine, results, input, output: level.output.clone() }
+    }
+
     const fn per_workgroup(&self, lanes: u32) -> u32 {
         self.workgroup / lanes * BLOCK
     }

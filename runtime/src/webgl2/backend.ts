@@ -1,0 +1,118 @@
+// The steps of a plan, on one WebGL2 context.
+
+import type { Argument, Call, Constants, Triple } from '../call.js';
+import { runPlan } from '../driver.js';
+import type { Backend } from '../driver.js';
+import { MAX_WORKGROUPS } from '../plan.js';
+import type { GpuPlan, Space } from '../plan.js';
+import type { Outcome } from '../tier.js';
+import { bind } from './bindings.js';
+import type { Handle, Scene } from './bindings.js';
+import { Uniforms, Words } from './buffers.js';
+import type { Buffer } from './buffers.js';
+import type { Context } from './context.js';
+import { runInvocations } from './invocations.js';
+import type { Fold, Pass, Shader } from './plan.js';
+
+/** The slots in one block of a reduction's tree. */
+const BLOCK = 256;
+
+export class WebGl2Backend implements Backend<Buffer, Handle, Pass> {
+  /** Those of the running call, by the author's names. */
+  #constants: Constants = {};
+  readonly #images: WebGLTexture[] = [];
+
+  constructor(readonly context: Context) {}
+
+  async run(call: Call, plan: GpuPlan<Pass>): Promise<Outcome> {
+    const { context } = this;
+    const before = context.draws;
+    context.checkAlive();
+    this.#constants = call.constants;
+    try {
+      const { result } = await runPlan(this, call, plan);
+      context.gl.flush();
+      context.checkAlive();
+      return { result, dispatches: context.draws - before, submissions: 0 };
+    } finally {
+      this.#images.splice(0).forEach((texture) => context.gl.deleteTexture(texture));
+    }
+  }
+
+  createBuffer(size: number, bytes: Uint8Array | undefined, space: Space): Buffer {
+    const data = bytes && new Uint32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
+    if (data && space === 'uniform') return new Uniforms(this.context, data);
+    const words = new Words(this.context, size / 4);
+    if (data) words.write(data);
+    return words;
+  }
+
+  /** Only counts are copied, which the host is about to read anyway. */
+  copy(from: Buffer, fromOffset: number, to: Buffer, toOffset: number, size: number): void {
+    const words = (to as Words).read((toOffset + size) / 4);
+    words.set((from as Words).read((fromOffset + size) / 4).subarray(fromOffset / 4), toOffset / 4);
+    (to as Words).write(words);
+  }
+
+  async read(buffer: Buffer, size: number): Promise<ArrayBuffer> {
+    await this.context.finish();
+    return (buffer as Words).read(size / 4).buffer;
+  }
+
+  destroy(buffer: Buffer): void {
+    buffer.destroy();
+  }
+
+  handle(argument: Argument | undefined): Handle {
+    if (argument?.kind === 'sampler') return argument;
+    const { gl } = this.context;
+    const texture = this.context.texture(gl.TEXTURE_2D);
+    this.#images.push(texture);
+    const { image } = argument as { image: TexImageSource };
+    gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA8, gl.RGBA, gl.UNSIGNED_BYTE, image);
+    return { kind: 'image', texture };
+  }
+
+  dispatch(pass: Pass, resources: (Buffer | Handle)[], workgroups: Triple | Buffer): void {
+    const scene = { context: this.context, resources, constants: this.#constants };
+    const grid = Array.isArray(workgroups) ? workgroups : ([...(workgroups as Words).read(3)] as Triple);
+    // As on WebGPU, an indirect count above the limit runs nothing.
+    if (grid.includes(0) || (grid !== workgroups && Math.max(...grid) > MAX_WORKGROUPS)) return;
+    const totals = pass.fold && fold(scene, pass.fold, grid[0] * grid[1]);
+    try {
+      for (const { shader, target } of pass.maps) {
+        const program = bind(scene, shader);
+        if (totals) program.texture('ts_slots', totals.texture);
+        (resources[shader.bindings[target].resource] as Words).redraw();
+      }
+      if (pass.invocations) runInvocations(scene, pass.invocations, grid);
+      if (pass.frame) drawFrame(scene, pass.frame);
+    } finally {
+      totals?.destroy();
+    }
+  }
+}
+
+/** Draws `blocks` blocks of slots, and halves them until each is one. */
+function fold(scene: Scene, { slots, halve, words }: Fold, blocks: number): Words {
+  const values = new Words(scene.context, blocks * BLOCK * words);
+  bind(scene, slots);
+  values.target();
+  scene.context.cover();
+  const program = bind(scene, halve);
+  for (let half = BLOCK / 2; half >= 1; half /= 2) {
+    program.texture('ts_slots', values.texture);
+    program.uint('ts_half', half);
+    values.redraw(blocks * half * words);
+  }
+  return values;
+}
+
+function drawFrame(scene: Scene, shader: Shader): void {
+  const { gl } = scene.context;
+  gl.uniform1f(bind(scene, shader).location('ts_height'), gl.drawingBufferHeight);
+  gl.bindFramebuffer(gl.FRAMEBUFFER, null);
+  gl.viewport(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight);
+  gl.clear(gl.COLOR_BUFFER_BIT);
+  scene.context.cover();
+}

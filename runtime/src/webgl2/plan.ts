@@ -1,0 +1,46 @@
+// The passes of a WebGL2 plan, as `crates/typeshade-codegen/src/webgl2/format.rs` defines and explains them.
+
+export interface Pass {
+  fold?: Fold;
+  maps: { shader: Shader; target: number }[];
+  invocations?: Invocations;
+  frame?: Shader;
+}
+
+export interface Fold {
+  slots: Shader;
+  halve: Shader;
+  words: number;
+}
+
+export interface Invocations {
+  shader: Shader;
+  size: number;
+  fixed: string[];
+  layers: number;
+  logEntries: number;
+  requests: Request[];
+}
+
+export type Request = { kind: 'barrier' | 'flush' } | AtomicRequest;
+
+export interface AtomicRequest {
+  kind: 'atomic';
+  function: string;
+  memory: number;
+  isSigned: boolean;
+}
+
+export interface Shader {
+  source: string;
+  bindings: Binding[];
+  overrides: { name: string; macro: string }[];
+}
+
+export type Binding = { name: string; resource: number } & (
+  | { kind: 'block'; block: string }
+  | { kind: 'words'; words: string; written: number | null }
+  | { kind: 'workgroup'; words: number; written: number }
+  | { kind: 'texture' }
+  | { kind: 'sampler'; textures: string[] }
+);
