@@ -6,12 +6,12 @@ use typeshade_codegen::js;
 use typeshade_diagnostics::{FileId, Span};
 use typeshade_syntax::doc_comment;
 
-use crate::{BuildError, BuildOptions, GeneratedCode, Mapping, Snapshot, source};
+use crate::{BuildError, GeneratedCode, Mapping, Snapshot, source};
 
 impl Snapshot {
     /// The view of `root`. Its mappings lead from the name in each declaration to the name in the source.
     pub fn host_view(&self, root: FileId) -> Result<GeneratedCode, BuildError> {
-        self.generate(root, &BuildOptions::default(), |snapshot, analysis| {
+        self.generate(root, |snapshot, analysis| {
             let view = js::view(analysis, &source::name(snapshot.path(root)), &|name| snapshot.documentation(name));
             let mappings =
                 view.mappings.iter().map(|it| Mapping { generated: it.generated, source: snapshot.locate(it.source) });

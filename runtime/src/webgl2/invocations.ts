@@ -51,7 +51,7 @@ export function runInvocations(scene: Scene, pass: Invocations, grid: Triple): v
   const atOnce = Math.max(Math.floor(BATCH_WORDS / (4 * pass.layers * pass.size + (shared?.words ?? 0))), 1);
   const memories: Words[] = [];
   for (const binding of pass.shader.bindings) {
-    if (binding.kind === 'words' && binding.written !== null) {
+    if (binding.kind === 'words' && binding.written !== undefined) {
       memories[binding.written] = scene.resources[binding.resource] as Words;
     }
   }

@@ -39,7 +39,7 @@ export interface Shader {
 
 export type Binding = { name: string; resource: number } & (
   | { kind: 'block'; block: string }
-  | { kind: 'words'; words: string; written: number | null }
+  | { kind: 'words'; words: string; written?: number }
   | { kind: 'workgroup'; words: number; written: number }
   | { kind: 'texture' }
   | { kind: 'sampler'; textures: string[] }
