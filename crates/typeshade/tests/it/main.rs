@@ -5,6 +5,7 @@ mod cli;
 mod codegen;
 mod fixtures;
 mod format;
+mod generated;
 mod gpu;
 mod interpreter;
 mod kernels;
