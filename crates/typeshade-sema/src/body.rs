@@ -11,8 +11,8 @@ use typeshade_syntax::ast::{ExprId, FunctionId, PatternId};
 use crate::{Db, DefId, Instance, StructTy, Ty};
 
 /// Checks an instance.
-pub fn body<'db>(_db: &'db dyn Db, _instance: &Instance) -> &'db Body {
-    todo!()
+pub fn body<'db>(db: &'db dyn Db, instance: &Instance) -> &'db Body {
+    crate::infer::checked_body(db, instance.clone(), ())
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -92,7 +92,7 @@ pub struct Local {
     pub kind: LocalKind,
     /// The local function or arrow that declares it, or `None` for the instance itself.
     pub owner: Option<FunctionId>,
-    /// Whether anything but its declaration assigns it whole.
+    /// Whether anything but its declaration assigns it whole, or writes a part of a `const` that holds a value.
     pub is_reassigned: bool,
     pub is_read: bool,
 }

@@ -8,13 +8,24 @@
 pub mod body;
 pub mod db;
 pub mod decl;
-pub mod scope;
-pub mod ty;
-
-pub use db::{Database, Db, DefId, Imports};
-pub use ty::{Instance, StructTy, Ty};
+mod infer;
+pub mod limits;
 pub mod link;
 pub mod lower;
+mod resolve;
+pub mod scope;
 pub mod spelling;
 pub mod stdlib;
 pub mod surface;
+pub mod ty;
+
+pub use db::{Database, Db, DefId, Imports};
+pub use infer::{GLOBAL_CONSTANTS, MATH_CONSTANTS, MATH_FUNCTIONS};
+pub use resolve::{TYPE_NAMES, numeric_type};
+pub use ty::{Instance, StructTy, Ty};
+
+/// Runs a query that may ask for others of its kind without a bound, as a long chain of aliases or of inferred results
+/// makes it. One declaration is only as deep as the parser's limits allow, and that fits the room that is kept.
+pub(crate) fn with_stack<T>(run: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(typeshade_syntax::STACK_SIZE / 2, typeshade_syntax::STACK_SIZE, run)
+}
