@@ -14,5 +14,6 @@ mod lsp;
 mod objects;
 mod programs;
 mod project;
+mod rule_pages;
 mod support;
 mod surface;

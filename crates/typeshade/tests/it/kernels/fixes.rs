@@ -1,0 +1,190 @@
+//! Each quick fix removes its finding, and leaves the values as they were.
+
+use serde_json::{Value as Json, json};
+use typeshade_compiler::Tier;
+
+use crate::support::check;
+
+/// Fixes the function `f`, and gives the new text.
+#[track_caller]
+fn fixed(rule: &str, source: &str, args: &Json) -> String {
+    let before = check(source);
+    let text = before.fixed(rule);
+    let after = check(&text);
+    assert!(
+        after.problems().is_empty() && after.findings.iter().all(|it| it.rule.name() != rule),
+        "{text}\n{}",
+        after.render()
+    );
+    assert!(after.verdicts("f").runs(Tier::WebGpu), "{text}");
+    let expected = before.run_cpu("f", args.clone());
+    for outcome in [Some(after.run_cpu("f", args.clone())), after.run_gpu("f", args.clone())].into_iter().flatten() {
+        assert_eq!((&outcome.result, &outcome.written), (&expected.result, &expected.written), "{text}");
+    }
+    let windows = check(&source.replace('\n', "\r\n")).fixed(rule);
+    assert_eq!(windows, text.replace('\n', "\r\n"));
+    text
+}
+
+#[track_caller]
+fn assert_no_fix(rule: &str, source: &str) {
+    let checked = check(source);
+    assert!(checked.finding(rule).fixes.is_empty(), "{}", checked.render());
+}
+
+/// A loop over `xs` that may write `s`, which is returned.
+fn over_elements(ty: &str, body: &str) -> String {
+    format!(
+        "export function f(xs: array<{ty}>): {ty} {{\n  let s: {ty} = 4;\n  for (const x of xs) {{\n    {body}\n  }}\n  return s;\n}}"
+    )
+}
+
+#[test]
+fn a_write_becomes_a_reduction() {
+    for (ty, body, wanted) in [
+        ("f32", "if (x > s) {\n      s = x;\n    }", "s = max(s, x);"),
+        ("f32", "if (s >= x * 2) s = x * 2;", "s = min(s, x * 2);"),
+        ("u32", "s = x < s ? x : s;", "s = min(s, x);"),
+        ("i32", "s = s > (x + 1) ? s : (x + 1)", "s = max(s, x + 1)"),
+        ("i32", "if (x === 1) s = max(s, 5); else if (x > s) s = x;", "else s = max(s, x);"),
+        ("f32", "s -= x;", "s += -x;"),
+        ("f32", "s -= -x;", "s += x;"),
+        ("f32", "s -= x ** 0 - 2 * x;", "s += -(x ** 0 - 2 * x);"),
+        ("i32", "s = s - (x - 1);", "s += -(x - 1);"),
+        ("i32", "if (x > 2) s++; else s--;", "if (x > 2) s++; else s += -1;"),
+        ("u32", "s -= x + 1;", "s += 0 - (x + 1);"),
+    ] {
+        let text = fixed("reduction-shape", &over_elements(ty, body), &json!({ "xs": [3, 1, 9, 2] }));
+        assert!(text.contains(&format!("{wanted}\n")), "{text}");
+    }
+}
+
+#[test]
+fn only_a_fix_that_keeps_every_result_is_safe() {
+    let is_safe = |ty| check(&over_elements(ty, "s -= x;")).finding("reduction-shape").fixes[0].is_safe;
+    assert!(is_safe("i32") && !is_safe("f32"));
+}
+
+#[test]
+fn a_write_that_is_no_reduction_gets_no_fix() {
+    for body in [
+        "if (x > s) s = x + 1;",
+        "s -= s * x;",
+        "s -= x; s *= 2;",
+        "if (x > s) s = x; if (x < s) s = x;",
+        "if (x > s) { /* kept */ s = x; }",
+        "s = x;",
+    ] {
+        assert_no_fix("reduction-shape", &over_elements("f32", body));
+    }
+    assert_no_fix(
+        "reduction-shape",
+        "export function f(xs: array<f32>): f32 { return xs.reduce((s, x) => s - x, 0.); }",
+    );
+}
+
+#[test]
+fn one_fix_covers_every_variable_and_avoids_their_names() {
+    let source = "export function f(xs: array<i32>): i32 {
+  let min: i32 = 99;
+  let max: i32 = 0;
+  for (const x of xs) {
+    if (x < min) min = x;
+    if (x > max) max = x;
+  }
+  return max - min;
+}";
+    let text = fixed("reduction-shape", source, &json!({ "xs": [3, -1, 9] }));
+    assert!(text.contains("min = Math.min(min, x);\n    max = Math.max(max, x);"), "{text}");
+}
+
+#[test]
+fn a_write_becomes_a_scatter_or_gets_a_constant_index() {
+    for (body, wanted) in [
+        ("out[k] = out[k] + 2;", "out[k] += 2;"),
+        ("out[k] -= 1;", "out[k] += -1;"),
+        ("if (i > out[k]) out[k] = i;", "out[k] = max(out[k], i);"),
+        ("let at = 3 - i; out[at] = k;", "const at = 3 - i;"),
+    ] {
+        let source =
+            format!("export function f(keys: array<i32>, out: array<i32>) {{ keys.forEach((k, i) => {{ {body} }}); }}");
+        let text = fixed("write-own-element", &source, &json!({ "keys": [1, 1, 0, 1], "out": [5, 0, 0, 0] }));
+        assert!(text.contains(wanted), "{text}");
+    }
+}
+
+#[test]
+fn scratch_variables_move_into_the_loop() {
+    let source = "export function f(xs: array<f32>) {
+  let square = 0;
+  let sign: f32;
+  // The counter of the inner loop.
+  let j: u32 = 0;
+  for (let i: u32 = 0; i < xs.length; i++) {
+    square = xs[i] * xs[i];
+    if (xs[i] < 0) {
+      sign = -1;
+    } else {
+      sign = 1;
+    }
+    for (j = 0; j < 2; j++) xs[i] += sign * square;
+  }
+}";
+    insta::assert_snapshot!(fixed("reduction-shape", source, &json!({ "xs": [3, -2] })));
+}
+
+#[test]
+fn a_variable_that_carries_a_value_stays_outside() {
+    for body in
+        ["xs[i] = t; t = 1;", "if (i > 0) t = 1; xs[i] = t;", "for (let j: u32 = 0; j < i; j++) t = 1; xs[i] = t;"]
+    {
+        let source = format!(
+            "export function f(xs: array<f32>) {{ let t: f32 = 0; for (let i: u32 = 0; i < 4; i++) {{ {body} }} }}"
+        );
+        assert_no_fix("reduction-shape", &source);
+    }
+}
+
+fn grid(outer: &str, prefix: &str, inner: &str, body: &str) -> String {
+    let [outer, inner] = [outer, inner].map(|axis| {
+        let bound = if axis == "x" { "w" } else { "h" };
+        format!("for (let {axis}: u32 = 0; {axis} < {bound}; {axis}++)")
+    });
+    format!("export function f(w: u32, h: u32, out: array<u32>) {{\n  {outer} {{\n{prefix}    {inner} {body}\n  }}\n}}")
+}
+
+#[test]
+fn a_grid_is_flattened() {
+    let args = json!({ "w": 3, "h": 2, "out": [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12] });
+    let rows = "    // One row.\n    const row = y * w;\n    const shade = y * 10;\n";
+    let body = "{\n      if (x === 1) {\n        continue;\n      }\n\n      out[row + x] += shade; // in place\n    }";
+    let channels = "{\n      const at = (y * w + x) * 2;\n      out[at] = x;\n      out[at + 1] = y;\n    }";
+    let texts = [
+        fixed("nested-grid", &grid("y", rows, "x", body), &args),
+        fixed("nested-grid", &grid("y", "", "x", "out[x + w * y] = 7;"), &args),
+        fixed("write-own-element", &grid("x", "", "y", "{ out[y * w + x] = x * 10 + y; }"), &args),
+        fixed("write-own-element", &grid("y", "", "x", channels), &args),
+    ];
+    insta::assert_snapshot!(texts.join("\n\n"));
+}
+
+#[test]
+fn a_grid_of_texels_is_flattened() {
+    let source = grid("y", "", "x", "textureStore(out, vec2u(x, y), vec4u(x + 10 * y));")
+        .replace("array<u32>", r#"texture_storage_2d<"r32uint", "write">"#);
+    let text = fixed("write-own-element", &source, &json!({ "w": 3, "h": 2, "out": { "width": 3, "height": 2 } }));
+    assert!(text.contains("const x = cell % w;\n    const y = cell / w;"), "{text}");
+}
+
+#[test]
+fn a_row_whose_cells_depend_on_each_other_stays_whole() {
+    for (prefix, body) in [
+        ("let total: u32 = 0;", "{ total += x; out[y * w + x] = total; }"),
+        ("", "{ if (out[y * w + x] === 0) break; out[y * w + x] = 1; }"),
+        ("", "{ for (let k: u32 = 0; k < w; k++) out[y * w + x] += out[y * w + k]; }"),
+        ("const v = y;", "{ const v = x; out[y * w + x] = v; }"),
+    ] {
+        let checked = check(&grid("y", prefix, "x", body));
+        assert!(checked.assert_clean().findings.iter().all(|it| it.rule.name() != "nested-grid"), "{body}");
+    }
+}
