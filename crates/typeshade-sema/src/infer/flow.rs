@@ -208,7 +208,16 @@ impl Checker<'_> {
         let [yes, no] = self.test(left);
         let (goes_on, decided) = if op == BinaryOp::And { (yes, no) } else { (no, yes) };
         self.flow = goes_on;
+        let reported = self.resolver.findings.diagnostics.len();
         let mut flows = self.guarded((op == BinaryOp::And).then_some(left), |it| it.test(right));
+        // Two operands that are no `bool` are one mistake, the choice of the operator.
+        let diagnostics = &mut self.resolver.findings.diagnostics;
+        if let [.., first, second] = &diagnostics[reported.saturating_sub(1)..]
+            && [first.at.range, second.at.range] == [self.item[left].range, self.item[right].range]
+            && first.message == second.message
+        {
+            diagnostics.pop();
+        }
         flows[usize::from(op == BinaryOp::And)].merge(decided);
         flows
     }

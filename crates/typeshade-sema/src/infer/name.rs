@@ -144,12 +144,8 @@ impl Checker<'_> {
             Symbol::Def(..) => "a class",
             Symbol::Namespace(..) | Symbol::Module(_) => "a namespace",
         };
-        self.refuse(
-            Rule::UnknownName,
-            expr,
-            format!("`{}` is {what}, not a value", name.text),
-            "use one of its members",
-        )
+        let rule = if let Symbol::Module(_) = symbol { Rule::Import } else { Rule::UnknownName };
+        self.refuse(rule, expr, format!("`{}` is {what}, not a value", name.text), "use one of its members")
     }
 
     /// A top-level variable or a static field.

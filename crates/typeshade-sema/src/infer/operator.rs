@@ -66,7 +66,7 @@ impl Checker<'_> {
             let [yes, no] = self.logical(op, left, right);
             self.flow = yes;
             self.flow.merge(no);
-            return Ty::BOOL;
+            return if self.ty(left).is_error() || self.ty(right).is_error() { Ty::Error } else { Ty::BOOL };
         }
         if op == BinaryOp::Coalesce {
             return self.coalesce(expr, left, right, hint);

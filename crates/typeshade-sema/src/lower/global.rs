@@ -44,7 +44,8 @@ fn lower_global(db: &dyn Db, def: DefId, _unit: ()) -> Option<LoweredGlobal> {
         uses.inlined.insert(instance);
         Some(value)
     };
-    let lowered_ty = lower_type(db, &ty);
+    // An optional here has been reported, and its hidden fields are not the author's to mend.
+    let lowered_ty = if decl::facts(db, &ty).has_optional { ir::Type::Invalid } else { lower_type(db, &ty) };
     let lowered = match kind {
         GlobalKind::OpenConstant { .. } | GlobalKind::Refused => return None,
         GlobalKind::Constant | GlobalKind::Static => {
