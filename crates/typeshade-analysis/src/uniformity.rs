@@ -12,7 +12,7 @@ use typeshade_ir::{Builtin, BuiltinClass, DerivativeUniformity, FunctionId, Modu
 
 use self::class::{Class, Flow, Level};
 use self::summary::{Operation, Site, Summary};
-use crate::Effects;
+use crate::{Analysis, Effects};
 use crate::effects::Special;
 use crate::stages::stages_of;
 
@@ -58,6 +58,14 @@ pub fn check(module: &Module, effects: &Effects, diagnostics: &mut Vec<Diagnosti
             }
         }
     }
+}
+
+/// Whether a program would be refused without its `@diagnostic`.
+pub fn needs_filter(analysis: &Analysis) -> bool {
+    let module = Module { derivative_uniformity: DerivativeUniformity::Required, ..analysis.module.clone() };
+    let mut diagnostics = Vec::new();
+    check(&module, &analysis.effects, &mut diagnostics);
+    !diagnostics.is_empty()
 }
 
 fn takes_derivatives(builtin: Builtin) -> bool {

@@ -1,5 +1,6 @@
 //! Findings and tier verdicts. Nothing here generates code.
 
+use std::cell::LazyCell;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -7,10 +8,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use rustc_hash::FxHashSet;
 use salsa::Cancelled;
 use serde_json::{Value as Json, json};
-use typeshade_analysis::{Analysis, Options, analyze, tiers};
+use typeshade_analysis::{Analysis, Options, analyze, tiers, uniformity};
 use typeshade_diagnostics::{Diagnostic, FileId, Location, Severity, TextRange};
 use typeshade_sema::db::File;
-use typeshade_sema::{Db, link};
+use typeshade_sema::{Db, link, spelling};
 
 use crate::snapshot::Quotes;
 use crate::{GpuTier, Origin, Snapshot, Tier, Verdicts, policy, source};
@@ -147,11 +148,19 @@ impl Snapshot {
                 if let Some(tier) = required.filter(|_| !findings.iter().any(Finding::is_error)) {
                     findings.extend(self.located(policy::lost_tier(&compiled.analysis, tier).iter()));
                 }
+                findings.extend(self.hints(file, root, &compiled.analysis));
             }
             findings.retain_mut(|finding| policy::admit(self, finding));
             findings
         };
         self.contained(file, judged).unwrap_or_else(|failure| vec![*failure])
+    }
+
+    fn hints(&self, file: FileId, root: FileId, analysis: &Analysis) -> impl Iterator<Item = Finding> {
+        let is_needed = LazyCell::new(|| uniformity::needs_filter(analysis));
+        let objects = self.config(root).objects.unwrap_or_default();
+        let hints = spelling::hints(self.db(), file, &spelling::Context { objects, needs_diagnostic_filter: &|| *is_needed });
+        hints.into_iter().map(move |hint| hint.map(|range| Location { file, range }))
     }
 
     fn located<'a>(&self, diagnostics: impl Iterator<Item = &'a Diagnostic>) -> Vec<Finding> {

@@ -15,5 +15,6 @@ mod objects;
 mod programs;
 mod project;
 mod rule_pages;
+mod spelling;
 mod support;
 mod surface;
