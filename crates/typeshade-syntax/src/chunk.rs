@@ -7,7 +7,7 @@ use typeshade_diagnostics::{Diagnostic, TextRange};
 
 use crate::ast::{Decl, DeclKind, Item, Modifiers, Name};
 use crate::convert::{self, SpecialNames};
-use crate::draft::{Draft, PLACEHOLDER};
+use crate::draft::Draft;
 use crate::recover::{self, Reading};
 use crate::scanner::{TokenKind, tokens};
 use crate::split::{is_declaration_keyword, is_naming_keyword};
@@ -42,17 +42,12 @@ pub(crate) enum StatementKind {
     },
 }
 
-/// `hole` is an offset at which a name is known to be missing.
-pub(crate) fn parse(text: &str, needs_gauge: bool, declared: SpecialNames, hole: Option<u32>) -> Content {
+pub(crate) fn parse(text: &str, needs_gauge: bool, declared: SpecialNames) -> Content {
     if needs_gauge && let Some(excess) = gauge::excess(text) {
         let statements = Vec::from_iter(stand_in(text));
         return Content { statements, diagnostics: vec![excess], ..Content::default() };
     }
     let mut reading = Reading { draft: Draft::new(text), tree: None, diagnostics: Vec::new(), broken: Vec::new() };
-    if let Some(hole) = hole {
-        reading.draft.insert(hole, PLACEHOLDER);
-        reading.broken.push(TextRange::empty(hole));
-    }
     match swc::parse(reading.draft.text()) {
         Ok(tree) => reading.tree = Some(tree),
         Err(error) => recover::repair(&mut reading, text, error),

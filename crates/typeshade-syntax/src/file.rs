@@ -28,10 +28,6 @@ impl Chunk {
     fn range(&self) -> TextRange {
         TextRange::new(self.start, self.start + self.length)
     }
-
-    fn parse_again(&mut self, text: &str, declared: SpecialNames, hole: Option<u32>) {
-        self.content = Arc::new(chunk::parse(self.range().slice(text), self.needs_gauge, declared, hole));
-    }
 }
 
 /// Parses `text`. It never fails: what cannot be read becomes a hole and a diagnostic.
@@ -58,31 +54,10 @@ pub fn reparse(old: &SourceFile, text: Arc<str>) -> SourceFile {
     let declared = declared_names(&chunks);
     for chunk in &mut chunks {
         if chunk.content.calls & declared != chunk.content.assumes {
-            chunk.parse_again(&text, declared, None);
+            chunk.content = Arc::new(chunk::parse(chunk.range().slice(&text), chunk.needs_gauge, declared));
         }
     }
     assemble(text, chunks)
-}
-
-/// The tree for completion at `offset`. After a `.`, the member has an empty name even where TypeScript would take
-/// one from the next line. The result has the text and offsets of `file`.
-pub fn parse_at_cursor(file: &SourceFile, offset: u32) -> SourceFile {
-    let Some(index) = file.chunks.iter().position(|it| it.start < offset && offset <= it.range().end) else {
-        return file.clone();
-    };
-    let (text, offset) = (file.chunks[index].range().slice(&file.text), offset - file.chunks[index].start);
-    let code: Vec<_> = tokens(text).filter(|token| !token.is_comment()).collect();
-    let (before, after) = code.split_at(code.partition_point(|token| token.range.start < offset));
-    let dot = before.last().filter(|token| matches!(token.range.slice(text), "." | "?."));
-    let Some(dot) =
-        dot.filter(|_| after.first().is_some_and(|next| next.indent.is_some() && next.range.start > offset))
-    else {
-        return file.clone();
-    };
-    let mut chunks = file.chunks.clone();
-    chunks[index].parse_again(&file.text, declared_names(&file.chunks), Some(dot.range.end));
-    // The result is no parse of its text, so a later edit must not build on it.
-    SourceFile { chunks: Vec::new(), ..assemble(file.text.clone(), chunks) }
 }
 
 fn declared_names(chunks: &[Chunk]) -> SpecialNames {
@@ -108,7 +83,7 @@ fn read_chunks(old: &SourceFile, text: &str) -> Vec<Chunk> {
         let extent = first_chunk(rest)?;
         let content = match earlier.filter(|it| it.length == extent.end && it.needs_gauge == extent.needs_gauge) {
             Some(chunk) => chunk.content.clone(),
-            None => Arc::new(chunk::parse(&rest[..extent.end as usize], extent.needs_gauge, declared, None)),
+            None => Arc::new(chunk::parse(&rest[..extent.end as usize], extent.needs_gauge, declared)),
         };
         Some(Chunk { start, length: extent.end, lookahead: extent.looked_to, needs_gauge: extent.needs_gauge, content })
     };

@@ -18,6 +18,6 @@ mod swc;
 mod tests;
 
 pub use ast::SourceFile;
-pub use file::{parse, parse_at_cursor, reparse};
+pub use file::{parse, reparse};
 pub use limits::{STACK_SIZE, on_big_stack};
 pub use scanner::{Token, TokenKind, Tokens, doc_comment, has_directive, tokens};

@@ -7,7 +7,7 @@ use typeshade_diagnostics::TextRange;
 
 use super::{SAMPLE, diagnostics, has_syntax_error, parse};
 use crate::ast::{ExprKind, StmtKind};
-use crate::{SourceFile, parse_at_cursor, tokens};
+use crate::{SourceFile, tokens};
 
 /// Each declaration and each statement that holds no other: its line, and the name of the item that it is in.
 fn outline(file: &SourceFile) -> BTreeSet<(usize, &str)> {
@@ -194,12 +194,11 @@ fn a_function_of_nothing_but_mistakes_keeps_its_signature() {
 }
 
 #[test]
-fn the_cursor_after_a_dot_has_a_member_with_no_name() {
-    for next_line in ["max(1., 2.);", "before = 3.;", "return before;", "if (true) {}"] {
+fn a_dot_that_ends_a_line_gives_a_member_with_no_name() {
+    for next_line in ["let x = 1.;", "return before;", "if (true) {}"] {
         let file = parse(&in_function(&format!("p.\n  {next_line}")));
         let cursor = file.text.find("p.\n").unwrap() as u32 + 2;
-        let tree = parse_at_cursor(&file, cursor);
-        let placed = &tree.items[0];
+        let placed = &file.items[0];
         let names = placed.item.exprs.values().filter_map(|expr| match &expr.kind {
             ExprKind::Member { name, .. } => Some((name.text.as_str(), name.range.shifted(placed.range.start))),
             _ => None,

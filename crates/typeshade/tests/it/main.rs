@@ -6,6 +6,7 @@ mod codegen;
 mod fixtures;
 mod format;
 mod generated;
+mod fuzz;
 mod gpu;
 mod interpreter;
 mod kernels;
