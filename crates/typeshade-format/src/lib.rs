@@ -37,7 +37,7 @@ pub fn format(text: &str, style: FormatStyle) -> Result<String, Refusal> {
     // The thread is new, so a panic of dprint leaves nothing behind in its thread-local state.
     on_big_stack(|| {
         let tree = parse(text.into());
-        if let Some(refusal) = unreadable(&tree) {
+        if let Some(refusal) = unreadable(&tree).or_else(|| layout::too_deep(text)) {
             return Err(refusal);
         }
         let (mark, code) = text.split_at(if text.starts_with('\u{feff}') { 3 } else { 0 });

@@ -3,16 +3,13 @@
 use typeshade_compiler::FormatStyle;
 use typeshade_syntax::{Token, TokenKind, tokens};
 
-use crate::layout::IGNORE_COMMENT;
+use crate::layout::tokens_with_ignored;
 
 pub fn fill_lists(text: &str, style: FormatStyle) -> String {
     let all: Vec<Token> = tokens(text).collect();
     let (mut filled, mut copied) = (String::with_capacity(text.len()), 0);
-    let mut is_ignored = false;
-    for (index, token) in all.iter().enumerate() {
-        let word = token.range.slice(text);
-        is_ignored = (is_ignored && word != ";") || (token.is_comment() && word.contains(IGNORE_COMMENT));
-        if word != "[" || is_ignored {
+    for (index, (token, is_ignored)) in tokens_with_ignored(text).enumerate() {
+        if token.range.slice(text) != "[" || is_ignored {
             continue;
         }
         let rest = &all[index + 1..];

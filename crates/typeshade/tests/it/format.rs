@@ -107,3 +107,12 @@ fn standard_input_takes_the_style_of_its_folder() {
     let ran = sandbox.run_with_input(&["fmt", "--stdin-filename", "lib/a.shade.ts"], MESSY);
     assert_eq!(ran.stdout, TIDY.replace('"', "'").replace(';', "").replace("  ", "\t"));
 }
+
+#[test]
+fn a_statement_that_nests_too_deeply_needs_an_ignore_comment() {
+    let statement = format!("const a = {}1.{};\n", "max(0.123456, ".repeat(40), ")".repeat(40));
+    let format = |text: &str| Sandbox::new(&[]).run_with_input(&["fmt", "-"], text);
+    assert!(format(&format!("{TIDY}{statement}")).stderr.contains("nests too deeply"));
+    let ignored = format!("{TIDY}// prettier-ignore\n{statement}");
+    assert_eq!(format(&ignored).stdout, ignored);
+}
