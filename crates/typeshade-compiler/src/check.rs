@@ -159,7 +159,8 @@ impl Snapshot {
     fn hints(&self, file: FileId, root: FileId, analysis: &Analysis) -> impl Iterator<Item = Finding> {
         let is_needed = LazyCell::new(|| uniformity::needs_filter(analysis));
         let objects = self.config(root).objects.unwrap_or_default();
-        let hints = spelling::hints(self.db(), file, &spelling::Context { objects, needs_diagnostic_filter: &|| *is_needed });
+        let hints =
+            spelling::hints(self.db(), file, &spelling::Context { objects, needs_diagnostic_filter: &|| *is_needed });
         hints.into_iter().map(move |hint| hint.map(|range| Location { file, range }))
     }
 

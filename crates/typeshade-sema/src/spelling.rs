@@ -34,7 +34,13 @@ pub struct Context<'a> {
 pub fn hints(db: &dyn Db, file: FileId, context: &Context<'_>) -> Vec<Hint> {
     let tree = tree(db, file);
     let sites: Vec<Site<'_>> = (tree.items.iter())
-        .map(|placed| Site { db, tree, anchor: Anchor { file, item: placed.key }, start: placed.range.start, item: &placed.item })
+        .map(|placed| Site {
+            db,
+            tree,
+            anchor: Anchor { file, item: placed.key },
+            start: placed.range.start,
+            item: &placed.item,
+        })
         .collect();
     let mut hints = Vec::new();
     let mut calls = results::Calls::new(&sites);
@@ -129,7 +135,14 @@ impl<'db> Site<'db> {
     }
 
     /// Adds an `old-spelling` hint. Its fix is left out if it would drop a comment.
-    fn withdrawn(self, hints: &mut Vec<Hint>, at: TextRange, what: &str, advice: &str, edits: Option<Vec<Edit<TextRange>>>) {
+    fn withdrawn(
+        self,
+        hints: &mut Vec<Hint>,
+        at: TextRange,
+        what: &str,
+        advice: &str,
+        edits: Option<Vec<Edit<TextRange>>>,
+    ) {
         let message = format!("{what} is a withdrawn spelling");
         let hint = Diagnostic::push(hints, Rule::OldSpelling, at.shifted(self.start), message).help(advice);
         let comments = |text: &str| tokens(text).filter(|token| token.is_comment()).count();

@@ -25,7 +25,8 @@ pub(super) fn check(site: Site<'_>, hints: &mut Vec<Hint>) {
         let at = item[name_expr].range;
         let as_member = || {
             let key = if is_shorthand(item, expr) { format!("{name}: ") } else { String::new() };
-            let edit = (!site.may_hide(owner, Space::Value, "Math")).then(|| site.edit(at, format!("{key}Math.{name}")));
+            let edit =
+                (!site.may_hide(owner, Space::Value, "Math")).then(|| site.edit(at, format!("{key}Math.{name}")));
             (format!("Math.{name}"), edit)
         };
         let (current, edit) = if let ExprKind::Call { args, .. } = &item[expr].kind {
@@ -55,7 +56,8 @@ fn is_function(name: &str, arguments: usize) -> bool {
 }
 
 fn is_shorthand(item: &Item, name: ExprId) -> bool {
-    let is_it = |it: &Property| matches!(it, Property::Named { key, value } if *value == name && key.range == item[name].range);
+    let is_it =
+        |it: &Property| matches!(it, Property::Named { key, value } if *value == name && key.range == item[name].range);
     item.exprs.values().any(|expr| matches!(&expr.kind, ExprKind::Object(properties) if properties.iter().any(is_it)))
 }
 
@@ -78,7 +80,9 @@ fn rewritten(call: Call<'_>, name: &str) -> Option<(&'static str, Option<String>
     Some(match name {
         "pow" => ("a ** b", Some(call.power())),
         "arrayLength" => ("xs.length", call.receiver().map(|array| format!("{array}.length"))),
-        "sum" => ("xs.reduce((a, b) => a + b)", call.receiver().map(|array| format!("{array}.reduce((a, b) => a + b)"))),
+        "sum" => {
+            ("xs.reduce((a, b) => a + b)", call.receiver().map(|array| format!("{array}.reduce((a, b) => a + b)")))
+        }
         "any" => ("xs.some(test)", method("", "some")),
         "all" => ("xs.every(test)", method("", "every")),
         "none" => ("!xs.some(test)", method("!", "some")),

@@ -1,7 +1,9 @@
 //! Withdrawn forms of entries, resources and module variables.
 
 use typeshade_diagnostics::{Edit, TextRange};
-use typeshade_syntax::ast::{CallForm, Decl, DeclId, DeclKind, Decorator, ExprId, ExprKind, FunctionBody, FunctionId, Property, TypeId, TypeKind};
+use typeshade_syntax::ast::{
+    CallForm, Decl, DeclId, DeclKind, Decorator, ExprId, ExprKind, FunctionBody, FunctionId, Property, TypeId, TypeKind,
+};
 
 use super::{Context, Hint, Site};
 use crate::decl::{self, GlobalKind};
@@ -19,7 +21,9 @@ pub(super) fn check(site: Site<'_>, context: &Context<'_>, hints: &mut Vec<Hint>
                 }
             }
             DeclKind::Variable { is_const: false, ty: Some(ty), .. } => variable(site, id, ty, hints),
-            DeclKind::Variable { is_const: true, ty: None, init: Some(init) } => _ = access_option(site, id, init, hints),
+            DeclKind::Variable { is_const: true, ty: None, init: Some(init) } => {
+                _ = access_option(site, id, init, hints)
+            }
             _ => {}
         }
     }
@@ -72,14 +76,21 @@ fn variable(site: Site<'_>, id: DeclId, ty: TypeId, hints: &mut Vec<Hint>) {
     match (name.as_str(), decl.modifiers.is_declared) {
         ("storage", true) | ("perInvocation", false) if site.may_hide(id, Space::Type, name) => {}
         ("storage", true) => {
-            let text = format!("declare const {}: storage<{inner}, \"read_write\">{}", decl.name.text, semicolon(site, decl));
+            let text =
+                format!("declare const {}: storage<{inner}, \"read_write\">{}", decl.name.text, semicolon(site, decl));
             let head = TextRange::new(decl.range.start, decl.name.range.end);
             let advice = "write `declare const`, with `storage<T, \"read_write\">`";
             site.withdrawn(hints, head, "`declare let`", advice, redeclaration(site, decl, "", &text));
         }
         ("perInvocation", false) => {
             let edits = Some(vec![site.edit(item[ty].range, inner)]);
-            site.withdrawn(hints, item[ty].range, "`perInvocation<T>`", "write `T`: each invocation has its own", edits);
+            site.withdrawn(
+                hints,
+                item[ty].range,
+                "`perInvocation<T>`",
+                "write `T`: each invocation has its own",
+                edits,
+            );
         }
         _ => {}
     }
@@ -99,13 +110,17 @@ fn access_option(site: Site<'_>, id: DeclId, init: ExprId, hints: &mut Vec<Hint>
     let ty = format!("storage<{}, {access}>", site.text(item[*type_args.first()?].range));
     let slot: Vec<&str> = (options.iter())
         .filter_map(|option| match option {
-            Property::Named { key, value } if key.text != "access" => Some(site.text(key.range.cover(item[*value].range))),
+            Property::Named { key, value } if key.text != "access" => {
+                Some(site.text(key.range.cover(item[*value].range)))
+            }
             _ => None,
         })
         .collect();
     // Only the call can name a slot.
     let edits = match slot.is_empty() {
-        true => redeclaration(site, decl, "", &format!("declare const {}: {ty}{}", decl.name.text, semicolon(site, decl))),
+        true => {
+            redeclaration(site, decl, "", &format!("declare const {}: {ty}{}", decl.name.text, semicolon(site, decl)))
+        }
         false => Some(vec![site.edit(item[init].range, format!("{ty}({{ {} }})", slot.join(", ")))]),
     };
     let advice = "write the access in the type: `storage<T, \"read_write\">`";

@@ -6,10 +6,10 @@ use typeshade_syntax::ast::{DeclId, DeclKind, ExprId, ExprKind, Param, TypeKind}
 
 use super::results::{self, Calls};
 use super::{Context, Hint, Site};
+use crate::Instance;
 use crate::body::{Body, Callee, LocalId, Meaning, Qualifier};
 use crate::decl::{self, FunctionKind};
 use crate::scope::Space;
-use crate::Instance;
 
 /// A marked parameter.
 pub(super) struct Mark {
@@ -38,9 +38,16 @@ pub(super) fn check(site: Site<'_>, context: &Context<'_>, calls: &mut Calls<'_>
                 true => "return the new object, and assign it at each call",
                 false => "remove it: a write to an element or a field reaches the caller anyway",
             };
-            site.withdrawn(hints, mark.at, &name(site, &mark), advice, (!is_needed).then(|| vec![mark.removal.clone()]));
+            site.withdrawn(
+                hints,
+                mark.at,
+                &name(site, &mark),
+                advice,
+                (!is_needed).then(|| vec![mark.removal.clone()]),
+            );
         }
-        let edits = Some(&values).filter(|it| !it.is_empty()).and_then(|it| results::rewrite(site, id, body, it, calls));
+        let edits =
+            Some(&values).filter(|it| !it.is_empty()).and_then(|it| results::rewrite(site, id, body, it, calls));
         for mark in &values {
             let advice = "return the value, or a tuple of values, and assign it at each call";
             site.withdrawn(hints, mark.at, &name(site, mark), advice, edits.clone());
@@ -57,14 +64,26 @@ fn mark(site: Site<'_>, function: DeclId, position: usize, param: &Param) -> Opt
     let is_mark = |name: &str| matches!(name, "inout" | "out");
     let ty = &site.item[param.ty?];
     if let Some(it) = param.decorators.iter().find(|it| is_mark(&it.name.text)) {
-        return Some(Mark { position, is_out: it.name.text == "out", at: it.range, ty: ty.range, removal: site.removal(it.range) });
+        return Some(Mark {
+            position,
+            is_out: it.name.text == "out",
+            at: it.range,
+            ty: ty.range,
+            removal: site.removal(it.range),
+        });
     }
     let TypeKind::Name { name, args } = &ty.kind else { return None };
     if !is_mark(name) || crate::scope::lookup(site.db, site.def(function), Space::Type, name).is_some() {
         return None;
     }
     let inner = site.item[*args.first()?].range;
-    Some(Mark { position, is_out: name == "out", at: ty.range, ty: inner, removal: site.edit(ty.range, site.text(inner)) })
+    Some(Mark {
+        position,
+        is_out: name == "out",
+        at: ty.range,
+        ty: inner,
+        removal: site.edit(ty.range, site.text(inner)),
+    })
 }
 
 /// Whether the function hands a parameter, whole, to a marked parameter of another.
@@ -73,7 +92,11 @@ pub(super) fn is_passed_on(site: Site<'_>, function: DeclId, body: &Body, local:
 }
 
 /// What a function passes for marked parameters.
-pub(super) fn marked_arguments<'a>(site: Site<'a>, function: DeclId, body: &'a Body) -> impl Iterator<Item = ExprId> + 'a {
+pub(super) fn marked_arguments<'a>(
+    site: Site<'a>,
+    function: DeclId,
+    body: &'a Body,
+) -> impl Iterator<Item = ExprId> + 'a {
     let calls = exprs_of(site, function).filter_map(move |expr| match (&site.item[expr].kind, body.meaning(expr)) {
         (ExprKind::Call { args, .. }, Meaning::Call(callee)) => match &**callee {
             Callee::Function(instance) => Some(args.iter().zip(&decl::signature(site.db, instance).params)),

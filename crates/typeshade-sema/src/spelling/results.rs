@@ -50,7 +50,13 @@ impl<'a> Calls<'a> {
 }
 
 /// The edits, unless the function or one of its calls would come to mean something else.
-pub(super) fn rewrite(site: Site<'_>, id: DeclId, body: &Body, marks: &[Mark], calls: &mut Calls<'_>) -> Option<Vec<Edit<TextRange>>> {
+pub(super) fn rewrite(
+    site: Site<'_>,
+    id: DeclId,
+    body: &Body,
+    marks: &[Mark],
+    calls: &mut Calls<'_>,
+) -> Option<Vec<Edit<TextRange>>> {
     let decl = &site.item[id];
     let ty = |mark: &Mark| &body[body.params[mark.position]].ty;
     // The elements of a tuple have one type, and callers in other files are out of sight.
@@ -73,7 +79,9 @@ pub(super) fn rewrite(site: Site<'_>, id: DeclId, body: &Body, marks: &[Mark], c
 fn is_only_assigned_whole(site: Site<'_>, id: DeclId, body: &Body, marks: &[Mark]) -> bool {
     let item = site.item;
     let is_inout = |expr: ExprId| {
-        marks.iter().any(|mark| !mark.is_out && *body.meaning(root(item, expr)) == Meaning::Local(body.params[mark.position]))
+        marks
+            .iter()
+            .any(|mark| !mark.is_out && *body.meaning(root(item, expr)) == Meaning::Local(body.params[mark.position]))
     };
     let targets = exprs_of(site, id).flat_map(|expr| match item[expr].kind {
         ExprKind::Assign { target, .. } | ExprKind::Step { target, .. } => match &item[target].kind {
@@ -118,7 +126,10 @@ fn rewrite_function(site: Site<'_>, function: &Function, body: &Body, marks: &[M
             None => Some(site.text(param.range).to_owned()),
         }
     });
-    let head = TextRange::new(function.params_range.start, function.result.map_or(function.params_range, |it| item[it].range).end);
+    let head = TextRange::new(
+        function.params_range.start,
+        function.result.map_or(function.params_range, |it| item[it].range).end,
+    );
     let result = tuple(marks.iter().map(|mark| site.text(mark.ty)));
     let mut edits = vec![site.edit(head, format!("({}): {result}", params.collect::<Vec<_>>().join(", ")))];
 
@@ -126,7 +137,8 @@ fn rewrite_function(site: Site<'_>, function: &Function, body: &Body, marks: &[M
     let gap = site.text(TextRange::new(item[block].range.start + 1, first.start));
     let separator = gap.rfind('\n').map_or(" ", |at| &gap[at..]);
     let separator = if separator.trim().is_empty() { separator } else { "\n" };
-    let locals: String = marks.iter().filter(|it| it.is_out).map(|it| format!("{separator}let {};", declared(it))).collect();
+    let locals: String =
+        marks.iter().filter(|it| it.is_out).map(|it| format!("{separator}let {};", declared(it))).collect();
     edits.extend((!locals.is_empty()).then(|| site.edit(TextRange::empty(item[block].range.start + 1), locals)));
     let returned = format!("return {};", tuple(marks.iter().map(name)));
     for statement in item.stmts.values() {
@@ -154,7 +166,8 @@ fn rewrite_call(site: Site<'_>, callee: ExprId, def: crate::DefId, marks: &[Mark
         let ExprKind::Call { callee: called, args, .. } = &item[call].kind else { return None };
         (*called == callee).then_some((statement, call, args))
     })?;
-    let is_the_function = matches!(body.meaning(call), Meaning::Call(it) if matches!(&**it, Callee::Function(it) if it.def == def));
+    let is_the_function =
+        matches!(body.meaning(call), Meaning::Call(it) if matches!(&**it, Callee::Function(it) if it.def == def));
     let places: Vec<ExprId> = marks.iter().map(|mark| args.get(mark.position).copied()).collect::<Option<_>>()?;
     // A place is now found twice, so nothing that its indexes read may change in between.
     let is_steady = |part: ExprId| match body.meaning(part) {
@@ -167,10 +180,14 @@ fn rewrite_call(site: Site<'_>, callee: ExprId, def: crate::DefId, marks: &[Mark
         ExprKind::Index { index, .. } => Some(index),
         _ => None,
     });
-    if !is_the_function || args.iter().any(|&arg| site.may_write(body, arg)) || !indexes.flat_map(|it| site.parts(it)).all(is_steady) {
+    if !is_the_function
+        || args.iter().any(|&arg| site.may_write(body, arg))
+        || !indexes.flat_map(|it| site.parts(it)).all(is_steady)
+    {
         return None;
     }
-    let passed = args.iter().enumerate().filter(|(at, _)| !marks.iter().any(|mark| mark.is_out && mark.position == *at));
+    let passed =
+        args.iter().enumerate().filter(|(at, _)| !marks.iter().any(|mark| mark.is_out && mark.position == *at));
     let passed: Vec<&str> = passed.map(|(_, &arg)| site.expr_text(arg)).collect();
     let target = tuple(places.iter().map(|&place| site.expr_text(place)));
     let guard = if target.starts_with(['[', '(']) && follows_open_statement(site, statement) { ";" } else { "" };
@@ -185,5 +202,7 @@ fn follows_open_statement(site: Site<'_>, statement: StmtId) -> bool {
         StmtKind::Switch { cases, .. } => cases.iter().map(|case| &case.body[..]).collect(),
         _ => Vec::new(),
     });
-    lists.flat_map(|list| list.windows(2)).any(|pair| pair[1] == statement && !site.text(item[pair[0]].range).ends_with(';'))
+    lists
+        .flat_map(|list| list.windows(2))
+        .any(|pair| pair[1] == statement && !site.text(item[pair[0]].range).ends_with(';'))
 }

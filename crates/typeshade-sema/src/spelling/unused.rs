@@ -2,7 +2,9 @@
 
 use rustc_hash::FxHashSet;
 use typeshade_diagnostics::{Diagnostic, Edit, Fix, Rule, TextRange};
-use typeshade_syntax::ast::{Binding, DeclId, DeclKind, ExprKind, Name, PatternId, PatternKind, Property, StmtId, StmtKind, TypeKind};
+use typeshade_syntax::ast::{
+    Binding, DeclId, DeclKind, ExprKind, Name, PatternId, PatternKind, Property, StmtId, StmtKind, TypeKind,
+};
 
 use super::uses::Uses;
 use super::{Hint, Site};
@@ -72,9 +74,15 @@ fn top_level<'a>(site: Site<'a>, consider: &mut impl FnMut(&'a str, TextRange, T
             // A namespace may hold entries, and a resource or an override is the host's to use.
             DeclKind::Namespace { .. } => {}
             DeclKind::Variable { ty, init, .. } if is_plain() => {
-                let may_be_bound = ty.is_some_and(|ty| matches!(&site.item[ty].kind, TypeKind::Name { args, .. } if !args.is_empty()))
+                let may_be_bound = ty
+                    .is_some_and(|ty| matches!(&site.item[ty].kind, TypeKind::Name { args, .. } if !args.is_empty()))
                     || init.is_some_and(|init| matches!(site.item[init].kind, ExprKind::Call { .. }));
-                let is_bound = || matches!(decl::global(site.db, site.def(id)).kind, GlobalKind::Override | GlobalKind::Uniform(_) | GlobalKind::Storage(..) | GlobalKind::Refused);
+                let is_bound = || {
+                    matches!(
+                        decl::global(site.db, site.def(id)).kind,
+                        GlobalKind::Override | GlobalKind::Uniform(_) | GlobalKind::Storage(..) | GlobalKind::Refused
+                    )
+                };
                 if !(may_be_bound && is_bound()) {
                     consider(&decl.name.text, decl.name.range, file, decl.range, Kind::Declaration(id));
                 }
@@ -95,7 +103,9 @@ fn locals<'a>(site: Site<'a>, consider: &mut impl FnMut(&'a str, TextRange, Text
             match &item[pattern].kind {
                 PatternKind::Name(name) => consider(name, range, scope.shifted(site.start), range, kind),
                 PatternKind::Object(fields) => pending.extend(fields.iter().map(|it| (it.1, Kind::Local(None)))),
-                PatternKind::Array(elements) => pending.extend(elements.iter().flatten().map(|&it| (it, Kind::Local(None)))),
+                PatternKind::Array(elements) => {
+                    pending.extend(elements.iter().flatten().map(|&it| (it, Kind::Local(None))))
+                }
                 PatternKind::Refused(_) => {}
             }
         }
@@ -125,7 +135,10 @@ fn locals<'a>(site: Site<'a>, consider: &mut impl FnMut(&'a str, TextRange, Text
     // The parameters of an entry, a method or a callback are set by someone else.
     for decl in item.decls.values().filter(|decl| !decl.is_entry()) {
         if let DeclKind::Function { function, .. } = decl.kind {
-            item[function].params.iter().for_each(|param| declare(param.pattern, item[function].range, Kind::Parameter));
+            item[function]
+                .params
+                .iter()
+                .for_each(|param| declare(param.pattern, item[function].range, Kind::Parameter));
         }
     }
 }
@@ -169,9 +182,12 @@ fn fix(suspect: &Suspect<'_>) -> Option<Fix<TextRange>> {
             }
             let declaration = TextRange::new(range.start, item[init].range.start);
             let edits = vec![site.edit(declaration, "_ = ")];
-            matches!(item[init].kind, ExprKind::Call { .. }).then(|| Fix::suggestion(format!("Remove `{name}`, but keep the call"), edits))
+            matches!(item[init].kind, ExprKind::Call { .. })
+                .then(|| Fix::suggestion(format!("Remove `{name}`, but keep the call"), edits))
         }
-        Kind::Parameter => Some(Fix::suggestion(format!("Rename to `_{name}`"), vec![site.edit(TextRange::empty(at.start), "_")])),
+        Kind::Parameter => {
+            Some(Fix::suggestion(format!("Rename to `_{name}`"), vec![site.edit(TextRange::empty(at.start), "_")]))
+        }
     }
 }
 

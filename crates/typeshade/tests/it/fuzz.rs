@@ -61,7 +61,8 @@ impl Fuzzer {
     fn new(folders: &[PathBuf], seed: u64) -> Self {
         let files = find_shaders(&mut Project::new(Arc::new(Disk)), folders).files;
         let texts = files.iter().map(|path| std::fs::read_to_string(path).unwrap());
-        let texts = texts.filter(|text| typeshade_syntax::has_directive(text)).map(|text| mutate::without_comments(&text));
+        let texts =
+            texts.filter(|text| typeshade_syntax::has_directive(text)).map(|text| mutate::without_comments(&text));
         let corpus: Vec<String> = texts.flat_map(|text| [without_errors(&text), text]).collect();
         Self { random: Rng::with_seed(seed), seeds: corpus.len(), corpus, inputs: 0, clean: 0, faults: BTreeMap::new() }
     }
@@ -92,8 +93,10 @@ impl Fuzzer {
     }
 
     fn report(&self) -> String {
-        let faults = self.faults.values().map(|(count, fault, input)| format!("\n=== {count} times: {}\n{input}\n", fault.0));
-        let summary = format!("{} inputs, {} with no error, {} kinds of fault\n", self.inputs, self.clean, self.faults.len());
+        let faults =
+            self.faults.values().map(|(count, fault, input)| format!("\n=== {count} times: {}\n{input}\n", fault.0));
+        let summary =
+            format!("{} inputs, {} with no error, {} kinds of fault\n", self.inputs, self.clean, self.faults.len());
         [summary].into_iter().chain(faults).collect()
     }
 }

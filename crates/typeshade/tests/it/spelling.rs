@@ -42,7 +42,8 @@ fn built_ins_are_updated_without_changing_a_result() {
         ("all(xs, (v) => v > 2.) ? 1. : 0.", "xs.every((v) => v > 2.) ? 1. : 0."),
         ("none(xs, (v) => v > 2.) ? 1. : 0.", "!xs.some((v) => v > 2.) ? 1. : 0."),
     ];
-    let program = |value| format!("export function f(x: f32): f32 {{ const xs: array<f32, 2> = [x, 3.]; return {value}; }}");
+    let program =
+        |value| format!("export function f(x: f32): f32 {{ const xs: array<f32, 2> = [x, 3.]; return {value}; }}");
     cases.into_iter().for_each(|(before, after)| assert_updated(&program(before), &program(after)));
 }
 
@@ -76,21 +77,32 @@ fn declarations_are_updated_to_the_same_wgsl() {
             format!("const xs = storage<array<f32>, \"read_write\">({{ binding: 3 }});{entry}"),
         ),
         (
-            format!("{resource}\nexport const k = compute([8], function k() {{ xs[0] = f32(arrayLength(xs)); }}, {{ numerics: [] }});"),
+            format!(
+                "{resource}\nexport const k = compute([8], function k() {{ xs[0] = f32(arrayLength(xs)); }}, {{ numerics: [] }});"
+            ),
             format!("{resource}\n@compute([8])\nexport function k() {{ xs[0] = f32(xs.length); }}"),
         ),
         (
-            "export const fs = fragment((): vec4 => vec4(1.), { diagnostic: [\"off\", \"derivative_uniformity\"] });".into(),
+            "export const fs = fragment((): vec4 => vec4(1.), { diagnostic: [\"off\", \"derivative_uniformity\"] });"
+                .into(),
             "@fragment\nexport function fs(): vec4 {\n  return vec4(1.);\n}".into(),
         ),
-        ("export const g = numerics([], function g(x: f32) { return x; });".into(), "export function g(x: f32) { return x; }".into()),
-        ("let s: perInvocation<f32>;\nexport function g() { return s; }".into(), "let s: f32;\nexport function g() { return s; }".into()),
+        (
+            "export const g = numerics([], function g(x: f32) { return x; });".into(),
+            "export function g(x: f32) { return x; }".into(),
+        ),
+        (
+            "let s: perInvocation<f32>;\nexport function g() { return s; }".into(),
+            "let s: f32;\nexport function g() { return s; }".into(),
+        ),
         (
             "export function k(@out ys: array<f32>) { for (let i = 0; i < ys.length; i++) ys[i] = 1.; }".into(),
             "export function k(ys: array<f32>) { for (let i = 0; i < ys.length; i++) ys[i] = 1.; }".into(),
         ),
     ];
-    let code = |source: &str| check(source).wgsl().lines().filter(|it| !it.contains("diagnostic(") && !it.is_empty()).collect::<String>();
+    let code = |source: &str| {
+        check(source).wgsl().lines().filter(|it| !it.contains("diagnostic(") && !it.is_empty()).collect::<String>()
+    };
     for (before, after) in cases {
         assert_eq!(fixed(&before, "old-spelling"), after);
         assert_eq!(code(&before), code(&after));
@@ -140,11 +152,15 @@ fn what_is_unused_is_removed() {
 fn an_unused_import_goes_with_its_comma_or_its_line() {
     let library = format!("{DIRECTIVE} export const a = 1., b = 2.; export type T = f32;");
     for (names, after) in [("a, b", "b"), ("type T, b", "b"), ("b, type T", "b"), ("b, a as c,", "b,")] {
-        let program = |names| format!("{DIRECTIVE}\nimport {{ {names} }} from \"./lib.shade.ts\";\nexport const k = b;");
+        let program =
+            |names| format!("{DIRECTIVE}\nimport {{ {names} }} from \"./lib.shade.ts\";\nexport const k = b;");
         assert_eq!(check_files(&[(MAIN, &program(names)), ("lib.shade.ts", &library)]).fixed("unused"), program(after));
     }
     let program = format!("{DIRECTIVE}\r\nimport {{ a }} from \"./lib.shade.ts\";\r\n");
-    assert_eq!(check_files(&[(MAIN, &program), ("lib.shade.ts", &library)]).fixed("unused"), format!("{DIRECTIVE}\r\n"));
+    assert_eq!(
+        check_files(&[(MAIN, &program), ("lib.shade.ts", &library)]).fixed("unused"),
+        format!("{DIRECTIVE}\r\n")
+    );
 }
 
 #[test]

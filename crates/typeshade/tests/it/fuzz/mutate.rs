@@ -48,7 +48,9 @@ pub fn mutate(text: &str, donor: &str, random: &mut Rng) -> String {
         });
         Some((range.clone(), filled.collect::<String>()))
     };
-    let by_word = |random: &mut Rng, list: &str, ranges: &[Range<usize>]| Some((choose(random, ranges)?, pick(random, list, " ").to_owned()));
+    let by_word = |random: &mut Rng, list: &str, ranges: &[Range<usize>]| {
+        Some((choose(random, ranges)?, pick(random, list, " ").to_owned()))
+    };
     let edit = match random.u8(..20) {
         0..5 => by_template(random, EXPRESSIONS, &own.exprs),
         5..9 => by_template(random, STATEMENTS, &own.stmts),
@@ -57,8 +59,11 @@ pub fn mutate(text: &str, donor: &str, random: &mut Rng) -> String {
         12 => by_word(random, OPERATORS, &among(OPERATORS)),
         13 => by_word(random, ASSIGNMENTS, &among(ASSIGNMENTS)),
         14 => by_word(random, JUNK, &words(&|_, _| true)),
-        15 => choose(random, &words(&|_, _| true)).map(|it| (it.start..text[it.end..].find('\n').map_or(it.end, |rest| it.end + rest), String::new())),
-        16 => choose(random, &own.stmts).zip(choose(random, &other.stmts)).map(|(at, it)| (at.end..at.end, donor[it].to_owned())),
+        15 => choose(random, &words(&|_, _| true))
+            .map(|it| (it.start..text[it.end..].find('\n').map_or(it.end, |rest| it.end + rest), String::new())),
+        16 => choose(random, &own.stmts)
+            .zip(choose(random, &other.stmts))
+            .map(|(at, it)| (at.end..at.end, donor[it].to_owned())),
         17 => choose(random, &other.items).map(|it| (text.len()..text.len(), format!("\n{}", &donor[it]))),
         // One name or type becomes another everywhere, which often keeps the program valid.
         kind => {
@@ -77,7 +82,11 @@ fn pick<'a>(random: &mut Rng, list: &'a str, separator: &str) -> &'a str {
     random.choice(list.split(separator).collect::<Vec<_>>()).unwrap_or_default().trim()
 }
 
-fn replaced(text: &str, ranges: impl IntoIterator<Item = Range<usize>, IntoIter: DoubleEndedIterator>, new: &str) -> String {
+fn replaced(
+    text: &str,
+    ranges: impl IntoIterator<Item = Range<usize>, IntoIter: DoubleEndedIterator>,
+    new: &str,
+) -> String {
     let mut text = text.to_owned();
     ranges.into_iter().rev().for_each(|range| text.replace_range(range, new));
     text
@@ -93,12 +102,19 @@ pub fn excerpt(text: &str, size: usize, random: &mut Rng) -> String {
         return text.to_owned();
     }
     let file = parse(text.into());
-    let (mut order, mut dropped, mut length): (Vec<usize>, _, _) = ((0..file.items.len()).collect(), BTreeSet::new(), text.len());
+    let (mut order, mut dropped, mut length): (Vec<usize>, _, _) =
+        ((0..file.items.len()).collect(), BTreeSet::new(), text.len());
     random.shuffle(&mut order);
     for index in order {
         let placed = &file.items[index];
         let mut others = (0..file.items.len()).filter(|it| *it != index && !dropped.contains(it));
-        let mentions = |other: usize| placed.item.roots.iter().any(|&root| file.items[other].range.slice(text).contains(&*placed.item[root].name.text));
+        let mentions = |other: usize| {
+            placed
+                .item
+                .roots
+                .iter()
+                .any(|&root| file.items[other].range.slice(text).contains(&*placed.item[root].name.text))
+        };
         if length > size && !others.any(mentions) {
             dropped.insert(index);
             length -= placed.range.len() as usize;
@@ -129,13 +145,18 @@ impl Parts {
         for placed in &parse(text.into()).items {
             let item: &Item = &placed.item;
             let at = |range: TextRange| span(range, placed.range.start);
-            let lists = item.stmts.values().filter_map(|it| if let StmtKind::Block(list) = &it.kind { Some(list) } else { None });
+            let lists = item
+                .stmts
+                .values()
+                .filter_map(|it| if let StmtKind::Block(list) = &it.kind { Some(list) } else { None });
             parts.items.push(span(placed.range, 0));
             parts.members.extend(item.decls.values().filter(|it| it.parent.is_some()).map(|it| at(it.range)));
             parts.stmts.extend(lists.flatten().map(|&it| at(item[it].range)));
             parts.exprs.extend(item.exprs.values().map(|it| at(it.range)));
             parts.types.extend(item.types.values().map(|it| at(it.range)));
-            parts.names.extend(item.patterns.values().map(|it| it.range).chain(item.decls.values().map(|it| it.name.range)).map(at));
+            parts.names.extend(
+                item.patterns.values().map(|it| it.range).chain(item.decls.values().map(|it| it.name.range)).map(at),
+            );
         }
         parts
     }

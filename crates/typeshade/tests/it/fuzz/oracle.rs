@@ -43,7 +43,8 @@ fn exercise(input: &str) -> Result<Verdict, Fault> {
         return Ok(Verdict::Refused);
     }
     for target in [Target::Wgsl, Target::Reflect, Target::Glsl, Target::Js] {
-        if let Err(BuildError::Errors(errors)) = checked.project.build(root, &BuildOptions { target, ..BuildOptions::default() })
+        if let Err(BuildError::Errors(errors)) =
+            checked.project.build(root, &BuildOptions { target, ..BuildOptions::default() })
             && let Some(error) = errors.iter().find(|it| target != Target::Glsl || it.rule == Rule::InternalError)
         {
             return Err(Fault(format!("a clean program does not build: {}", error.message)));
@@ -52,7 +53,13 @@ fn exercise(input: &str) -> Result<Verdict, Fault> {
     let analysis = checked.analysis();
     for export in verdicts.iter().map(|it| it.name.to_string()) {
         if let Ok(args) = sample_arguments(&analysis, &export) {
-            _ = checked.run(&Request { export, args, tier: Some(Tier::Cpu), step_limit: Some(2000), ..Request::default() });
+            _ = checked.run(&Request {
+                export,
+                args,
+                tier: Some(Tier::Cpu),
+                step_limit: Some(2000),
+                ..Request::default()
+            });
         }
     }
     let fixed = checked.project.fix(&[root], &CheckOptions::default());
