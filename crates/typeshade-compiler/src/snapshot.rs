@@ -170,6 +170,23 @@ impl Snapshot {
         found
     }
 
+    /// A copy in which some files have other text, to try out an edit. Imports lead where they did. It shares no
+    /// results with this snapshot, and a change to the project does not cancel its work.
+    pub fn with_texts(&self, texts: &[(FileId, String)]) -> Self {
+        let mut copy = Self { files: self.files.clone(), db: Database::for_editor(None) };
+        for id in (0..self.files.by_id.len() as u32).map(FileId) {
+            let file = self.db.file(id);
+            let mut tree = file.tree(&self.db).clone();
+            if let Some((_, text)) = texts.iter().find(|(changed, _)| *changed == id) {
+                tree = Arc::new(threads::on_big_stack(|| source::reparse(&tree, text.as_str().into())));
+                copy.file_mut(id).lines = OnceLock::new();
+            }
+            copy.db.add_file(file.stem(&self.db).clone(), tree);
+            copy.db.set_imports(id, self.imports(id).clone());
+        }
+        copy
+    }
+
     pub(crate) fn new(db: Database) -> Self {
         Self { files: Arc::default(), db }
     }

@@ -5,6 +5,7 @@
 //! Offsets and ranges count UTF-8 bytes from the start of a file. The text of an edit ends its lines with `\n`.
 
 // What the features share.
+mod brackets;
 pub mod definition;
 pub mod instances;
 pub mod item;
@@ -14,6 +15,8 @@ pub mod members;
 pub mod occurrences;
 pub mod predeclared;
 pub mod render;
+mod search;
+mod specifiers;
 
 // The features.
 mod call_hierarchy;

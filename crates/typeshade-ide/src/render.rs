@@ -59,6 +59,13 @@ impl Signature {
         Some(Self::new(&format!("{name}{}", &form[..open]), params.into_iter().skip(skipped), &form[start..]))
     }
 
+    /// Drops the parameter whose text starts with `name`.
+    pub(crate) fn remove(&mut self, name: &str) {
+        let Some((first, last)) = self.params.first().zip(self.params.last()) else { return };
+        let kept = self.params.iter().map(|range| &self.label[range.clone()]).filter(|param| !param.starts_with(name));
+        *self = Self::new(&self.label[..first.start - 1], kept, &self.label[last.end + 1..]);
+    }
+
     pub fn param(&self, position: usize) -> Option<&str> {
         self.label.get(self.params.get(position)?.clone())
     }
@@ -117,6 +124,12 @@ pub fn declaration(snapshot: &Snapshot, definition: &Definition, name: &str) -> 
 pub fn detail(snapshot: &Snapshot, definition: &Definition) -> Option<String> {
     match (definition, definition.kind(snapshot)) {
         (Definition::BuiltinType(name), _) => describe_type(name).map(|it| it.0.to_owned()).filter(|it| !it.is_empty()),
+        (&Definition::Def(def), Kind::Class) => match ItemView::declaring(snapshot, def)? {
+            (view, Decl { kind: DeclKind::Struct(it), .. }) if !it.type_params.is_empty() => {
+                Some(type_params(view, &it.type_params))
+            }
+            _ => None,
+        },
         (_, Kind::Function | Kind::Method | Kind::Constructor | Kind::Decorator) => {
             let label = signatures(snapshot, definition).into_iter().next()?.label;
             Some(label[label.find(['<', '('])?..].to_owned())

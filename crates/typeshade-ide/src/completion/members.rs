@@ -1,0 +1,110 @@
+//! Members after a dot, and the keys of an object.
+
+use smol_str::SmolStr;
+use typeshade_sema::db::declaration;
+use typeshade_sema::scope::{self, Space};
+use typeshade_sema::{Ty, decl};
+use typeshade_syntax::ast::Visibility;
+
+use super::Completion;
+use super::list::{List, Rank, Usage, plain};
+use crate::imports::is_usable;
+use crate::instances::shown_class;
+use crate::item::ItemView;
+use crate::members::Receiver;
+use crate::occurrences::receiver_at;
+use crate::{Definition, Kind, render};
+
+pub(super) fn after_dot(list: &mut List<'_>, view: ItemView<'_>, is_type: bool) {
+    let (snapshot, start) = (view.snapshot, list.cursor.range.start);
+    let Some(receiver) = receiver_at(view, start) else { return };
+    if let Receiver::Container(container) = &receiver {
+        let is_built =
+            (1..).step_by(2).find(|&at| list.cursor.word(at) != ".").is_some_and(|at| list.cursor.word(at) == "new");
+        let (space, usage) = match (is_type, is_built) {
+            (true, _) => (Space::Type, Usage::Type),
+            (_, true) => (Space::Type, Usage::Construction),
+            _ => (Space::Value, Usage::Value),
+        };
+        for (name, _) in scope::members(snapshot.db(), container) {
+            let symbol = scope::member(snapshot.db(), container, space, &name).filter(|it| is_usable(snapshot, it));
+            if let Some(definition) = symbol.as_ref().and_then(Definition::of_symbol) {
+                list.add_definition(snapshot, Rank::Near, &name, &definition, usage);
+            }
+        }
+        return;
+    }
+    if let Receiver::Value(ty) = &receiver {
+        swizzles(list, view, ty);
+    }
+    let mut members = receiver.members(snapshot);
+    members.retain(|(_, member)| is_visible(view, start, member));
+    members.sort_by_key(|(_, member)| matches!(member.kind(snapshot), Kind::Method | Kind::Function));
+    for (name, member) in members.iter().filter(|(name, _)| is_name(name)) {
+        list.add_definition(snapshot, Rank::Near, name, member, Usage::Value);
+    }
+}
+
+/// A record's key may be any string.
+fn is_name(key: &str) -> bool {
+    typeshade_syntax::tokens(key)
+        .next()
+        .is_some_and(|it| it.kind == typeshade_syntax::TokenKind::Word && it.range.slice(key) == key)
+}
+
+/// The usual swizzles, and each way to go on with the one that is being typed.
+fn swizzles(list: &mut List<'_>, view: ItemView<'_>, ty: &Ty) {
+    if !matches!(ty.payload(), Ty::Vector(..)) {
+        return;
+    }
+    list.is_incomplete = true;
+    let typed = list.cursor.prefix;
+    let longer = "xyzwrgba".chars().map(|letter| format!("{typed}{letter}"));
+    let usual = "x y z w xy xyz xz yz zw yx r g b a rgb rgba".split(' ').map(str::to_owned);
+    let names: typeshade_ir::OrderedSet<String> =
+        std::iter::once(typed.to_owned()).chain(usual).chain(longer).collect();
+    for name in names.iter().filter(|name| name.starts_with(typed)) {
+        if let Some(swizzle) = Receiver::Value(ty.clone()).member(view.snapshot, name) {
+            list.add_definition(view.snapshot, Rank::Near, name, &swizzle, Usage::Value);
+        }
+    }
+}
+
+fn is_visible(view: ItemView<'_>, offset: u32, member: &Definition) -> bool {
+    let db = view.snapshot.db();
+    let &Definition::Def(def) = member else { return true };
+    let Some((_, decl)) = declaration(db, def) else { return false };
+    let (owner, inside) = (decl.parent.map(|parent| def.sibling(parent)), view.class_at(offset));
+    match decl.modifiers.visibility {
+        Visibility::Public => true,
+        Visibility::Private => owner == inside,
+        Visibility::Protected => (inside.and_then(|class| shown_class(db, class)))
+            .is_some_and(|class| decl::shape(db, &class).layers.iter().any(|layer| Some(layer.ty.def) == owner)),
+    }
+}
+
+/// The fields that an object literal or pattern has not named yet.
+pub(super) fn keys(list: &mut List<'_>, view: ItemView<'_>, ty: &Ty, given: &[SmolStr]) {
+    let (snapshot, start) = (view.snapshot, list.cursor.range.start);
+    let is_pattern = view.item.patterns.values().any(|pattern| view.place(pattern.range).touches(start));
+    if is_pattern {
+        swizzles(list, view, ty);
+    }
+    for (name, member) in Receiver::Value(ty.clone()).members(snapshot) {
+        let kind = member.kind(snapshot);
+        let is_key = kind == Kind::Field || (is_pattern && kind == Kind::Accessor);
+        if !is_key || given.contains(&name) || !is_visible(view, start, &member) {
+            continue;
+        }
+        let label = if is_name(&name) { name.to_string() } else { format!("{:?}", name.as_str()) };
+        let is_shorthand = is_pattern || view.locals_at(start).iter().any(|local| local.name == name);
+        let needs_value = !is_shorthand && !list.cursor.after().trim_start().starts_with(':');
+        let item = Completion {
+            detail: render::detail(snapshot, &member),
+            documentation: render::documentation(snapshot, &member),
+            snippet: needs_value.then(|| format!("{}: $0", plain(&label))),
+            ..Completion::new(label, kind)
+        };
+        list.add(Rank::Near, item);
+    }
+}
