@@ -62,7 +62,8 @@ impl Fixture {
     pub fn apply(&mut self, edits: &[Edit<Location>]) {
         for &file in &self.files {
             let text = apply_edits(self.project.lines(file), edits.iter().filter(|edit| edit.at.file == file));
-            self.project.set_text(self.project.path(file).to_owned(), text);
+            let path = self.project.path(file).to_owned();
+            self.project.set_text(path, text);
         }
     }
 
