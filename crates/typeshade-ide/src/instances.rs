@@ -9,7 +9,7 @@ use typeshade_sema::db::declaration;
 use typeshade_sema::scope::{self, DefKind, Space, Symbol};
 use typeshade_sema::ty::StructName;
 use typeshade_sema::{Db, DefId, Instance, StructTy, Ty, decl};
-use typeshade_syntax::ast::{DeclKind, FunctionBody, Item, TypeId, TypeKind, TypeParam};
+use typeshade_syntax::ast::{DeclKind, Item, TypeId, TypeKind, TypeParam};
 
 use crate::item::ItemView;
 
@@ -19,14 +19,7 @@ const MAX_INSTANCES: usize = 20_000;
 /// The instance that stands for a declaration with code, whoever calls it. A type parameter is the struct that
 /// constrains it, or `Error` if there is none.
 pub fn shown_instance(snapshot: &Snapshot, def: DefId) -> Option<Instance> {
-    let (item, decl) = declaration(snapshot.db(), def)?;
-    let has_code = match decl.kind {
-        DeclKind::Function { .. } | DeclKind::Variable { .. } => true,
-        DeclKind::Field { init, .. } => init.is_some(),
-        DeclKind::Method { function, .. } => item[function].body != FunctionBody::None,
-        _ => false,
-    };
-    has_code.then(|| stand_in_instance(snapshot.db(), def)).flatten()
+    decl::instance_to_show(snapshot.db(), def).and_then(|_| stand_in_instance(snapshot.db(), def))
 }
 
 /// As [`shown_instance`], also for a member without code, which has a signature but no body.
@@ -41,7 +34,7 @@ pub(crate) fn stand_in_instance(db: &dyn Db, def: DefId) -> Option<Instance> {
     }
     let class = decl.parent.filter(|&parent| matches!(item[parent].kind, DeclKind::Struct(_)));
     let owner = class.and_then(|class| match decl.modifiers.is_static {
-        true => named_class(db, def.sibling(class)),
+        true => Some(decl::class_name(db, def.sibling(class))),
         false => shown_class(db, def.sibling(class)),
     });
     Some(Instance { type_args, owner, ..Instance::of(def) })
@@ -53,12 +46,6 @@ pub fn shown_class(db: &dyn Db, class: DefId) -> Option<StructTy> {
     let (DeclKind::Struct(strukt), Ty::Struct(ty)) = (&decl.kind, decl::declared_type(db, class)) else { return None };
     let args = strukt.type_params.iter().map(|param| stand_in(db, class, item, param)).collect();
     Some(Arc::new(StructName { args, ..StructName::clone(&ty) }))
-}
-
-/// A class as it is named for its statics.
-pub(crate) fn named_class(db: &dyn Db, class: DefId) -> Option<StructTy> {
-    let Ty::Struct(ty) = decl::declared_type(db, class) else { return None };
-    Some(Arc::new(StructName { args: Vec::new(), ..StructName::clone(&ty) }))
 }
 
 fn stand_in(db: &dyn Db, within: DefId, item: &Item, param: &TypeParam) -> Ty {

@@ -10,7 +10,6 @@ use typeshade_sema::ty::Length;
 use typeshade_sema::{DefId, StructTy, Ty};
 use typeshade_syntax::ast::{DeclKind, MethodKind};
 
-use crate::instances::named_class;
 use crate::predeclared::{self, Owner};
 use crate::{Definition, Kind};
 
@@ -38,7 +37,7 @@ impl Receiver {
             (Definition::Namespace(file, path), _) => Self::Container(Symbol::Namespace(*file, path.clone())),
             (Definition::Module(file), _) => Self::Container(Symbol::Module(*file)),
             (Definition::Predeclared(it), _) => Self::Predeclared(it.members()?),
-            (&Definition::Def(def), Kind::Class) => Self::Class(named_class(snapshot.db(), def)?),
+            (&Definition::Def(def), Kind::Class) => Self::Class(decl::class_name(snapshot.db(), def)),
             (&Definition::Def(def), Kind::Enum) => Self::Enum(def),
             (_, Kind::Function | Kind::Method) => return None,
             _ => Self::Value(definition.ty(snapshot)?),

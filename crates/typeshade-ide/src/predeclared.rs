@@ -2,6 +2,7 @@
 
 use smol_str::SmolStr;
 use typeshade_ir::{Builtin, BuiltinClass};
+use typeshade_sema::{GLOBAL_CONSTANTS, MATH_FUNCTIONS, Ty, numeric_type};
 
 use crate::{Definition, Kind};
 
@@ -92,11 +93,6 @@ predeclared! {
     Decorator Decorator "out" [] "Makes the parameter name the caller's variable, which the function must assign.";
 }
 
-const MATH_FUNCTIONS: &str = "abs acos acosh asin asinh atan atan2 atanh cbrt ceil cos cosh exp expm1 floor hypot log \
-    log10 log1p log2 max min pow round sign sin sinh sqrt tan tanh trunc";
-
-const GLOBAL_MATH_CONSTANTS: [&str; 6] = ["PI", "E", "LN2", "LN10", "LOG2E", "LOG10E"];
-
 impl Predeclared {
     /// For `Math` and `console`, the owner of their members.
     pub fn members(&self) -> Option<Owner> {
@@ -108,14 +104,13 @@ impl Predeclared {
     }
 
     fn is_found_in(&self, owner: Owner) -> bool {
-        self.owner == owner || (owner == Owner::Global && GLOBAL_MATH_CONSTANTS.contains(&self.name))
+        self.owner == owner || (owner == Owner::Global && GLOBAL_CONSTANTS.contains(&self.name))
     }
 }
 
 fn has_builtin(owner: Owner, builtin: Builtin) -> bool {
     builtin.class() != BuiltinClass::Member
-        && (owner == Owner::Global
-            || (owner == Owner::Math && MATH_FUNCTIONS.split(' ').any(|it| it == builtin.name())))
+        && (owner == Owner::Global || (owner == Owner::Math && MATH_FUNCTIONS.contains(&builtin.name())))
 }
 
 /// What a name means in an owner, built-in functions included.
@@ -135,38 +130,15 @@ pub fn all(owner: Owner) -> Vec<(SmolStr, Definition)> {
 
 /// Whether a global name is a spelling that gets the `old-spelling` hint.
 pub fn is_old_spelling(name: &str) -> bool {
-    matches!(name, "pow" | "arrayLength" | "sum" | "none") || GLOBAL_MATH_CONSTANTS.contains(&name)
-}
-
-/// The size and the element of a vector type, by its name.
-pub(crate) fn vector_parts(name: &str) -> Option<(u8, &'static str)> {
-    let [b'v', b'e', b'c', size @ b'2'..=b'4', suffix @ ..] = name.as_bytes() else { return None };
-    let element = match suffix {
-        b"" | b"f" => "f32",
-        b"i" => "i32",
-        b"u" => "u32",
-        b"b" => "bool",
-        b"d" | b"f64" => "f64",
-        _ => return None,
-    };
-    Some((size - b'0', element))
-}
-
-/// The columns and the rows of a matrix type, by its name.
-pub(crate) fn matrix_parts(name: &str) -> Option<(u8, u8)> {
-    match *name.strip_prefix("mat")?.trim_end_matches('f').as_bytes() {
-        [size @ b'2'..=b'4'] => Some((size - b'0', size - b'0')),
-        [columns @ b'2'..=b'4', b'x', rows @ b'2'..=b'4'] => Some((columns - b'0', rows - b'0')),
-        _ => None,
-    }
+    matches!(name, "pow" | "arrayLength" | "sum" | "none") || (GLOBAL_CONSTANTS.contains(&name) && name != "TAU")
 }
 
 /// The type parameters of a built-in type, as in `<T, N>`, and a sentence about it.
 pub fn describe_type(name: &str) -> Option<(&'static str, String)> {
-    if let Some((size, element)) = vector_parts(name) {
-        return Some(("", format!("A vector of {size} `{element}` components.")));
+    if let Some(Ty::Vector(scalar, size)) = numeric_type(name) {
+        return Some(("", format!("A vector of {size} `{}` components.", scalar.name())));
     }
-    if let Some((columns, rows)) = matrix_parts(name) {
+    if let Some(Ty::Matrix { columns, rows, .. }) = numeric_type(name) {
         return Some(("", format!("A matrix of {columns} columns and {rows} rows. `m[i]` is a column.")));
     }
     let (params, summary) = match name {

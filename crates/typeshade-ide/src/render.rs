@@ -7,13 +7,13 @@ use typeshade_diagnostics::TextRange;
 use typeshade_ir::{BuiltinClass, StageValue};
 use typeshade_sema::body::{Body, LocalKind};
 use typeshade_sema::scope::qualified_name;
-use typeshade_sema::{DefId, Ty};
+use typeshade_sema::{DefId, Ty, numeric_type};
 use typeshade_syntax::ast::{Decl, DeclKind, FunctionId, MethodKind, StmtKind, StructForm, TypeId, TypeParam};
 use typeshade_syntax::{doc_comment, tokens};
 
 use crate::instances::shown_class;
 use crate::item::ItemView;
-use crate::predeclared::{describe_stage_value, describe_type, matrix_parts, vector_parts};
+use crate::predeclared::{describe_stage_value, describe_type};
 use crate::{Definition, Kind, members};
 
 /// One way to call something, as in `mix(a: F, b: F, t: F): F`.
@@ -339,7 +339,8 @@ fn declared(snapshot: &Snapshot, def: DefId) -> Option<String> {
 
 fn constructors(name: &str) -> Vec<Signature> {
     let form = |params: Vec<String>| Signature::new(name, params, &format!(": {name}"));
-    if let Some((size, element)) = vector_parts(name) {
+    if let Some(Ty::Vector(scalar, size)) = numeric_type(name) {
+        let element = scalar.name();
         let letters = &"xyzw"[..usize::from(size)];
         let vector = |length: usize| format!("vec{length}{}", &name[4..]);
         // Each bit of `cuts` says whether a new argument starts after that component.
@@ -357,7 +358,7 @@ fn constructors(name: &str) -> Vec<Signature> {
         let wholes = [format!("all: {element}"), format!("other: vec{size}<T>")].map(|param| form(vec![param]));
         return splits.chain(wholes).collect();
     }
-    if let Some((columns, rows)) = matrix_parts(name) {
+    if let Some(Ty::Matrix { columns, rows, .. }) = numeric_type(name) {
         let cells = (0..columns).flat_map(|column| (0..rows).map(move |row| format!("m{column}{row}: f32")));
         return vec![form((0..columns).map(|it| format!("column{it}: vec{rows}")).collect()), form(cells.collect())];
     }

@@ -2,12 +2,11 @@
 
 mod code_actions;
 mod code_lenses;
-pub(crate) mod fixture;
-mod hover;
-mod inlay_hints;
 mod completion;
 pub(crate) mod fixture;
+mod hover;
 mod imports;
+mod inlay_hints;
 mod navigation;
 mod programs;
 mod references;

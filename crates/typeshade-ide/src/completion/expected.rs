@@ -132,7 +132,7 @@ impl Asker<'_> {
                 }
                 local => local.ty.parts().get(position).copied().cloned(),
             },
-            Definition::BuiltinType(_) => match self.known(call)? {
+            Definition::BuiltinType(name) => match self.known(call).or_else(|| typeshade_sema::numeric_type(name))? {
                 Ty::Vector(scalar, _) => Some(Ty::Scalar(scalar)),
                 ty => ty.parts().pop().cloned(),
             },

@@ -3,13 +3,13 @@
 use rustc_hash::FxHashMap;
 use typeshade_sema::db::declaration;
 use typeshade_sema::scope::{self, Space};
-use typeshade_sema::{DefId, Ty};
+use typeshade_sema::{DefId, Ty, decl};
 use typeshade_syntax::TokenKind;
 use typeshade_syntax::ast::{DeclKind, ExprKind, TypeKind};
 
 use super::{Index, Role, is_member};
 use crate::Definition;
-use crate::instances::{named_class, shown_class};
+use crate::instances::shown_class;
 use crate::item::{ItemView, is_named};
 use crate::members::Receiver;
 use crate::predeclared::{self, Owner, describe_type};
@@ -140,7 +140,7 @@ impl<'a> Index<'a> {
             let (db, class) = (view.snapshot.db(), view.class_at(object.range.start)?);
             let member = view.def(*view.decls_at(object.range.start).first()?);
             let is_static = declaration(db, member)?.1.modifiers.is_static;
-            let class = if is_static { named_class(db, class)? } else { shown_class(db, class)? };
+            let class = if is_static { decl::class_name(db, class) } else { shown_class(db, class)? };
             return Some(match keyword {
                 "super" => Receiver::Base { class, is_static },
                 _ if is_static => Receiver::Class(class),
