@@ -192,7 +192,7 @@ impl<'db> Checker<'db> {
     fn conditional(&mut self, expr: ExprId, condition: ExprId, arms: [ExprId; 2], hint: &Ty) -> Ty {
         let mut types = [Ty::Error, Ty::Error];
         self.branches(condition, [0, 1], |it, arm: usize| {
-            let hint = if arm == 1 && hint == NO_HINT || arm == 1 && types[0].is_error() { &types[0] } else { hint };
+            let hint = if arm == 1 && (hint == NO_HINT || types[0].is_error()) { &types[0] } else { hint };
             types[arm] = it.value(arms[arm], hint);
         });
         let [then, otherwise] = &types;

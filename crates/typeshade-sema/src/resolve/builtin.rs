@@ -49,11 +49,8 @@ pub fn numeric_type(name: &str) -> Option<Ty> {
             Ty::Vector(scalar, size - b'0')
         }
         &[b'm', b'a', b't', size @ b'2'..=b'4'] | &[b'm', b'a', b't', size @ b'2'..=b'4', b'f'] => matrix(size, size),
-        [b'm', b'a', b't', columns @ b'2'..=b'4', b'x', rows @ b'2'..=b'4', suffix @ ..]
-            if matches!(suffix, b"" | b"f") =>
-        {
-            matrix(*columns, *rows)
-        }
+        [b'm', b'a', b't', columns @ b'2'..=b'4', b'x', rows @ b'2'..=b'4']
+        | [b'm', b'a', b't', columns @ b'2'..=b'4', b'x', rows @ b'2'..=b'4', b'f'] => matrix(*columns, *rows),
         _ => return None,
     })
 }

@@ -1,6 +1,5 @@
 //! The one integration test binary, so that the whole compiler is linked once.
 
-mod checker;
 mod cli;
 mod codegen;
 mod fixtures;
