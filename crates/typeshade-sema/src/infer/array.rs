@@ -139,7 +139,8 @@ impl Checker<'_> {
             },
         };
         offered.insert(0, running.clone());
-        self.each(call.args[0], array, &offered, Some(&running), is_sized)
+        let result = self.each(call.args[0], array, &offered, Some(&running), is_sized);
+        self.known(&result)
     }
 
     /// `None` if the call is of no such function.
