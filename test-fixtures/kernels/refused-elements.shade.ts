@@ -8,13 +8,13 @@ interface Mote {
 // The arithmetic shows two iterations that meet.
 export function witnessed(xs: array<f32>, out: array<f32>) {
   for (let i: u32 = 0; i < xs.length; i++) out[i >> 1] = xs[i]; //: warning write-own-element "iterations 0 and 1 both write `out[0]`"
-  for (let i: u32 = 3; i < xs.length; i++) out[i % 5] = xs[i]; //: warning write-own-element "iterations 0 and 5 both write `out[3]`"
+  for (let i: u32 = 3; i < xs.length; i++) out[i % 5] = xs[i]; //: warning write-own-element "`i` = 3 and `i` = 8 both write `out[3]`"
   for (const x of xs) out[2] = x; //: warning write-own-element "both write `out[2]`"
   for (let i: u32 = 0; i < xs.length; i++) { //: warning write-own-element "iterations 0 and 2 both write `out[4]`"
     out[2 * i] = 1;
     out[2 * i + 4] = 2;
   }
-  for (let i: u32 = 2; i < out.length; i++) out[i] += out[i - 2]; //: warning read-own-element "iteration 2 reads `out[2]`, which iteration 0 writes"
+  for (let i: u32 = 2; i < out.length; i++) out[i] += out[i - 2]; //: warning read-own-element "`i` = 4 reads `out[2]`"
 }
 
 // These may never meet, so no message says that they do.
@@ -34,7 +34,7 @@ export function unproved(slots: array<u32>, w: u32, pitch: u32, out: array<f32>)
   for (let y: u32 = 0; y < w; y++) { //: warning write-own-element "`x` may reach"
     for (let x: u32 = 0; x < w; x++) out[y * pitch + x] = 1;
   }
-  for (let i: u32 = 0; i < w; i++) out[4 * i] = out[4 * i + 3]; //: warning read-own-element "nothing shows"
+  for (let i: u32 = 0; i < w; i++) out[4 * i] = out[4 * i + 3]; //: warning read-own-element "own element"
 }
 
 export function appends(xs: array<f32>, out: array<f32>): u32 {
@@ -51,7 +51,7 @@ export function appends(xs: array<f32>, out: array<f32>): u32 {
 
 export function scatters(keys: array<u32>, counts: array<u32>, weights: array<f32>) {
   for (const key of keys) weights[key] += 1; //: warning write-own-element "only integers have atomics"
-  for (const key of keys) counts[key] = counts[key] + 1; //: warning write-own-element "`counts[k] += e`"
+  for (const key of keys) counts[key] = counts[key] + 1; //: warning write-own-element "`counts[key] += 1`"
   for (const key of keys) { //: warning write-own-element "in another way"
     counts[key] += 1;
     counts[key + 1] |= 1;
@@ -61,6 +61,7 @@ export function scatters(keys: array<u32>, counts: array<u32>, weights: array<f3
 
 export function settle(motes: array<Mote>) {
   for (const mote of motes) mote.lift = motes[0].height - mote.height; //: warning read-own-element "not their fields"
+  for (const mote of motes) mote.lift = motes[0].lift; //: warning read-own-element "iteration 1 reads `motes[0]`"
 }
 
 export function ownArray(xs: array<f32>): f32 {

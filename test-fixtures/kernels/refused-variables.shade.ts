@@ -12,9 +12,9 @@ export function variables(xs: array<f32>, out: array<f32>): f32 {
   let pair = vec2(0);
   const meter = new Meter();
   for (const x of xs) s = x; //: warning reduction-shape "depends on their order"
-  for (const x of xs) s -= x; //: warning reduction-shape "`s += -e`"
+  for (const x of xs) s -= x; //: warning reduction-shape "`s += -x`"
   for (const x of xs) s = s * 0.5 + x; //: warning reduction-shape "the one before"
-  for (const x of xs) if (x < s) s = x; //: warning reduction-shape "min"
+  for (const x of xs) if (x < s) s = x; //: warning reduction-shape "`s = min(s, x)`"
   for (const x of xs) pair.x += x; //: warning reduction-shape "a part of `pair`"
   for (const x of xs) meter.feed(x); //: warning reduction-shape "through a call"
   for (const x of xs) { //: warning reduction-shape "both `+` and `max`"

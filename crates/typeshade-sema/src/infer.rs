@@ -16,6 +16,7 @@ mod expr;
 mod finish;
 mod flow;
 mod function;
+mod guard_fix;
 mod initializer;
 mod locals;
 mod math;

@@ -34,6 +34,12 @@ impl Explanation {
         self
     }
 
+    /// A fix says what to write more exactly than any general advice.
+    pub fn fixed_by(self, fixes: Vec<Fix>) -> Self {
+        let advice = fixes.first().and_then(|fix| fix.title.split_at_checked(1));
+        Self { help: advice.map_or(self.help, |(initial, rest)| initial.to_lowercase() + rest), fixes, ..self }
+    }
+
     /// Labels an operation, and the call that leads to it when it is in a callee.
     fn site(self, site: Site, message: &str) -> Self {
         self.label(site.at, message).label(site.via, "reached through this call")

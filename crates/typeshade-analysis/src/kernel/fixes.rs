@@ -73,12 +73,3 @@ fn mentions(node: Node<'_>, local: LocalId) -> bool {
     }
     found
 }
-
-/// "`a`", "`a` and `b`", "`a`, `b` and `c`".
-fn names(context: &Context<'_>, locals: &[LocalId]) -> String {
-    let names: Vec<String> = locals.iter().map(|&local| format!("`{}`", context.name(local))).collect();
-    match &names[..] {
-        [first @ .., last] if !first.is_empty() => format!("{} and {last}", first.join(", ")),
-        _ => names.concat(),
-    }
-}

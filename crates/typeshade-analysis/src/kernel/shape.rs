@@ -58,10 +58,9 @@ pub(super) fn prove(context: &Context<'_>, diagnostics: &mut Vec<Diagnostic>) ->
         let judgement = judge(context, looped, &body);
         let stray = stray.take().map(|(stmt, stray)| explain_stray(context, stmt, stray));
         let verdict = match judgement.verdict {
-            Err(fault) => Err(Explanation {
-                fixes: fixes(context, stmt, looped, &body, fault),
-                ..explain(context, looped, &body, fault)
-            }),
+            Err(fault) => {
+                Err(explain(context, looped, &body, fault).fixed_by(fixes(context, stmt, looped, &body, fault)))
+            }
             Ok(proof) => stray.or_else(|| explain_reduced_read(context, stmt, &reduced)).map_or(Ok(proof), Err),
         };
         let verdict = match verdict {
@@ -115,7 +114,8 @@ fn report(kernel: &mut Kernel, diagnostics: &mut Vec<Diagnostic>, subject: &str,
 
 fn first_line(context: &Context<'_>, mut span: Span) -> Span {
     let line = context.source.text(span).lines().next().unwrap_or_default();
-    span.range.end = span.range.start + line.trim_end_matches(['{', ' ']).len() as u32;
+    span.range.end =
+        span.range.start + line.split("//").next().unwrap_or(line).trim_end_matches(['{', ' ', '\t']).len() as u32;
     span
 }
 

@@ -59,6 +59,9 @@ pub(super) fn find<'a>(
             let Some(&before) = wants_write.and_then(|it| earlier.get(&(it, element))) else { continue };
             let ((writer, write), (other, other_place)) =
                 if wants_write == Some(true) { (before, (now, place)) } else { ((now, place), before) };
+            if !overlap(write, other_place) {
+                continue;
+            }
             return Some(Collision { witness: Witness { array, element, writer, other }, write, other: other_place });
         }
         for touch in run.touches.drain(..) {
@@ -67,6 +70,21 @@ pub(super) fn find<'a>(
         counter += step;
     }
     None
+}
+
+/// Whether two places in one element certainly share a part of it.
+fn overlap(first: &Expr, second: &Expr) -> bool {
+    fn path(place: &Expr) -> impl Iterator<Item = &ExprKind> {
+        let parts: Vec<&Expr> = std::iter::successors(Some(place), |part| part.whole()).collect();
+        // The variable and the element come first.
+        parts.into_iter().rev().skip(2).map(|part| &part.kind)
+    }
+    path(first).zip(path(second)).all(|steps| match steps {
+        (ExprKind::Field(_, a), ExprKind::Field(_, b)) => a == b,
+        (ExprKind::Swizzle(_, a), ExprKind::Swizzle(_, b)) => a.lanes().iter().any(|lane| b.lanes().contains(lane)),
+        (ExprKind::Index(_, a), ExprKind::Index(_, b)) => matches!(a.kind, ExprKind::Literal(_)) && a.kind == b.kind,
+        _ => false,
+    })
 }
 
 /// Whether some arguments make `bound` as large as one likes.

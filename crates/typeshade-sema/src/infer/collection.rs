@@ -81,7 +81,8 @@ impl Checker<'_> {
             let help = format!(
                 "read it under a test of the same key: `if ({map}.has(key)) {{ … }}`, or `{map}.has(key) ? {map}.get(key)! : fallback`"
             );
-            self.refuse(Rule::GuardedGet, call.expr, message, help);
+            let fix = self.guard_fix(call.expr, object, call.args[0], &result);
+            self.error(Rule::GuardedGet, call.expr, message).help(help).fixes.extend(fix);
         }
         self.resolved(call, Callee::Builtin(builtin), result)
     }

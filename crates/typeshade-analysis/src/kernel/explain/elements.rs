@@ -22,7 +22,10 @@ impl<'a> Explainer<'_, 'a> {
         };
         let Witness { writer, other, element, .. } = collision.witness;
         let name = self.context.name(write.variable);
-        let reason = format!("iterations {} and {} both write `{name}[{element}]`", writer.number, other.number);
+        let reason = match self.counter_if_not_number(&collision.witness) {
+            Some(i) => format!("the iterations with `{i}` = {} and `{i}` = {}", writer.counter, other.counter),
+            None => format!("iterations {} and {}", writer.number, other.number),
+        } + &format!(" both write `{name}[{element}]`");
         let witnessed = Explanation { witness: Some(collision.witness), ..self.say(reason, explanation.help) };
         if collision.write.origin == collision.other.origin {
             let (first, second) = (self.moment(writer), self.moment(other));
@@ -96,6 +99,8 @@ impl<'a> Explainer<'_, 'a> {
                 format!("the proof does not follow {quote}, a `let`")
             }
             ExprKind::Local(_) | ExprKind::Global(_) => format!("the loop changes {quote}"),
+            // The element of a `for…of` has no text of its own.
+            ExprKind::Index(array, _) if array.origin == part.origin => format!("the elements of {quote} may repeat"),
             ExprKind::Index(..) | ExprKind::Field(..) | ExprKind::Swizzle(..) => {
                 format!("{quote} is data, and may repeat")
             }
@@ -165,10 +170,11 @@ impl<'a> Explainer<'_, 'a> {
         };
         if let Some(collision) = self.collision(read.variable, UseKind::Read) {
             let Witness { writer, other, element, .. } = collision.witness;
-            let reason = format!(
-                "iteration {} reads `{name}[{element}]`, which iteration {} writes",
-                other.number, writer.number
-            );
+            let [reader, writer] = [other, writer].map(|it| match self.counter_if_not_number(&collision.witness) {
+                Some(i) => format!("the iteration with `{i}` = {}", it.counter),
+                None => format!("iteration {}", it.number),
+            });
+            let reason = format!("{reader} reads `{name}[{element}]`, which {writer} writes");
             let witnessed = Explanation { witness: Some(collision.witness), ..self.say(reason, help) };
             return self.label_both(witnessed, &collision, "reads");
         }
@@ -177,7 +183,9 @@ impl<'a> Explainer<'_, 'a> {
                 format!("a call may read any element of `{name}` while other iterations write theirs")
             }
             _ => {
-                format!("it reads {read_place}, and nothing shows that no other iteration writes that as its {written}")
+                format!(
+                    "it writes {written} and reads {read_place}, and the proof takes only a read of the iteration's own element"
+                )
             }
         };
         self.say(reason, help).label(read.at, "read here").label(write.at, "written here")
@@ -203,6 +211,12 @@ impl<'a> Explainer<'_, 'a> {
         explanation
             .label(collision.other.origin, format!("{other_verb} element {element} {}", self.moment(other)))
             .label(collision.write.origin, format!("writes element {element} {}", self.moment(writer)))
+    }
+
+    /// The counter's name, when a reader could mistake an iteration's number for the counter's value.
+    fn counter_if_not_number(&self, witness: &Witness) -> Option<&'a str> {
+        self.counter_name()
+            .filter(|_| [witness.writer, witness.other].iter().any(|it| it.counter != i64::from(it.number)))
     }
 
     fn moment(&self, iteration: Iteration) -> String {

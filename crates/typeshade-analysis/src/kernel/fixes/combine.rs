@@ -3,7 +3,7 @@
 use typeshade_diagnostics::{Edit, Fix, Span};
 use typeshade_ir::{BinaryOp, Expr, ExprKind, LocalId, Loop, Node, Root, Scalar, Stmt, StmtKind, Type, UnaryOp};
 
-use super::{mentions, names};
+use super::mentions;
 use crate::counted::mirror;
 use crate::effects::UseKind;
 use crate::kernel::accesses::{Access, Body};
@@ -45,11 +45,14 @@ pub(super) fn fix<'a>(context: &Context<'a>, looped: &'a Loop, body: &Body<'a>, 
         }
     }
     rewrites.retain(|(rewrite, _)| cured.contains(&rewrite.variable));
-    let (first, text) = rewrites.iter().find(|(rewrite, _)| rewrite.variable == culprit)?;
-    let title = match (&rewrites[..], first.target.whole()) {
-        ([_], _) if text.len() <= 48 => format!("Write `{}`", text.trim_end_matches(';')),
-        (_, None) => format!("Write {} as a reduction", names(context, &cured)),
-        (_, Some(_)) => format!("Write {} as a scatter", names(context, &cured)),
+    let mut statements = rewrites
+        .iter()
+        .filter(|_| cured.contains(&culprit))
+        .map(|(_, text)| format!("`{}`", text.trim_end_matches(';').split_whitespace().collect::<Vec<_>>().join(" ")));
+    let title = match (statements.next()?, statements.next(), statements.next()) {
+        (only, None, _) => format!("Write {only}"),
+        (first, Some(second), None) => format!("Write {first} and {second}"),
+        (first, ..) => format!("Write {first}, and the others likewise"),
     };
     // Floats are then folded by the tree, and `min` and `max` treat a NaN in their own way.
     let is_safe = rewrites.iter().all(|(rewrite, _)| rewrite.target.ty.scalar().is_some_and(Scalar::is_integer))

@@ -3,7 +3,7 @@
 use typeshade_diagnostics::{Edit, Fix, TextRange};
 use typeshade_ir::{Block, Child, ExprKind, LocalId, Loop, Node, Stmt, StmtKind};
 
-use super::{mentions, names};
+use super::mentions;
 use crate::kernel::Context;
 use crate::kernel::accesses::Body;
 use crate::kernel::text::has_comment;
@@ -117,4 +117,13 @@ fn reads_only_its_own(block: &Block, local: LocalId, is_assigned: &mut bool) -> 
             }
         }
     })
+}
+
+/// "`a`", "`a` and `b`", "`a`, `b` and `c`".
+fn names(context: &Context<'_>, locals: &[LocalId]) -> String {
+    let names: Vec<String> = locals.iter().map(|&local| format!("`{}`", context.name(local))).collect();
+    match &names[..] {
+        [first @ .., last] if !first.is_empty() => format!("{} and {last}", first.join(", ")),
+        _ => names.concat(),
+    }
 }

@@ -188,3 +188,25 @@ fn a_row_whose_cells_depend_on_each_other_stays_whole() {
         assert!(checked.assert_clean().findings.iter().all(|it| it.rule.name() != "nested-grid"), "{body}");
     }
 }
+
+#[test]
+fn a_get_is_guarded() {
+    for (ty, stored, read, wanted) in [
+        ("f32", json!(4), "m.get(ids[i])!", "= m.has(ids[i]) ? m.get(ids[i])! : 0;"),
+        ("f32", json!(2), "2 * m.get(ids[i])", "= 2 * (m.has(ids[i]) ? m.get(ids[i])! : 0);"),
+        ("vec2", json!([1, 4]), "m.get(ids[i])!.y", "= (m.has(ids[i]) ? m.get(ids[i])! : vec2(0)).y;"),
+        ("Tag", json!({ "size": 4 }), "m.get(ids[i])!.size", "! : { size: 0 }).size;"),
+    ] {
+        let source = format!(
+            "interface Tag {{ size: f32 }}
+             export function f(ids: array<u32>, m: Map<u32, {ty}>, out: array<f32>) {{
+               for (let i: u32 = 0; i < ids.length; i++) out[i] = {read};
+             }}"
+        );
+        let text = check(&source).fixed("guarded-get");
+        assert!(text.contains(wanted), "{text}");
+        let outcome =
+            check(&text).assert_clean().run_cpu("f", json!({ "ids": [7, 8], "m": [[7, stored]], "out": [9, 9] }));
+        assert_eq!(outcome.written["out"], json!([4.0, 0.0]));
+    }
+}
