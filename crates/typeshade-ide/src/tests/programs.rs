@@ -94,3 +94,24 @@ fn completion_offers_what_was_written() {
         names.filter(|name| !is_offered(name)).map(|name| (name, "is not offered".to_owned())).collect()
     });
 }
+
+/// The line of a name, as it was before the author had typed past the name's first letter.
+#[test]
+fn completion_offers_what_is_about_to_be_written() {
+    for_each_program(|snapshot, file| {
+        let (text, lines) = (snapshot.text(file), snapshot.lines(file));
+        let is_offered = |name: &TextRange| {
+            let cursor = text.ceil_char_boundary(name.start as usize + 1);
+            let line = lines.line_range(lines.line_of(name.start));
+            let code = || typeshade_syntax::tokens(line.slice(text)).filter(|token| !token.is_comment());
+            let count = |sign| code().filter(|token| token.range.slice(line.slice(text)) == sign).count();
+            let is_statement = count("{") + count("}") == 0 && count("(") == count(")") && count(";") == 1;
+            let typing = snapshot.with_texts(&[(file, [&text[..cursor], &text[line.end as usize..]].concat())]);
+            let offered = completions(&typing, file, cursor as u32).items;
+            let is_swizzle = name.slice(text).chars().all(|letter| "xyzwrgba".contains(letter));
+            !is_statement || is_swizzle || offered.iter().any(|item| item.label == name.slice(text))
+        };
+        let names = sample(snapshot, file, |it| !matches!(it.role, Role::Declaration | Role::Import)).into_iter();
+        names.filter(|name| !is_offered(name)).map(|name| (name, "is not offered".to_owned())).collect()
+    });
+}
