@@ -26,8 +26,12 @@ await test('the example', needs(), async (all) => {
     await all.test(`draws ripples on ${machine}`, async (one) => {
       const page = await open(one, url, machine);
       await page.getByText(new RegExp(`Frame ([3-9]\\d|\\d{3,}), on ${machine}`)).waitFor({ timeout: 120_000 });
-      if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, `ripples-${machine}.png`) });
-      const { distinct, blueShare } = await page.evaluate(colours, Array.from(await page.locator('canvas').screenshot()));
+      if (process.env.SCREENSHOTS)
+        await page.screenshot({ path: join(process.env.SCREENSHOTS, `ripples-${machine}.png`) });
+      const { distinct, blueShare } = await page.evaluate(
+        colours,
+        Array.from(await page.locator('canvas').screenshot()),
+      );
       // Still water has about 100.
       assert.ok(distinct > 400 && blueShare > 0.9, `${distinct} colours, ${blueShare} blue`);
     });

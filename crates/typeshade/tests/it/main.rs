@@ -7,6 +7,7 @@ mod format;
 mod generated;
 mod fuzz;
 mod gpu;
+mod host;
 mod interpreter;
 mod kernels;
 mod lowering;
