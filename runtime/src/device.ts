@@ -5,6 +5,7 @@ import type { TexelFormat } from './formats.js';
 import { checkOptions } from './options.js';
 import type { DeviceOptions } from './options.js';
 import { Owner, defaultOwner } from './owner.js';
+import type { Chunk } from './pacing.js';
 import { refuseWhileRecording } from './recording.js';
 import { Resident, Texture } from './resident.js';
 import type { Elements, TextureOptions } from './resident.js';
@@ -34,10 +35,18 @@ export interface FuseReport {
   dispatches: number;
   submissions: number;
   groups: FuseGroup[];
+  chunk?: Chunk & { elapsedMs: number };
+}
+
+export interface FuseOptions {
+  /** Waits for the work, and keeps its time for `chunkSize`. */
+  chunk?: Chunk;
 }
 
 /** @internal Importing `typeshade/fuse` fills it, so that other hosts ship none of that code. */
-export const fusing: { run?: (owner: Owner, body: (scope: FuseScope) => void) => Promise<FuseReport> } = {};
+export const fusing: {
+  run?: (owner: Owner, body: (scope: FuseScope) => void, options?: FuseOptions) => Promise<FuseReport>;
+} = {};
 
 /** An owner of resident data, with its own tiers and its own order of calls. */
 export class Device {
@@ -81,17 +90,24 @@ export class Device {
   }
 
   /** Records the calls of `body`, and runs them as one plan. It needs `import 'typeshade/fuse'`. */
-  async fuse(body: (scope: FuseScope) => void): Promise<FuseReport> {
+  async fuse(body: (scope: FuseScope) => void, options?: FuseOptions): Promise<FuseReport> {
     if (!fusing.run) throw new TypeError("fuse() needs `import 'typeshade/fuse'`");
-    return fusing.run(this.#owner, body);
+    return fusing.run(this.#owner, body, options);
+  }
+
+  get timeBudgetMs(): number {
+    return this.#owner.options.timeBudgetMs ?? 250;
+  }
+
+  /** How many units of this work fit the time budget, by the last `fuse` with that key. Before one it is `min`. */
+  chunkSize(key: string, max: number, min = 1): number {
+    return this.#owner.pacing.size(key, this.timeBudgetMs, max, min);
   }
 
   /** Waits until every earlier call has run. */
   wait(): Promise<void> {
     this.#owner.checkOpen();
-    return this.#owner.enqueue(async () => {
-      for (const tier of this.#owner.openTiers) await tier.wait();
-    });
+    return this.#owner.enqueue(() => this.#owner.idle());
   }
 
   /** Waits, and frees everything. Any later use is a `TypeError`. */

@@ -3,10 +3,11 @@
 import type { Order } from './arguments.js';
 import type { Call } from './call.js';
 import { fusing } from './device.js';
-import type { FuseGroup, FuseReport, FuseScope } from './device.js';
+import type { FuseGroup, FuseOptions, FuseReport, FuseScope } from './device.js';
 import { runPlan } from './driver.js';
 import { TIER_NAMES, defaultOwner, firstFailure } from './owner.js';
 import type { Owner } from './owner.js';
+import type { Chunk } from './pacing.js';
 import { recording, refuseWhileRecording } from './recording.js';
 import { Resident } from './resident.js';
 import type { Outcome, Tier } from './tier.js';
@@ -15,13 +16,13 @@ import { memberOf, obstacle, runTogether } from './webgpu/link.js';
 import type { Member } from './webgpu/link.js';
 import { WebGpuTier } from './webgpu/tier.js';
 
-export type { FuseGroup, FuseReport, FuseScope } from './device.js';
+export type { FuseGroup, FuseOptions, FuseReport, FuseScope } from './device.js';
 
 fusing.run = fuseOn;
 
 /** As `device.fuse`, on the default owner. */
-export function fuse(body: (scope: FuseScope) => void): Promise<FuseReport> {
-  return fuseOn(defaultOwner, body);
+export function fuse(body: (scope: FuseScope) => void, options?: FuseOptions): Promise<FuseReport> {
+  return fuseOn(defaultOwner, body, options);
 }
 
 interface Group {
@@ -39,11 +40,17 @@ interface Ran {
   failure: Promise<unknown>;
 }
 
-async function fuseOn(owner: Owner, body: (scope: FuseScope) => void): Promise<FuseReport> {
+async function fuseOn(
+  owner: Owner,
+  body: (scope: FuseScope) => void,
+  { chunk }: FuseOptions = {},
+): Promise<FuseReport> {
   refuseWhileRecording('fuse()');
   owner.checkOpen();
   const notSynchronous = 'fuse() takes a synchronous function';
   if (typeof body !== 'function' || body.constructor.name === 'AsyncFunction') throw new TypeError(notSynchronous);
+
+  if (chunk && !(chunk.units > 0)) throw new TypeError(`fuse: \`chunk.units\` must be more than 0, not ${chunk.units}`);
 
   const orders: Order[] = [];
   const scratches: Resident[] = [];
@@ -68,20 +75,25 @@ async function fuseOn(owner: Owner, body: (scope: FuseScope) => void): Promise<F
     const returned: unknown = body({ scratch });
     if (isObject(returned) && typeof returned.then === 'function' && !promised.has(returned))
       throw new TypeError(notSynchronous);
-    start(
-      owner.perform(orders, () =>
-        runAll(
-          owner,
-          orders.map((order) => order.call),
-        ),
-      ),
-    );
+    const calls = orders.map((order) => order.call);
+    start(owner.perform(orders, () => (chunk ? runTimed(owner, calls, chunk) : runAll(owner, calls))));
   } catch (error) {
     start(Promise.reject(error));
   }
   recording.current = undefined;
   scratches.forEach((array) => array.destroy());
   return (await ran).report;
+}
+
+async function runTimed(owner: Owner, calls: Call[], chunk: Chunk): Promise<Ran> {
+  await owner.idle();
+  const started = performance.now();
+  const ran = await runAll(owner, calls);
+  await owner.idle();
+  const elapsedMs = performance.now() - started;
+  owner.pacing.note(chunk, elapsedMs);
+  ran.report.chunk = { key: chunk.key, units: chunk.units, elapsedMs };
+  return ran;
 }
 
 async function runAll(owner: Owner, calls: Call[]): Promise<Ran> {

@@ -13,12 +13,20 @@ export interface DeviceOptions {
   fp64Flavor?: 'auto' | 'float' | 'integer';
   /** How much freed GPU memory is kept for later calls. The default is 64 MiB. */
   poolBytes?: number;
+  /** How long `chunkSize` lets one piece of work take. The default is 250. */
+  timeBudgetMs?: number;
 }
 
 /** Throws a `Misfit`. */
-export function checkOptions({ prefer, fp64Flavor = 'auto' }: DeviceOptions): void {
+export function checkOptions({ prefer, fp64Flavor = 'auto', poolBytes = 0, timeBudgetMs = 1 }: DeviceOptions): void {
   const word = (keys: string[]) => ({ kind: 'scalar', scalar: 'u32', keys }) as const;
   under('fp64Flavor', () => fromHost(word(['auto', 'float', 'integer']), fp64Flavor));
+  under('poolBytes', () => {
+    if (!(poolBytes >= 0)) throw Misfit.expected('0 or more', poolBytes);
+  });
+  under('timeBudgetMs', () => {
+    if (!(timeBudgetMs > 0)) throw Misfit.expected('more than 0', timeBudgetMs);
+  });
   if (prefer === undefined) return;
   under('prefer', () => {
     if (!Array.isArray(prefer) || prefer.length === 0) throw Misfit.expected('a list of tiers', prefer);

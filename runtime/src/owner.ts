@@ -4,6 +4,7 @@ import type { Order } from './arguments.js';
 import type { Call, Canvas } from './call.js';
 import { openCpu } from './cpu/tier.js';
 import type { DeviceOptions } from './options.js';
+import { Pacing } from './pacing.js';
 import type { Outcome, Tier, TierName } from './tier.js';
 import { openWebGl2 } from './webgl2/tier.js';
 import { openWebGpu } from './webgpu/tier.js';
@@ -15,6 +16,7 @@ const canvasTiers = new WeakMap<Canvas, TierName>();
 
 export class Owner {
   isDisposed = false;
+  readonly pacing = new Pacing();
   #options: DeviceOptions;
   readonly #tiers = new Map<TierName, Tier | string>();
   readonly #lost = new WeakSet<Tier>();
@@ -63,6 +65,11 @@ export class Owner {
 
   get openTiers(): Tier[] {
     return [...this.#tiers.values()].filter((tier) => typeof tier !== 'string');
+  }
+
+  /** Waits for the work that the tiers have submitted. Only a task may call it. */
+  async idle(): Promise<void> {
+    for (const tier of this.openTiers) await tier.wait();
   }
 
   /** The first tier that can run the call, with the reasons of those before it. */

@@ -3,7 +3,7 @@
 import type { Resident } from './resident.js';
 
 export { configure, createDevice, resident } from './device.js';
-export type { Device, FuseGroup, FuseReport, FuseScope } from './device.js';
+export type { Device, FuseGroup, FuseOptions, FuseReport, FuseScope } from './device.js';
 export type { TexelFormat } from './formats.js';
 export type { DeviceOptions } from './options.js';
 export type { Resident, Texture, TextureOptions } from './resident.js';

@@ -2,7 +2,7 @@
 
 import { fuse } from 'typeshade/fuse';
 import { configure, createDevice, resident } from 'typeshade/runtime';
-import type { TierName } from 'typeshade/runtime';
+import type { Device, TierName } from 'typeshade/runtime';
 import * as arrays from './arrays.shade.ts';
 import { f32, pixels, withDevice } from './devices.ts';
 import { corner, gradient, mark, meet } from './entries.shade.ts';
@@ -253,4 +253,16 @@ export async function theBodyOfFuseOnlyRecords(): Promise<void> {
     sum = arrays.total(ys);
   });
   equal([await ys.read(), await sum], [[4, 8], 12]);
+}
+
+export async function chunksGrowWithinTheBudgetAndShrinkOverIt(): Promise<void> {
+  const sizes = async (device: Device): Promise<number[]> => {
+    const [xs, ys] = [device.array(100_000, 'f32'), device.array(100_000, 'f32')];
+    const first = device.chunkSize('copy', 1000, 10);
+    const { chunk } = await device.fuse(() => arrays.double(xs, ys), { chunk: { key: 'copy', units: 100 } });
+    equal([chunk?.key, chunk?.units], ['copy', 100]);
+    return [first, device.chunkSize('copy', 1000, 10), device.chunkSize('copy', 300), device.chunkSize('other', 5)];
+  };
+  await withDevice({ timeBudgetMs: 1e9 }, async (device) => equal(await sizes(device), [10, 400, 300, 1]));
+  await withDevice({ timeBudgetMs: 1e-9 }, async (device) => equal(await sizes(device), [10, 10, 1, 1]));
 }
