@@ -109,13 +109,13 @@ export class Project {
   }
 
   /** Serves a production build, or runs the development server, and gives its address. */
-  async serve(mode: 'built' | 'dev'): Promise<string> {
+  async serve(mode: 'built' | 'dev', until = this.test): Promise<string> {
     const vite = await this.vite();
     const address = { host: '127.0.0.1', port: 0 };
     const config = { root: this.root, logLevel: 'error' as const, server: address, preview: address };
     if (mode === 'built') await vite.build(config);
     const server = mode === 'built' ? await vite.preview(config) : await (await vite.createServer(config)).listen();
-    this.test.after(() => server.close());
+    until.after(() => server.close());
     return server.resolvedUrls!.local[0];
   }
 }
@@ -124,7 +124,7 @@ export class Project {
 export async function open(test: TestContext, url: string, machine: Machine): Promise<Page> {
   const browser = await chromium.launch({
     executablePath: CHROMIUM,
-    args: machine === 'cpu' ? ['--disable-3d-apis', '--disable-gpu'] : SOFTWARE_GPU,
+    args: machine === 'cpu' ? ['--disable-gpu'] : SOFTWARE_GPU,
   });
   const uncaught: Error[] = [];
   test.after(async () => {
@@ -134,8 +134,21 @@ export async function open(test: TestContext, url: string, machine: Machine): Pr
   const page = await browser.newPage();
   page.on('pageerror', (error) => uncaught.push(error));
   if (machine !== 'webgpu') await page.addInitScript('delete Navigator.prototype.gpu');
+  if (machine === 'cpu') await page.addInitScript(hideWebGl);
   await page.goto(url);
   return page;
+}
+
+/** Chromium's flags leave WebGL to an `OffscreenCanvas`. */
+function hideWebGl(): void {
+  for (const { prototype } of [HTMLCanvasElement, OffscreenCanvas] as {
+    prototype: { getContext(kind: string): unknown };
+  }[]) {
+    const { getContext } = prototype;
+    prototype.getContext = function (...args) {
+      return args[0].startsWith('webgl') ? null : getContext.apply(this, args);
+    };
+  }
 }
 
 type Pages = { pages: Record<string, () => Promise<Record<string, (...args: unknown[]) => unknown>>> };

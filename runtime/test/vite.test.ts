@@ -35,7 +35,7 @@ await test('the Vite plugin', needs(), async (all) => {
   project.write('src/gain.shade.ts', GAIN);
 
   await all.test('follows edits of an imported shader, and shows its errors in the overlay', async (one) => {
-    const page = await open(one, await project.serve('dev'), 'cpu');
+    const page = await open(one, await project.serve('dev', one), 'cpu');
     await page.getByText('is 6').waitFor();
     assert.match(read('src/tone.shade.typeshade.ts'), /function louder\(x: number\): number/);
 

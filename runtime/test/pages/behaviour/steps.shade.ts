@@ -49,3 +49,10 @@ export function copyNarrowly(xs: array<f32>, out: array<f32>) {
     out[i] = xs[i];
   }
 }
+
+@workgroup_size([1])
+export function copyOneByOne(xs: array<f32>, out: array<f32>) {
+  for (let i: u32 = 0; i < xs.length; i++) {
+    out[i] = xs[i];
+  }
+}

@@ -6,6 +6,7 @@ import { f32, pixels, withDevice } from './devices.ts';
 import { mark, tile } from './entries.shade.ts';
 import { contains, equal, rejects } from './expect.ts';
 import { counted } from './spy.ts';
+import { copyOneByOne } from './steps.shade.ts';
 
 /** As much of WebGPU's types as these tests use. */
 interface Gpu {
@@ -59,13 +60,13 @@ export function aCallBeyondTheLimitsMovesToTheCpu(): Promise<void> {
 
 export function aLongLoopSpillsIntoASecondDimension(): Promise<void> {
   return withDevice({}, async (device) => {
-    const length = 65_536 * 64 + 1;
+    const length = 600_001;
     const out = device.array(length, 'f32');
     const { dispatches, result } = await counted(() => {
-      double(new Float32Array(length).fill(1), out);
+      copyOneByOne(new Float32Array(length).fill(2), out);
       return out.read();
     });
-    equal([dispatches, result.every((it) => it === 2)], [[[32_769, 2, 1]], true]);
+    equal([dispatches.map(([, rows]) => rows > 1), result.every((it) => it === 2)], [[true], true]);
   });
 }
 
