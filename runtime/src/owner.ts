@@ -48,7 +48,7 @@ export class Owner {
   /** Only a task may call it. Data on a device that is given up moves when a call needs it. */
   reconfigure(options: DeviceOptions): void {
     this.#options = { ...this.#options, ...options };
-    if (options.limits || options.features || options.device) this.#tiers.delete('webgpu');
+    if (options.limits || options.features || 'device' in options) this.#tiers.delete('webgpu');
     for (const tier of this.openTiers) if (this.#lost.has(tier)) this.#tiers.delete(tier.name);
   }
 

@@ -32,7 +32,6 @@ await test('the example', needs(), async (all) => {
         colours,
         Array.from(await page.locator('canvas').screenshot()),
       );
-      // Still water has about 100.
       assert.ok(distinct > 400 && blueShare > 0.9, `${distinct} colours, ${blueShare} blue`);
     });
   }

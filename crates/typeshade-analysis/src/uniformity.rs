@@ -12,9 +12,9 @@ use typeshade_ir::{Builtin, BuiltinClass, DerivativeUniformity, FunctionId, Modu
 
 use self::class::{Class, Flow, Level};
 use self::summary::{Operation, Site, Summary};
-use crate::{Analysis, Effects};
 use crate::effects::Special;
 use crate::stages::stages_of;
+use crate::{Analysis, Effects};
 
 /// How a function is reached, joined over all of its calls.
 #[derive(Default)]

@@ -18,7 +18,7 @@ canvas.addEventListener('pointerdown', (event) => {
 });
 
 for (let frame = 0; ; frame++) {
-  if (frame % 12 === 0) splash(Math.random(), Math.random());
+  if (frame % 12 === 0) splash((0.4 + frame * 0.0515) % 1, (0.5 + frame * 0.0629) % 1);
   // These calls only queue, and the arrays never leave the device.
   advance(now, before);
   advance(before, now);

@@ -193,8 +193,11 @@ fn main(printer: &mut Printer<'_>, entry: &Entry, [x, y, z]: [u32; 3], state: Op
         IoBinding::Builtin { name: "local_invocation_id", .. } => "ts_local".to_owned(),
         IoBinding::Builtin { name: "workgroup_id", .. } => "ts_cell".to_owned(),
         IoBinding::Builtin { name: "num_workgroups", .. } => "ts_grid".to_owned(),
-        IoBinding::Builtin { name: "local_invocation_index", .. } => "ts_lane".to_owned(),
-        _ => unreachable!("compute on WebGL2 has no other input"),
+        IoBinding::Builtin { name: "local_invocation_index" | "subgroup_id", .. } => "ts_lane".to_owned(),
+        // A subgroup is one invocation.
+        IoBinding::Builtin { name: "num_subgroups", .. } => format!("{size}u"),
+        IoBinding::Builtin { name: "subgroup_size", .. } => "1u".to_owned(),
+        _ => "0u".to_owned(),
     });
     (0..outputs).for_each(|at| printer.out.line(format_args!("layout(location = {at}) out uvec4 ts_layer{at};")));
     printer.out.gap();

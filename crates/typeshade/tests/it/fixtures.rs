@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde_json::Value as Json;
-use typeshade_compiler::{BuildOptions, FileId, Finding, Kind, Project, Severity, Tier};
+use typeshade_compiler::{BuildOptions, FileId, Finding, Kind, Project, Severity, Target, Tier};
 use typeshade_disk::{Disk, has_shader_name};
 use typeshade_exec::json::first_difference;
 use typeshade_exec::run::Request;
@@ -99,7 +99,9 @@ pub fn faults(checked: &Checked) -> Vec<String> {
             format!("{place}: unexpected {} {}: {}", it.severity.name(), it.rule.name(), it.message)
         }),
     );
-    if !has_errors && let Err(error) = project.build(checked.root, &BuildOptions::default()) {
+    // The host module holds the code of every tier, and naga checks the WGSL on the way.
+    let options = BuildOptions { target: Target::Js, ..BuildOptions::default() };
+    if !has_errors && let Err(error) = project.build(checked.root, &options) {
         faults.push(format!("it does not build: {error}"));
     }
     faults

@@ -25,7 +25,7 @@ fn the_cpu_tier_reads_like_its_source() {
         }",
     )
     .build(Target::Js);
-    let (code, rest) = module.split_once("const drift$").unwrap();
+    let (code, rest) = module.split_once("function drift_checks").unwrap();
     let helpers = &rest[rest.find("\nfunction $").unwrap()..];
     insta::assert_snapshot!(format!("{code}…\n{helpers}"));
 }
@@ -33,7 +33,9 @@ fn the_cpu_tier_reads_like_its_source() {
 #[test]
 fn only_a_module_with_doubles_has_a_second_flavour() {
     let kernel = |element: &str| {
-        let source = format!("export function f(xs: array<{element}>) {{ for (let i: u32 = 0; i < xs.length; i++) xs[i] += xs[i]; }}");
+        let source = format!(
+            "export function f(xs: array<{element}>) {{ for (let i: u32 = 0; i < xs.length; i++) xs[i] += xs[i]; }}"
+        );
         check(&source).build(Target::Js).contains("integerGpu")
     };
     assert_eq!([kernel("f32"), kernel("f64")], [false, true]);
@@ -118,7 +120,8 @@ fn a_written_file_in_the_place_of_a_view_is_kept() {
 fn the_view_of_standard_input_leads_back_to_the_source() {
     let sandbox = Sandbox::new(&[("tone.shade.ts", TONE)]);
     let unsaved = "\"use typeshade\";\n/** 😀 */\nexport const ONE = 1;\nexport { louder } from \"./tone.shade.ts\";\n";
-    let view = sandbox.run_with_input(&["sync", "--stdin-filename", "new.shade.ts", "--format", "json"], unsaved).json();
+    let view =
+        sandbox.run_with_input(&["sync", "--stdin-filename", "new.shade.ts", "--format", "json"], unsaved).json();
     let text: Vec<u16> = view["text"].as_str().unwrap().encode_utf16().collect();
     let names = view["names"].as_array().unwrap().iter().map(|name| {
         let [start, end] = ["start", "end"].map(|key| name[key].as_u64().unwrap() as usize);

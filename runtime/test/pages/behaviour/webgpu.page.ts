@@ -1,6 +1,6 @@
 // What only WebGPU does.
 
-import { createDevice } from 'typeshade/runtime';
+import { configure, createDevice } from 'typeshade/runtime';
 import { double, nudge, total } from './arrays.shade.ts';
 import { f32, pixels, withDevice } from './devices.ts';
 import { mark, tile } from './entries.shade.ts';
@@ -97,6 +97,17 @@ export async function aLostDeviceRejects(): Promise<void> {
   await rejects('lost', total(xs));
   await rejects('lost', device.wait());
   await device.dispose();
+}
+
+export async function theDefaultOwnerGoesOnAfterALoss(): Promise<void> {
+  const gpu = await ownDevice();
+  configure({ device: gpu });
+  equal(await total(f32(1, 2)), 3);
+  gpu.destroy();
+  await rejects('lost', total(f32(1, 2)));
+  configure({ device: undefined });
+  const { result, dispatches } = await counted(() => total(f32(1, 2)));
+  equal([result, dispatches.length], [3, 1]);
 }
 
 export async function aQueuedCallThatTheDeviceRefusesRejectsInRead(): Promise<void> {
