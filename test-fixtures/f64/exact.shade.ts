@@ -1,11 +1,12 @@
 "use typeshade";
 
 // By algebra each loss is zero, which is the answer of a driver that sees through the emulation.
+// A pair holds 1e10 + 1e-10, which a real double does not.
 
-//> sumLoss a=10000000000.0 b=1e-10 @tolerance=1e-06 => 1.000000013351432
-//> sumLoss a=10000000000.0 b=1e-10 @tolerance=1e-06 @fp64="integer" => 1.000000013351432
-//> sumLoss a=16777216 b=-0.25 @tolerance=1e-06 => -2500000000.0
-//> sumLoss a=16777216 b=-0.25 @tolerance=1e-06 @fp64="integer" => -2500000000.0
+//> sumLoss a=10000000000 b=1e-10 @tier="webgpu" @tolerance=1e-06 => 1.000000013351432
+//> sumLoss a=10000000000 b=1e-10 @tier="webgpu" @tolerance=1e-06 @fp64="integer" => 1.000000013351432
+//> sumLoss a=16777216 b=-0.25 @tolerance=1e-06 => -2500000000
+//> sumLoss a=16777216 b=-0.25 @tolerance=1e-06 @fp64="integer" => -2500000000
 export function sumLoss(a: f32, b: f32): f32 {
   const exact = f64(a) + f64(b);
   return f32(exact - f32(exact)) * 1e10;
@@ -20,8 +21,8 @@ export function product(a: f32, b: f32): f64 {
 }
 
 // A driver may regroup a product with a constant, or fuse one into a sum.
-//> constantFactor a=16777215 d=1 @tolerance=0 => [68736249855, 281474943156225.0]
-//> constantFactor a=16777215 d=1 @tolerance=0 @fp64="integer" => [68736249855, 281474943156225.0]
+//> constantFactor a=16777215 d=1 @tolerance=0 => [68736249855, 281474943156225]
+//> constantFactor a=16777215 d=1 @tolerance=0 @fp64="integer" => [68736249855, 281474943156225]
 export function constantFactor(a: f32, d: f64): vec2f64 {
   return vec2f64(f64(a) * 4097, d + a * a);
 }

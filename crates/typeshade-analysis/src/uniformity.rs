@@ -8,7 +8,7 @@ mod summary;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use typeshade_diagnostics::{Diagnostic, Rule, Severity, Span};
-use typeshade_ir::{Builtin, BuiltinClass, DerivativeUniformity, FunctionId, Module, Stage};
+use typeshade_ir::{Builtin, BuiltinClass, DerivativeUniformity, FunctionId, IoBinding, Module, Stage};
 
 use self::class::{Class, Flow, Level};
 use self::summary::{Operation, Site, Summary};
@@ -66,6 +66,14 @@ pub fn needs_filter(analysis: &Analysis) -> bool {
     let mut diagnostics = Vec::new();
     check(&module, &analysis.effects, &mut diagnostics);
     !diagnostics.is_empty()
+}
+
+/// Whether an input of a compute entry is the same in all invocations of a workgroup.
+pub fn is_uniform_input(binding: &IoBinding) -> bool {
+    matches!(
+        binding,
+        IoBinding::Builtin { name: "workgroup_id" | "num_workgroups" | "subgroup_size" | "num_subgroups", .. }
+    )
 }
 
 fn takes_derivatives(builtin: Builtin) -> bool {

@@ -71,13 +71,7 @@ pub fn of(module: &Module, effects: &Effects, summaries: &FxHashMap<FunctionId, 
 }
 
 fn input(stage: Stage, bindings: &[IoBinding]) -> Class {
-    let is_uniform = |binding: &IoBinding| {
-        matches!(
-            binding,
-            IoBinding::Builtin { name: "workgroup_id" | "num_workgroups" | "subgroup_size" | "num_subgroups", .. }
-        )
-    };
-    let is_uniform = stage == Stage::Compute && bindings.iter().all(is_uniform);
+    let is_uniform = stage == Stage::Compute && bindings.iter().all(super::is_uniform_input);
     Class::new(if is_uniform { Level::Uniform } else { Level::NonUniform }, Span::default())
 }
 

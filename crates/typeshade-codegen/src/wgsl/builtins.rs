@@ -1,7 +1,9 @@
 //! Operations that WGSL lacks, or on which naga or a driver departs from it.
 
+use rustc_hash::FxHashSet;
 use typeshade_ir::{
-    BinaryOp, Block, Builtin, Child, Expr, ExprKind, Function, Literal, LocalKind, Module, Scalar, Stmt, StmtKind, Type,
+    BinaryOp, Block, Builtin, Child, Expr, ExprKind, Function, GlobalId, GlobalKind, Literal, LocalKind, Module, Node,
+    Scalar, Stmt, StmtKind, Type,
 };
 
 use crate::helpers::Helpers;
@@ -10,12 +12,15 @@ use crate::tree::{self, type_word};
 /// Run it after [`crate::legalize::constants`], and before [`crate::legalize::order`].
 pub fn write_out(module: &mut Module) {
     let helpers = Helpers::default();
-    tree::each_body(module, |function, body| Pass { helpers: &helpers, function }.block(body));
+    let constants = module.globals.iter().filter(|(_, global)| matches!(global.kind, GlobalKind::Constant(_)));
+    let constants = &constants.map(|(id, _)| *id).collect();
+    tree::each_body(module, |function, body| Pass { helpers: &helpers, constants, function }.block(body));
     helpers.add_to(module);
 }
 
 struct Pass<'a> {
     helpers: &'a Helpers,
+    constants: &'a FxHashSet<GlobalId>,
     function: &'a mut Function,
 }
 
@@ -27,7 +32,7 @@ impl Pass<'_> {
     fn stmt(&mut self, stmt: &mut Stmt) {
         stmt.children_mut(|child| self.child(child));
         if let StmtKind::Assign { op: Some(op), value, .. } = &mut stmt.kind {
-            mask_shift(*op, value);
+            self.mask_shift(*op, value);
         }
     }
 
@@ -42,7 +47,7 @@ impl Pass<'_> {
         expr.children_mut(|child| self.child(child));
         let (helpers, ty, origin) = (self.helpers, expr.ty.clone(), expr.origin);
         *expr = match &mut expr.kind {
-            ExprKind::Binary(op, _, right) => return mask_shift(*op, right),
+            ExprKind::Binary(op, _, right) => return self.mask_shift(*op, right),
             ExprKind::Convert(matrix)
                 if ty.scalar() == Some(Scalar::F32) && matrix.ty.scalar() == Some(Scalar::F32) =>
             {
@@ -86,24 +91,40 @@ impl Pass<'_> {
             _ => return,
         };
     }
-}
 
-/// WGSL counts a shift amount modulo 32, but naga hands it to the driver as it is.
-fn mask_shift(op: BinaryOp, amount: &mut Expr) {
-    if matches!(op, BinaryOp::ShiftLeft | BinaryOp::ShiftRight) && !is_below_32(amount) {
-        let mask = tree::word(31, amount.origin);
-        let mask =
-            if amount.ty == Type::U32 { mask } else { tree::construct(vec![mask], amount.ty.clone(), amount.origin) };
-        *amount = amount.take().binary(BinaryOp::BitAnd, mask);
+    /// WGSL counts a shift amount modulo 32, but naga hands it to the driver as it is.
+    fn mask_shift(&self, op: BinaryOp, amount: &mut Expr) {
+        if matches!(op, BinaryOp::ShiftLeft | BinaryOp::ShiftRight) && !self.is_below_32(amount) {
+            let (mut mask, origin) = (tree::word(31, amount.origin), amount.origin);
+            if amount.ty != Type::U32 {
+                mask = tree::construct(vec![mask], amount.ty.clone(), origin);
+            }
+            *amount = amount.take().binary(BinaryOp::BitAnd, mask);
+        }
+    }
+
+    fn is_below_32(&self, amount: &Expr) -> bool {
+        // A constant amount that is too large has been moved to a variable.
+        let mut is_constant = true;
+        amount.walk(&mut |node| {
+            is_constant &= match node {
+                Node::Expr(Expr { kind: ExprKind::Global(id), .. }) => self.constants.contains(id),
+                Node::Expr(expr) => {
+                    !matches!(expr.kind, ExprKind::Local(_) | ExprKind::Call(..) | ExprKind::Builtin(..))
+                }
+                Node::Stmt(_) => false,
+            };
+        });
+        is_constant || is_masked(amount)
     }
 }
 
-fn is_below_32(amount: &Expr) -> bool {
+fn is_masked(amount: &Expr) -> bool {
     match &amount.kind {
-        ExprKind::Literal(literal) => matches!(literal, Literal::U32(..32) | Literal::I32(0..32)),
-        ExprKind::Binary(BinaryOp::BitAnd, left, right) => is_below_32(left) || is_below_32(right),
-        ExprKind::Convert(inner) => is_below_32(inner),
-        ExprKind::Construct(parts) => parts.iter().all(is_below_32),
+        ExprKind::Binary(BinaryOp::BitAnd, _, mask) => {
+            matches!(mask.kind, ExprKind::Literal(Literal::U32(..32) | Literal::I32(0..32)))
+        }
+        ExprKind::Convert(inner) => is_masked(inner),
         _ => false,
     }
 }

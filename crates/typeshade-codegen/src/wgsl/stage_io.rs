@@ -5,14 +5,16 @@ use std::fmt::Write;
 use std::sync::Arc;
 
 use smol_str::format_smolstr;
+use typeshade_analysis::uniformity::is_uniform_input;
 use typeshade_ir::{
-    Block, Expr, Function, IoBinding, LocalKind, Module, StageIo, Stmt, StmtKind, StructType, Type, fingerprint,
+    Block, Expr, ExprKind, Field, Function, IoBinding, Local, LocalId, LocalKind, Module, Param, Passing, Stage,
+    StageIo, Stmt, StmtKind, StructType, Type, fingerprint,
 };
 
 use super::Attributes;
 use crate::tree;
 
-/// Run it after [`crate::legalize::order`].
+/// Run it when no parameter is written.
 pub fn attach(module: &mut Module, attributes: &mut Attributes) {
     for entry in &mut module.entries {
         let function = Arc::make_mut(&mut module.functions[&entry.function]);
@@ -20,10 +22,10 @@ pub fn attach(module: &mut Module, attributes: &mut Attributes) {
             let StageIo::Struct(bindings) = &entry.inputs[position] else { continue };
             let local = function.params[position].local;
             let declared = function[local].clone();
-            let mut fields = Vec::new();
-            if bindings.is_empty() {
-                function.params.remove(position);
-                entry.inputs.remove(position);
+            if bindings.is_empty() || (entry.stage == Stage::Compute && bindings.iter().any(is_uniform_input)) {
+                let inputs: Vec<StageIo> = bindings.iter().cloned().map(StageIo::Value).collect();
+                entry.inputs.splice(position..=position, inputs);
+                spread(function, position);
             } else if let Some(copy) = claim(attributes, &declared.ty, bindings, function) {
                 let input = function.add_local(
                     format_smolstr!("{}_in", declared.name),
@@ -32,13 +34,11 @@ pub fn attach(module: &mut Module, attributes: &mut Attributes) {
                     declared.origin,
                 );
                 function.params[position].local = input;
-                fields = fields_of(&function.read(input, declared.origin), bindings);
-            } else {
-                continue;
+                function.locals[local.0 as usize].kind = LocalKind::Const;
+                let fields = fields_of(&function.read(input, declared.origin), bindings);
+                let init = Some(tree::construct(fields, declared.ty, declared.origin));
+                function.body.insert(0, Stmt::new(StmtKind::Let { local, init }, declared.origin));
             }
-            function.locals[local.0 as usize].kind = LocalKind::Const;
-            let init = Some(tree::construct(fields, declared.ty, declared.origin));
-            function.body.insert(0, Stmt::new(StmtKind::Let { local, init }, declared.origin));
         }
         if let Some(StageIo::Struct(bindings)) = &entry.output
             && let Some(copy) = claim(attributes, &function.result, bindings, function)
@@ -54,6 +54,24 @@ pub fn attach(module: &mut Module, attributes: &mut Attributes) {
             (function.body, function.result) = (body, copy);
         }
     }
+}
+
+/// Gives each field of a struct parameter a parameter of its own. To WGSL a struct is uniform only if all of it is.
+fn spread(function: &mut Function, position: usize) {
+    let local = function.params[position].local;
+    let Local { ty: Type::Struct(strukt), origin, .. } = function[local].clone() else { return };
+    let declare = |field: &Field| function.add_local(field.name.clone(), field.ty.clone(), LocalKind::Param, origin);
+    let locals: Vec<LocalId> = strukt.fields.iter().map(declare).collect();
+    let fields: Vec<Expr> = locals.iter().map(|&local| function.read(local, origin)).collect();
+    function
+        .params
+        .splice(position..=position, locals.into_iter().map(|local| Param { local, passing: Passing::Value }));
+    let whole = ExprKind::Construct(fields.clone());
+    tree::rewrite(&mut function.body, |expr| match &expr.kind {
+        ExprKind::Local(read) if *read == local => expr.kind = whole.clone(),
+        ExprKind::Field(inner, field) if inner.kind == whole => expr.kind = fields[*field as usize].kind.clone(),
+        _ => {}
+    });
 }
 
 fn fields_of(value: &Expr, bindings: &[IoBinding]) -> Vec<Expr> {

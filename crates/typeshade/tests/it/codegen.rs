@@ -1,5 +1,6 @@
 //! The text of generated code. What it computes is tested by `test-fixtures/codegen` and by `generated`.
 
+mod builtins;
 mod doubles;
 
 use serde_json::{Value as Json, json};
