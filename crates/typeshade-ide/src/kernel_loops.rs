@@ -83,6 +83,7 @@ impl ShownLoop<'_> {
                 let mut reports = self.analysis.diagnostics.iter().filter(|it| it.rule == refusal.rule);
                 let report = reports.find(|it| it.at.anchor == stmt.anchor && stmt.range.contains(it.at.range));
                 let why = report.map_or(refusal.rule.summary(), |report| &report.message).trim_end_matches('.');
+                let why = why.split_once("runs on the CPU: ").map_or(why, |(_, reason)| reason);
                 format!("**sequential**, by the rule `{}`: {why}.", refusal.rule.name())
             }
         }
