@@ -12,7 +12,7 @@ pub(crate) mod unit;
 
 use smol_str::SmolStr;
 use typeshade_analysis::pipeline::Analysis;
-use typeshade_ir::plan::{Plan, PlanKind};
+use typeshade_ir::plan::Plan;
 use typeshade_ir::{ExportKind, FunctionId, Module, OrderedMap, Slot, Stage};
 
 use self::draft::Draft;
@@ -75,11 +75,12 @@ pub fn compile_functions(
     Compiled { webgl2, ..Compiled::new(analysis, plans, host) }
 }
 
-/// Only what the CPU needs of a kernel function's plan: its parameters and its checks.
+/// Only what the CPU needs of a function's plan: its parameters, its overrides and its checks.
 pub fn compile_checks(analysis: &Analysis, name: SmolStr, id: FunctionId) -> Compiled {
     let mut host = Unit::new(analysis.module.clone(), Slot::default());
-    let checks = kernel::checks(&Source::new(analysis, id), &mut host).0;
-    let plan = Plan { checks, ..Signature::of(analysis, id).into_plan(name, PlanKind::Kernel) };
+    let source = analysis.kernels.contains_key(&id).then(|| Source::new(analysis, id));
+    let checks = source.and_then(|source| kernel::checks(&source, &mut host).0);
+    let plan = Plan { checks, ..Signature::of(analysis, id).into_plan(name) };
     Compiled::new(analysis, vec![(id, plan)], host)
 }
 
@@ -107,10 +108,10 @@ fn plan(
     let mut signature = Signature::of(analysis, id);
     let source = analysis.kernels.contains_key(&id).then(|| Source::new(analysis, id));
     let mut unit = if source.is_some() { Unit::for_kernel(analysis, id) } else { Unit::for_function(analysis, id) };
-    let (kind, (checks, draft)) = match (&source, analysis.module.entry(id)) {
-        (Some(source), _) => (PlanKind::Kernel, kernel::plan(source, &mut unit, host)),
-        (None, Some(_)) => (PlanKind::Compute, (None, Ok(single::entry(&signature, id)))),
-        (None, None) => (PlanKind::Function, (None, single::function(analysis, &signature, id, &mut unit))),
+    let (checks, draft) = match (&source, analysis.module.entry(id)) {
+        (Some(source), _) => kernel::plan(source, &mut unit, host),
+        (None, Some(_)) => (None, Ok(single::entry(&signature, id))),
+        (None, None) => (None, single::function(analysis, &signature, id, &mut unit)),
     };
     if options.has_webgl2 {
         let draft = draft.as_ref().map_err(String::clone);
@@ -118,13 +119,12 @@ fn plan(
     }
     let draft = match draft {
         Ok(draft) => draft,
-        Err(reason) => return Plan { checks, reason: Some(reason), ..signature.into_plan(name, kind) },
+        Err(reason) => return Plan { checks, reason: Some(reason), ..signature.into_plan(name) },
     };
     let (mut gpu, override_names) = draft.print(&unit.module, options.fp64_flavor);
     signature.complete(&draft, &override_names);
-    let fused = source.filter(|_| options.fuses);
-    gpu.fusion = fused.map(|source| fusion::fusion(&source, &draft, &unit.module, options.fp64_flavor));
-    Plan { checks, gpu: Some(gpu), ..signature.into_plan(name, kind) }
+    gpu.fusion = (options.fuses && source.is_some()).then(|| fusion::fusion(analysis, id, options.fp64_flavor));
+    Plan { checks, gpu: Some(gpu), ..signature.into_plan(name) }
 }
 
 /// The author's module with the entries of its kernel loops added, and the WGSL of that.

@@ -1,12 +1,13 @@
 //! A kernel function's loop as text that a runtime can splice with others into one dispatch.
 
-use typeshade_analysis::Effects;
 use typeshade_analysis::kernel::{Proof, Reads, Role, WriteForm};
+use typeshade_analysis::{Analysis, Effects};
 use typeshade_ir::plan::{ArrayAccess, Declaration, Fusion, Linkable, LinkedBinding, Step};
-use typeshade_ir::{Module, Type};
+use typeshade_ir::{FunctionId, Module, Type};
 
 use super::draft::{Draft, binding_kind};
-use super::kernel::{Source, loop_value};
+use super::kernel::{self, Source, loop_value};
+use super::unit::Unit;
 use crate::{Declared, Fp64Flavor, Options, Scope};
 
 /// The names that a runtime relies on.
@@ -14,9 +15,17 @@ const ITERATION: &str = "$iteration";
 const MAIN: &str = "$main";
 const EARLIER: &str = "$earlier";
 
-pub fn fusion(source: &Source, draft: &Draft, module: &Module, fp64_flavor: Fp64Flavor) -> Fusion {
-    match only_loop(source) {
-        Ok(proof) => Fusion::Linkable(Box::new(linkable(source, proof, draft, module, fp64_flavor))),
+/// `id` must have a GPU form. Planning it again gives the same resources and steps.
+pub fn fusion(analysis: &Analysis, id: FunctionId, fp64_flavor: Fp64Flavor) -> Fusion {
+    let mut source = Source::new(analysis, id);
+    source.runs_alone = false;
+    let linked = only_loop(&source).map_err(str::to_owned).and_then(|proof| {
+        let (mut unit, mut host) = (Unit::for_kernel(analysis, id), Unit::for_kernel(analysis, id));
+        let draft = kernel::plan(&source, &mut unit, &mut host).1?;
+        Ok(linkable(&source, proof, &draft, &unit.module, fp64_flavor))
+    });
+    match linked {
+        Ok(linkable) => Fusion::Linkable(Box::new(linkable)),
         Err(why) => Fusion::Alone { why: format!("`{}` {why}", source.function.display_name) },
     }
 }

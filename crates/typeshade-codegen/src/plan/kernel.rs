@@ -6,6 +6,7 @@ mod checks;
 mod host;
 mod iteration;
 mod map;
+mod preload;
 mod push;
 mod reduce;
 mod source;

@@ -11,6 +11,7 @@ use typeshade_ir::{
 use super::draft::{Draft, OverrideNames};
 
 pub struct Signature {
+    kind: PlanKind,
     pub parameters: Vec<Parameter>,
     /// The last of the parameters.
     pub bindings: Vec<GlobalId>,
@@ -66,12 +67,17 @@ impl Signature {
             let (name, scalar) = (global.name.clone(), default.scalar());
             Some((id, Override { name, id: None, scalar, default: default.as_f64(), is_extent: is_extent(id) }))
         });
-        Self { parameters, bindings, overrides: overrides.collect() }
+        let kind = match (kernel, entry) {
+            (Some(_), _) => PlanKind::Kernel,
+            (_, Some(_)) => PlanKind::Compute,
+            _ => PlanKind::Function,
+        };
+        Self { kind, parameters, bindings, overrides: overrides.collect() }
     }
 
     /// A plan with nothing but the signature.
-    pub fn into_plan(self, name: SmolStr, kind: PlanKind) -> Plan {
-        let (parameters, overrides) = (self.parameters, self.overrides.into_values().collect());
+    pub fn into_plan(self, name: SmolStr) -> Plan {
+        let (kind, parameters, overrides) = (self.kind, self.parameters, self.overrides.into_values().collect());
         Plan { version: VERSION, name, kind, parameters, overrides, checks: None, gpu: None, reason: None }
     }
 

@@ -3,12 +3,11 @@
 use serde_json::{Map, Value as Json};
 use smol_str::SmolStr;
 use typeshade_analysis::pipeline::Analysis;
+use typeshade_codegen::plan::{Compiled, compile_checks};
 use typeshade_diagnostics::nearest_name;
+use typeshade_ir::plan::Plan;
 use typeshade_ir::value::Value;
-use typeshade_ir::{
-    Entry, ExportKind, Extent, FunctionId, GlobalId, GlobalKind, HostParam, HostShape, Length, Literal, Passing, Stage,
-    Type,
-};
+use typeshade_ir::{Entry, ExportKind, FunctionId, GlobalId, GlobalKind, HostParam, HostShape, Literal, Stage, Type};
 
 use super::{ErrorKind, Request, RunError};
 use crate::interpret::{Interpreter, Limits};
@@ -23,6 +22,8 @@ pub struct Signature<'a> {
     /// The parameters, and then the bindings that the function reaches, as in its plan.
     pub inputs: Vec<Input<'a>>,
     result_shape: &'a HostShape,
+    /// Its plan, without a GPU form.
+    pub checks: Compiled,
 }
 
 pub struct Input<'a> {
@@ -32,7 +33,6 @@ pub struct Input<'a> {
     /// `None` for a parameter.
     pub binding: Option<GlobalId>,
     default: Option<FunctionId>,
-    is_written: bool,
 }
 
 pub struct Call<'a> {
@@ -81,7 +81,19 @@ impl<'a> Signature<'a> {
             return Err(usage(format!("`{name}` returns an optional value, which a host cannot take")));
         }
         let inputs = inputs(analysis, function, if entry.is_some() { &[] } else { params });
-        Ok(Self { analysis, name: name.into(), function, entry, inputs, result_shape })
+        Ok(Self {
+            analysis,
+            name: name.into(),
+            function,
+            entry,
+            inputs,
+            result_shape,
+            checks: compile_checks(analysis, name.into(), function),
+        })
+    }
+
+    pub fn plan(&self) -> &Plan {
+        &self.checks.plans[0].1
     }
 
     pub fn samples(&self) -> Map<String, Json> {
@@ -94,8 +106,8 @@ impl<'a> Signature<'a> {
     }
 
     pub fn written_to_json(&self, arguments: &[Value]) -> Map<String, Json> {
-        let written = self.inputs.iter().zip(arguments).filter(|(input, _)| input.is_written);
-        written.map(|(input, value)| input.to_json(value)).collect()
+        let all = self.inputs.iter().zip(arguments).zip(&self.plan().parameters);
+        all.filter(|(_, parameter)| parameter.written).map(|((input, value), _)| input.to_json(value)).collect()
     }
 
     fn constant(&self, name: &str, given: &Json) -> Result<(GlobalId, Literal), RunError> {
@@ -112,31 +124,21 @@ impl<'a> Signature<'a> {
         if !value.as_f64().is_finite() {
             return Err(usage(format!("`{name}` must be finite")));
         }
-        if value.as_integer() == Some(0) && self.is_extent(id) {
+        if value.as_integer() == Some(0) && self.plan().overrides.iter().any(|it| it.name == name && it.is_extent) {
             return Err(usage(format!("`{name}` is the size of a workgroup or of its memory, so it cannot be 0")));
         }
         Ok((id, value))
     }
-
-    fn is_extent(&self, id: GlobalId) -> bool {
-        let mut reached = self.analysis.effects[self.function].globals.iter().map(|it| &self.analysis.module[it.id].ty);
-        self.entry.is_some_and(|entry| entry.workgroup_size.contains(&Extent::Override(id)))
-            || reached.any(|ty| matches!(ty, Type::Array(array) if array.length == Length::Override(id)))
-    }
 }
 
 fn inputs<'a>(analysis: &'a Analysis, id: FunctionId, params: &'a [HostParam]) -> Vec<Input<'a>> {
-    let (function, effects, kernel) = (&analysis.module[id], &analysis.effects[id], analysis.kernels.get(&id));
-    let params = function.params.iter().zip(params).zip(&effects.params).map(|((param, host), used)| Input {
+    let (function, effects) = (&analysis.module[id], &analysis.effects[id]);
+    let params = function.params.iter().zip(params).map(|(param, host)| Input {
         name: &function[param.local].name,
         ty: &function[param.local].ty,
         shape: &host.shape,
         binding: None,
         default: host.default,
-        is_written: match kernel {
-            Some(kernel) => kernel.written.contains(&param.local),
-            None => used.is_written || param.passing == Passing::Out,
-        },
     });
     let resources = effects.globals.iter().filter(|used| analysis.module[used.id].slot().is_some());
     let bindings = resources.map(|used| Input {
@@ -145,7 +147,6 @@ fn inputs<'a>(analysis: &'a Analysis, id: FunctionId, params: &'a [HostParam]) -
         shape: &HostShape::Plain,
         binding: Some(used.id),
         default: None,
-        is_written: used.is_written,
     });
     params.chain(bindings).collect()
 }

@@ -3,7 +3,6 @@
 use std::time::Instant;
 
 use serde_json::Value as Json;
-use typeshade_codegen::plan::compile_checks;
 use typeshade_ir::HostShape;
 use typeshade_ir::value::Value;
 
@@ -15,12 +14,9 @@ use crate::table::Table;
 
 pub fn run(call: &Call) -> Result<Outcome, RunError> {
     let signature = &call.signature;
-    if signature.analysis.kernels.contains_key(&signature.function) {
-        let compiled = compile_checks(signature.analysis, signature.name.clone(), signature.function);
-        let mut table = Table::new(&compiled, &compiled.plans[0].1, call.limits.clone());
-        call.arguments.iter().enumerate().for_each(|(parameter, argument)| table.enter(parameter, argument));
-        table.check()?;
-    }
+    let mut table = Table::new(&signature.checks, signature.plan(), call.limits.clone());
+    call.arguments.iter().enumerate().for_each(|(parameter, argument)| table.enter(parameter, argument));
+    table.check()?;
     let start = Instant::now();
     let mut interpreter = call.interpreter();
     let mut arguments = Vec::new();

@@ -171,10 +171,7 @@ impl Planner<'_> {
         let origin = self.source.function.body[bound.looped.facts.statement].origin;
         (code.function.origin, code.function.extent) = (bound.looped.facts.header, origin);
         let number = code.param("k", Type::U32);
-        // Unsigned arithmetic wraps to the same bits.
-        let distance = number.times(range.step.unsigned_abs() as u32).convert(bound.start.ty.clone());
-        let counter = if range.step > 0 { (&bound.start).plus(distance) } else { (&bound.start).minus(distance) };
-        code.redeclare(range.counter, LocalKind::Const, counter);
+        code.redeclare(range.counter, LocalKind::Const, bound.counter(&number));
         code
     }
 
@@ -209,6 +206,13 @@ impl Planner<'_> {
 }
 
 impl BoundLoop<'_> {
+    /// The counter's value in an iteration. Unsigned arithmetic wraps to the same bits.
+    pub fn counter(&self, number: &Expr) -> Expr {
+        let step = self.looped.proof.range.step;
+        let distance = number.times(step.unsigned_abs() as u32).convert(self.start.ty.clone());
+        if step > 0 { (&self.start).plus(distance) } else { (&self.start).minus(distance) }
+    }
+
     pub fn iterations(&self, iteration: Callee) -> Iterations {
         Iterations { index: self.looped.index, iteration, count: self.count.clone(), start: self.start.clone() }
     }

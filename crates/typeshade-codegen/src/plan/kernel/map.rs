@@ -14,8 +14,11 @@ impl Planner<'_> {
             self.host_range(looped);
         }
         let mut bound = self.bind_loop(looped, range, &[], None);
-        let code = self.begin_iteration(&bound, "iteration", Type::Void);
-        let iteration = self.finish_iteration(code, self.body_of(looped), None, &mut bound.binder);
+        let (preloading, iteration) = self.preloading(&mut bound).unzip();
+        let iteration = iteration.unwrap_or_else(|| {
+            let code = self.begin_iteration(&bound, "iteration", Type::Void);
+            self.finish_iteration(code, self.body_of(looped), None, &mut bound.binder)
+        });
 
         let shape = self.shape(looped);
         let mut entry = EntryBuilder::new(Builder::new(&bound.name, Type::Void), shape.workgroup, looped.facts.header);
@@ -24,7 +27,10 @@ impl Planner<'_> {
         let first = code.constant("first", workgroup.times(shape.per_workgroup()).plus(&lane));
         // Neighbouring lanes take neighbouring iterations, so that their loads and stores merge.
         let run_from = |code: &mut Builder, first: &Expr| {
-            vec![run(&iteration, first, (shape.run, shape.workgroup), &bound.count, code)]
+            let run =
+                Run { iteration: &iteration, first, length: shape.run, gap: shape.workgroup, count: &bound.count };
+            let whole = preloading.as_ref().map(|preloading| preloading.run(&bound, run.numbers(), code));
+            vec![run.statement(whole, code)]
         };
         if self.gathers(looped) {
             let scatters = || bound.binder.containers.values().filter_map(|container| container.scatter.as_ref());
@@ -57,16 +63,34 @@ impl Planner<'_> {
     }
 }
 
-/// Runs `length` iterations from `first` on, `gap` apart, as far as they are below `count`. A whole run has no branch
-/// between its iterations, so that a driver can start all their loads at once.
-pub fn run(iteration: &Callee, first: &Expr, (length, gap): (u32, u32), count: &Expr, code: &mut Builder) -> Stmt {
-    let number = |step: u32| first.plus(step.saturating_mul(gap));
-    let whole = (0..length).map(|step| evaluate(iteration.call([number(step)])));
-    let is_whole = number(length - 1).below(count);
-    if length == 1 {
-        return when(is_whole, whole);
+/// `length` iterations from `first` on, `gap` apart, as far as they are below `count`.
+pub struct Run<'a> {
+    pub iteration: &'a Callee,
+    pub first: &'a Expr,
+    pub length: u32,
+    pub gap: u32,
+    pub count: &'a Expr,
+}
+
+impl Run<'_> {
+    fn number(&self, step: u32) -> Expr {
+        self.first.plus(step.saturating_mul(self.gap))
     }
-    let rest =
-        code.count_up("k", (first, count), (BinaryOp::Add, gap), |_, k| vec![evaluate(iteration.call([k.clone()]))]);
-    either(is_whole, whole, [rest])
+
+    fn numbers(&self) -> Vec<Expr> {
+        (0..self.length).map(|step| self.number(step)).collect()
+    }
+
+    /// A whole run has no branch between its iterations. `whole` is a better way to take one.
+    pub fn statement(&self, whole: Option<Block>, code: &mut Builder) -> Stmt {
+        let call = |number: Expr| evaluate(self.iteration.call([number]));
+        let whole = whole.unwrap_or_else(|| self.numbers().into_iter().map(call).collect());
+        let is_whole = self.number(self.length - 1).below(self.count);
+        if self.length == 1 {
+            return when(is_whole, whole);
+        }
+        let rest =
+            code.count_up("k", (self.first, self.count), (BinaryOp::Add, self.gap), |_, k| vec![call(k.clone())]);
+        either(is_whole, whole, [rest])
+    }
 }

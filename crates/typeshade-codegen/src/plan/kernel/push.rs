@@ -13,7 +13,7 @@ use typeshade_ir::{
 
 use super::binder::{element_of, entry_layout, entry_type, key_word, may_have_effects};
 use super::iteration::{BoundLoop, Shape};
-use super::map::run;
+use super::map::Run;
 use super::{Looped, Planner};
 use crate::plan::code::{
     Builder, Callee, Operand, assign, barrier, construct, each_block, returning, rewrite, struct_type, type_name,
@@ -136,7 +136,8 @@ impl Planner<'_> {
         let position = entry.position();
         let invocation = (&position.workgroup).times(shape.workgroup).plus(&position.lane);
         let first = entry.code.constant("first", invocation.times(shape.run));
-        let run = run(iteration, &first, (shape.run, 1), &bound.count, &mut entry.code);
+        let run = Run { iteration, first: &first, length: shape.run, gap: 1, count: &bound.count };
+        let run = run.statement(None, &mut entry.code);
         (entry, position, run)
     }
 
@@ -172,7 +173,9 @@ impl Planner<'_> {
 
     /// Adds the number of pushes to the field `length` of the state.
     fn scan_pass(&mut self, appending: &Appending, length: u32) {
-        let (looped, lanes) = (appending.bound.looped, appending.shape.workgroup);
+        let (looped, lanes) = (appending.bound.looped, WORKGROUP);
+        let is_shared = appending.shape.workgroup == lanes;
+        let scan = if is_shared { appending.scan.clone() } else { self.scan_function(&appending.bound.name, lanes) };
         let name = format!("{}_scan", appending.bound.name);
         let groups = appending.bound.binder.value(&looped.value("groups"));
         let length = self.bind_state(Access::ReadWrite).field(length);
@@ -188,7 +191,8 @@ impl Planner<'_> {
             vec![update(&count, BinaryOp::Add, base_of(group))]
         });
         code.push(sum);
-        let next = code.variable("next", (&length).plus(appending.scan.call([lane.clone(), count])));
+        let before = code.constant("before", scan.call([lane.clone(), count]));
+        let next = code.variable("next", before.plus(&length));
         let spread = code.count_up("group", (first, end), (BinaryOp::Add, 1), |code, group| {
             let (pushes, declaration) = code.declaration("pushes", LocalKind::Const, base_of(group));
             vec![declaration, assign(base_of(group), &next), update(&next, BinaryOp::Add, pushes)]

@@ -212,14 +212,13 @@ impl Planner<'_> {
         };
         let first = code.constant("first", (&block).times(BLOCK).plus(&place));
         let own = (&tree.shared).element(&lane);
-        let padded = |number: Expr| (&number).below(count).choose(slot(number), &tree.identity);
+        let mut or_identity = Builder::new(format!("{}_slot", level.name), tree.slot.clone());
+        let number = or_identity.param("k", Type::U32);
+        or_identity.extend([when((&number).below(count), [returning(slot(number))]), returning(&tree.identity)]);
+        let or_identity = self.unit.add_function(or_identity);
         if *lanes == BLOCK {
-            code.push(assign(&own, padded(first.clone())));
+            code.push(assign(&own, or_identity.call([first.clone()])));
         } else {
-            let mut or_identity = Builder::new(format!("{}_slot", level.name), tree.slot.clone());
-            let number = or_identity.param("k", Type::U32);
-            or_identity.push(returning(padded(number)));
-            let or_identity = self.unit.add_function(or_identity);
             let mut fold = |slot: &dyn Fn(Expr) -> Expr| {
                 let mut block = Vec::new();
                 let mut values = Vec::new();

@@ -17,6 +17,8 @@ pub struct Source<'a> {
     pub analysis: &'a Analysis,
     pub function: &'a Function,
     pub facts: &'a Kernel,
+    /// Whether its loops may count on no other call's iterations running between their own.
+    pub runs_alone: bool,
     /// One for each statement of the body.
     pub touches: Vec<Touches>,
     /// The *variables*: the parameters, the locals of the top level, and the module variables that the function writes.
@@ -54,7 +56,7 @@ impl<'a> Source<'a> {
             taken.insert(name.clone());
             names.insert(variable, if ty.is_runtime_array() { extent_name(&name, ty) } else { name });
         }
-        let mut source = Self { analysis, function, facts, touches: Vec::new(), names };
+        let mut source = Self { analysis, function, facts, runs_alone: true, touches: Vec::new(), names };
         source.touches = function.body.iter().map(|stmt| source.touches([Node::Stmt(stmt)])).collect();
         source
     }
