@@ -6,6 +6,7 @@ import type { Machine } from './harness.js';
 
 const PAGES: [Machine, string[]][] = [
   ['webgpu', ['everywhere', 'webgpu', 'fusing']],
+  ['webgl2', ['everywhere']],
   ['cpu', ['everywhere']],
 ];
 

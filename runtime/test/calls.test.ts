@@ -9,7 +9,7 @@ import type { Case, Request } from './cases.js';
 import { BINARY, CHECKOUT, Project, SHARED, call, needs, open, run } from './harness.js';
 import type { Machine } from './harness.js';
 
-const TIERS = (process.env.TYPESHADE_TEST_TIER?.split(',') ?? ['cpu', 'webgpu']) as Machine[];
+const TIERS = (process.env.TYPESHADE_TEST_TIER?.split(',') ?? ['cpu', 'webgpu', 'webgl2']) as Machine[];
 const CONFORMANCE = join(SHARED, 'conformance/cases');
 
 interface Answer {

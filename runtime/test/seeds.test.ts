@@ -10,7 +10,7 @@ import { Project, SHARED, call, needs, open } from './harness.js';
 import type { Machine } from './harness.js';
 
 const SEEDS = join(SHARED, 'seeds');
-const MACHINES: Machine[] = ['webgpu', 'cpu'];
+const MACHINES: Machine[] = ['webgpu', 'webgl2', 'cpu'];
 
 interface Counts {
   uploads: number[];
@@ -44,9 +44,21 @@ await test('the seeds', needs(SEEDS), async (all) => {
         }
       }
       if (machine === 'webgpu') await checkTraffic(one, page);
+      if (machine === 'webgl2') await checkDraws(page);
     });
   }
 });
+
+async function checkDraws(page: Page): Promise<void> {
+  const draws = (host: string): Promise<{ draws: (string | undefined)[]; uploaded: number; downloaded: number }> =>
+    call(page, 'seeds', 'draws', host, 'run');
+  const resident = await draws('host-resident');
+  assert.deepEqual([...new Set(resident.draws)], ['decay', 'accumulate', 'sum']);
+  assert.deepEqual([resident.uploaded, resident.downloaded], [1024, 1024 + 1]);
+  // The second draw puts the logged writes in their places.
+  assert.deepEqual((await draws('host-compute')).draws, ['scale', undefined]);
+  assert.deepEqual((await draws('host-set-unique')).draws, []);
+}
 
 async function checkTraffic(all: TestContext, page: Page): Promise<void> {
   await all.test('a resident array goes up once, and comes back once', async () => {

@@ -53,11 +53,10 @@ fn pass(analysis: &Analysis, id: FunctionId, draft: &DraftPass, module: &Module)
     let mut pass = Pass::default();
     if let Some(iterations) = &draft.iterations {
         let proof = analysis.kernels[&id].loops[iterations.index].proof().expect("a loop with a pass is proved");
-        pass.maps.extend(pixels::elements(module, name, iterations, proof.range.step));
+        pass.map = pixels::elements(module, name, iterations, proof.range.step);
     }
     if let Some(level) = &draft.level {
         pass.fold = Some(pixels::fold(module, name, level, draft.iterations.as_ref()));
-        pass.maps.push(pixels::totals(module, name, level));
     }
     pass
 }

@@ -8,11 +8,11 @@ import type { GpuPlan, Space } from '../plan.js';
 import type { Outcome } from '../tier.js';
 import { bind } from './bindings.js';
 import type { Handle, Scene } from './bindings.js';
-import { Uniforms, Words } from './buffers.js';
+import { BATCH_WORDS, Uniforms, Words } from './buffers.js';
 import type { Buffer } from './buffers.js';
 import type { Context } from './context.js';
 import { runInvocations } from './invocations.js';
-import type { Fold, Pass, Shader } from './plan.js';
+import type { Fold, Pass, Redraw, Shader } from './plan.js';
 
 /** The slots in one block of a reduction's tree. */
 const BLOCK = 256;
@@ -78,34 +78,44 @@ export class WebGl2Backend implements Backend<Buffer, Handle, Pass> {
     const grid = Array.isArray(workgroups) ? workgroups : ([...(workgroups as Words).read(3)] as Triple);
     // As on WebGPU, an indirect count above the limit runs nothing.
     if (grid.includes(0) || (grid !== workgroups && Math.max(...grid) > MAX_WORKGROUPS)) return;
-    const totals = pass.fold && fold(scene, pass.fold, grid[0] * grid[1]);
-    try {
-      for (const { shader, target } of pass.maps) {
-        const program = bind(scene, shader);
-        if (totals) program.texture('ts_slots', totals.texture);
-        (resources[shader.bindings[target].resource] as Words).redraw();
-      }
-      if (pass.invocations) runInvocations(scene, pass.invocations, grid);
-      if (pass.frame) drawFrame(scene, pass.frame);
-    } finally {
-      totals?.destroy();
+    if (pass.fold) fold(scene, pass.fold, grid[0] * grid[1]);
+    if (pass.map) {
+      bind(scene, pass.map.shader);
+      targetOf(scene, pass.map).redraw();
     }
+    if (pass.invocations) runInvocations(scene, pass.invocations, grid);
+    if (pass.frame) drawFrame(scene, pass.frame);
   }
 }
 
-/** Draws `blocks` blocks of slots, and halves them until each is one. */
-function fold(scene: Scene, { slots, halve, words }: Fold, blocks: number): Words {
-  const values = new Words(scene.context, blocks * BLOCK * words);
-  bind(scene, slots);
-  values.target();
-  scene.context.cover();
-  const program = bind(scene, halve);
-  for (let half = BLOCK / 2; half >= 1; half /= 2) {
-    program.texture('ts_slots', values.texture);
-    program.uint('ts_half', half);
-    values.redraw(blocks * half * words);
+function targetOf({ resources }: Scene, { shader, target }: Redraw): Words {
+  return resources[shader.bindings[target].resource] as Words;
+}
+
+/** Draws the slots of `blocks` blocks, halves them until each block is one, and keeps those. */
+function fold(scene: Scene, { slots, halve, totals, words }: Fold, blocks: number): void {
+  const atOnce = Math.min(Math.ceil(BATCH_WORDS / 2 / (BLOCK * words)), blocks);
+  const values = new Words(scene.context, atOnce * BLOCK * words);
+  try {
+    for (let first = 0; first < blocks; first += atOnce) {
+      const count = Math.min(atOnce, blocks - first);
+      bind(scene, slots).uint('ts_first_block', first);
+      values.redraw(count * BLOCK * words);
+      const halving = bind(scene, halve);
+      for (let half = BLOCK / 2; half >= 1; half /= 2) {
+        halving.texture('ts_slots', values.texture);
+        halving.uint('ts_half', half);
+        values.redraw(count * half * words);
+      }
+      const keeping = bind(scene, totals.shader);
+      keeping.texture('ts_slots', values.texture);
+      keeping.uint('ts_first_block', first);
+      keeping.uint('ts_blocks', count);
+      targetOf(scene, totals).redraw();
+    }
+  } finally {
+    values.destroy();
   }
-  return values;
 }
 
 function drawFrame(scene: Scene, shader: Shader): void {

@@ -3,6 +3,9 @@
 import { ROW } from './context.js';
 import type { Context } from './context.js';
 
+/** Work runs in batches, whose scratch textures take about this many words. Every device holds as many in one. */
+export const BATCH_WORDS = ROW * ROW;
+
 /** Reading takes four times the size of the words, so it goes by this many rows. */
 const BAND = 256;
 

@@ -5,12 +5,9 @@ import type { Triple } from '../call.js';
 import { Atomics } from './atomics.js';
 import { bind } from './bindings.js';
 import type { Scene } from './bindings.js';
-import { Words, extent } from './buffers.js';
+import { BATCH_WORDS, Words, extent } from './buffers.js';
 import type { Context } from './context.js';
 import type { Invocations } from './plan.js';
-
-/** Workgroups run in batches, whose records and workgroup memory take about this many words. */
-const BATCH_WORDS = 1 << 22;
 
 /** Every WebGL2 device draws to this many layers at once. */
 const LAYERS_AT_ONCE = 4;

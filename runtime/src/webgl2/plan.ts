@@ -2,14 +2,20 @@
 
 export interface Pass {
   fold?: Fold;
-  maps: { shader: Shader; target: number }[];
+  map?: Redraw;
   invocations?: Invocations;
   frame?: Shader;
+}
+
+export interface Redraw {
+  shader: Shader;
+  target: number;
 }
 
 export interface Fold {
   slots: Shader;
   halve: Shader;
+  totals: Redraw;
   words: number;
 }
 

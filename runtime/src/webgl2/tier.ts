@@ -84,7 +84,7 @@ class WebGl2Tier implements Tier {
     return bytes > limit ? `\`${name}\` takes ${bytes} bytes, and a texture here holds ${limit}` : undefined;
   }
 
-  #unfitPass({ constants, program }: Call, { fold, maps, invocations, frame }: Pass): string | undefined {
+  #unfitPass({ constants, program }: Call, { fold, map, invocations, frame }: Pass): string | undefined {
     const { context } = this.backend;
     const changed = program.plan.overrides.find(
       (it) => invocations?.fixed.includes(it.name) && constants[it.name] !== it.default,
@@ -94,7 +94,7 @@ class WebGl2Tier implements Tier {
     if (invocations && invocations.layers > context.layers) {
       return `an invocation keeps ${16 * invocations.layers} bytes between passes, and the limit is ${16 * context.layers}`;
     }
-    const shaders = [fold?.slots, fold?.halve, ...maps.map((it) => it.shader), invocations?.shader, frame];
+    const shaders = [fold?.slots, fold?.halve, fold?.totals.shader, map?.shader, invocations?.shader, frame];
     const programs = shaders.map((shader) => shader && context.program(shader.source, defines(shader, constants)));
     return programs.find((it) => typeof it === 'string');
   }

@@ -10,7 +10,54 @@ export interface Counts {
   shaders: string[];
 }
 
-type Method = (this: { size: number }, ...args: never[]) => unknown;
+/** What was asked of WebGL2. */
+export interface Draws {
+  /** For each draw, the function that its shader names, if it names one. */
+  draws: (string | undefined)[];
+  /** In texels. */
+  uploaded: number;
+  downloaded: number;
+}
+
+type Method = (this: { size: number } & WebGL2RenderingContext, ...args: never[]) => unknown;
+
+/** `watch` notes the calls of a method, until the work of `during` is done. */
+function spy(): {
+  watch(owner: string, name: string, note: Method): void;
+  during<T>(work: () => Promise<T>): Promise<T>;
+} {
+  const undo: (() => void)[] = [];
+  return {
+    watch(owner, name, note) {
+      const { prototype } = (globalThis as unknown as Record<string, { prototype: Record<string, Method> }>)[owner];
+      const original = prototype[name];
+      prototype[name] = function (...args) {
+        note.apply(this, args);
+        return original.apply(this, args);
+      };
+      undo.push(() => (prototype[name] = original));
+    },
+    during: (work) => work().finally(() => undo.forEach((restore) => restore())),
+  };
+}
+
+/** `contexts` gets each context that draws. */
+export async function drawn<T>(
+  work: () => Promise<T>,
+  contexts = new Set<WebGL2RenderingContext>(),
+): Promise<Draws & { result: T }> {
+  const counts: Draws = { draws: [], uploaded: 0, downloaded: 0 };
+  const { watch, during } = spy();
+  watch('WebGL2RenderingContext', 'drawArrays', function () {
+    const shaders = this.getAttachedShaders(this.getParameter(this.CURRENT_PROGRAM)) ?? [];
+    counts.draws.push(/`(\w+)`/.exec(shaders.map((shader) => this.getShaderSource(shader)).join(''))?.[1]);
+    contexts.add(this);
+  });
+  watch('WebGL2RenderingContext', 'texSubImage2D', (...args: number[]) => (counts.uploaded += args[4] * args[5]));
+  watch('WebGL2RenderingContext', 'readPixels', (...args: number[]) => (counts.downloaded += args[2] * args[3]));
+  const result = await during(work);
+  return { ...counts, result };
+}
 
 export async function counted<T>(work: () => Promise<T>): Promise<Counts & { result: T }> {
   const counts: Counts = {
@@ -22,16 +69,7 @@ export async function counted<T>(work: () => Promise<T>): Promise<Counts & { res
     pipelines: [],
     shaders: [],
   };
-  const undo: (() => void)[] = [];
-  const watch = (owner: string, name: string, note: Method): void => {
-    const { prototype } = (globalThis as unknown as Record<string, { prototype: Record<string, Method> }>)[owner];
-    const original = prototype[name];
-    prototype[name] = function (...args) {
-      note.apply(this, args);
-      return original.apply(this, args);
-    };
-    undo.push(() => (prototype[name] = original));
-  };
+  const { watch, during } = spy();
   watch('GPUQueue', 'writeBuffer', (_: unknown, __: number, data: ArrayBufferView) =>
     counts.uploads.push(data.byteLength),
   );
@@ -50,10 +88,6 @@ export async function counted<T>(work: () => Promise<T>): Promise<Counts & { res
       counts.pipelines.push(it.compute.constants ?? {}),
     );
   }
-  try {
-    const result = await work();
-    return { ...counts, result };
-  } finally {
-    undo.forEach((restore) => restore());
-  }
+  const result = await during(work);
+  return { ...counts, result };
 }

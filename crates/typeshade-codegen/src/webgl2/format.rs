@@ -20,7 +20,8 @@ pub struct Plan {
 pub struct Pass {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fold: Option<Fold>,
-    pub maps: Vec<Map>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub map: Option<Redraw>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub invocations: Option<Invocations>,
     /// Drawn to the canvas.
@@ -29,19 +30,22 @@ pub struct Pass {
 }
 
 /// One level of a reduction's tree, with a block of 256 slots for each workgroup. A pixel is one word of a slot.
+/// The driver takes `ts_blocks` blocks at a time, from `ts_first_block` on.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Fold {
     /// Draws the slots.
     pub slots: Shader,
     /// Reads `ts_slots`, and draws blocks of `ts_half` slots. One operation a draw leaves a driver nothing to regroup.
     pub halve: Shader,
+    /// Reads `ts_slots`, and keeps the one slot that is left of each block.
+    pub totals: Redraw,
     /// The words of one slot.
     pub words: u32,
 }
 
-/// Changes a buffer: the array that a loop writes, or the totals of a fold, which it reads as `ts_slots`.
+/// Changes a buffer, such as the array that a loop writes.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Map {
+pub struct Redraw {
     /// Draws every word anew.
     pub shader: Shader,
     /// The position of the buffer among the shader's bindings.
@@ -84,8 +88,8 @@ pub enum Request {
 impl Pass {
     /// In the order in which they are drawn.
     pub fn shaders_mut(&mut self) -> impl Iterator<Item = &mut Shader> {
-        (self.fold.iter_mut().flat_map(|fold| [&mut fold.slots, &mut fold.halve]))
-            .chain(self.maps.iter_mut().map(|map| &mut map.shader))
+        (self.fold.iter_mut().flat_map(|fold| [&mut fold.slots, &mut fold.halve, &mut fold.totals.shader]))
+            .chain(self.map.iter_mut().map(|map| &mut map.shader))
             .chain(self.invocations.iter_mut().map(|invocations| &mut invocations.shader))
             .chain(&mut self.frame)
     }

@@ -9,7 +9,7 @@ use typeshade_ir::{
 };
 
 use super::FLAVOR;
-use super::format::{Fold, Map};
+use super::format::{Fold, Redraw};
 use crate::glsl::memory::{Memory, given};
 use crate::glsl::words::in_words;
 use crate::glsl::{self, Printer, Shader};
@@ -23,7 +23,7 @@ const OUTPUT: GlobalId = GlobalId(0x6e_0001);
 const SLOTS: GlobalId = GlobalId(0x6e_0002);
 
 /// The draw that gives the array which a loop writes, if it writes one.
-pub(super) fn elements(module: &Module, name: &str, iterations: &Iterations, step: i64) -> Option<Map> {
+pub(super) fn elements(module: &Module, name: &str, iterations: &Iterations, step: i64) -> Option<Redraw> {
     let target = written_array(module, iterations)?;
     let mut pixel = Pixel::new(module, "draw_element");
     let (code, stride) = (&mut pixel.code, step.unsigned_abs() as u32);
@@ -38,14 +38,16 @@ pub(super) fn elements(module: &Module, name: &str, iterations: &Iterations, ste
     code.push(when(runs, [evaluate(iterations.iteration.call([number]))]));
     let shader =
         pixel.print(Some(target), &format!("`{name}`: a pixel for each element of `{}`.", module[target].name));
-    Some(Map::of(shader, target))
+    Some(Redraw::of(shader, target))
 }
 
 /// The draws that fold each block of a level into one slot. The first level's slots come from `iterations`.
 pub(super) fn fold(module: &Module, name: &str, level: &TreeLevel, iterations: Option<&Iterations>) -> Fold {
     let slot = &level.identity.ty;
     let mut slots = Pixel::new(module, "draw_slot");
-    let (number, output) = slots.output(slot);
+    let (place, output) = slots.output(slot);
+    let first = slots.uniform("ts_first_block");
+    let number = slots.code.constant("number", first.times(BLOCK).plus(place));
     let value = match (iterations, &level.input) {
         (Some(iterations), _) => iterations.iteration.call([number.clone()]),
         (None, input) => (&level.results).element(input.clone().unwrap_or(0.expr()).plus(&number)),
@@ -55,28 +57,30 @@ pub(super) fn fold(module: &Module, name: &str, level: &TreeLevel, iterations: O
 
     let mut halve = Pixel::new(module, "draw_half");
     let (number, output) = halve.output(slot);
-    let (half, before) = (given(&mut halve.module, "ts_half", Type::U32), halve.buffer(SLOTS, "slots", slot));
+    let (half, before) = (halve.uniform("ts_half"), halve.buffer(SLOTS, "slots", slot));
     let left = halve.code.constant("left", (&number).plus((&number).over(&half).times(&half)));
     halve.code.push(assign(output, level.combine.call([(&before).element(&left), before.element(left.plus(half))])));
-    halve.preamble = "uniform uint ts_half;";
 
     Fold {
         slots: slots.print(None, &format!("`{name}`: the slots of one level of a reduction, in blocks of {BLOCK}.")),
         halve: halve.print(None, &format!("`{name}`: folds the upper half of each block onto the lower.")),
+        totals: totals(module, name, level),
         words: words_of(slot),
     }
 }
 
 /// The draw that puts the folded blocks among the results of all levels.
-pub(super) fn totals(module: &Module, name: &str, level: &TreeLevel) -> Map {
+fn totals(module: &Module, name: &str, level: &TreeLevel) -> Redraw {
     let slot = &level.identity.ty;
     let mut pixel = Pixel::new(module, "draw_total");
     let (number, output) = pixel.output(slot);
     let folded = pixel.buffer(SLOTS, "slots", slot);
-    let block = pixel.code.constant("block", (&number).minus(&level.output));
-    let is_new = (&block).below((&level.count).over_rounding_up(BLOCK));
+    let [first, blocks] = ["ts_first_block", "ts_blocks"].map(|name| pixel.uniform(name));
+    let in_level = pixel.code.constant("in_level", (&number).minus(&level.output));
+    let block = pixel.code.constant("block", (&in_level).minus(first));
+    let is_new = (&block).below(blocks).op(BinaryOp::And, in_level.below((&level.count).over_rounding_up(BLOCK)));
     pixel.code.push(assign(output, is_new.choose(folded.element(block), (&level.results).element(number))));
-    Map::of(pixel.print(None, &format!("`{name}`: keeps the total of each block.")), global_of(&level.results))
+    Redraw::of(pixel.print(None, &format!("`{name}`: keeps the total of each block.")), global_of(&level.results))
 }
 
 fn written_array(module: &Module, iterations: &Iterations) -> Option<GlobalId> {
@@ -89,7 +93,7 @@ fn words_of(slot: &Type) -> u32 {
     in_words(layout::stride(slot, Space::Storage))
 }
 
-impl Map {
+impl Redraw {
     fn of(shader: Shader, target: GlobalId) -> Self {
         let target = shader.bindings.iter().position(|it| it.global == target).expect("a map reads its target");
         Self { shader, target }
@@ -104,14 +108,20 @@ struct Pixel {
     at: Expr,
     /// The array that an iteration writes, when this draw does not give it.
     own: Option<GlobalId>,
-    preamble: &'static str,
+    uniforms: Vec<&'static str>,
 }
 
 impl Pixel {
     fn new(module: &Module, name: &str) -> Self {
         let mut code = Builder::new(name, Type::Void);
         let at = code.param("pixel", Type::U32);
-        Self { module: module.clone(), code, at, own: None, preamble: "" }
+        Self { module: module.clone(), code, at, own: None, uniforms: Vec::new() }
+    }
+
+    /// A `u32` that the driver sets.
+    fn uniform(&mut self, name: &'static str) -> Expr {
+        self.uniforms.push(name);
+        given(&mut self.module, name, Type::U32)
     }
 
     fn buffer(&mut self, id: GlobalId, name: &str, element: &Type) -> Expr {
@@ -139,7 +149,7 @@ impl Pixel {
 
         let mut printer = Printer::new(&module, &memories);
         printer.out.line("out uint ts_output;");
-        printer.verbatim(self.preamble);
+        self.uniforms.iter().for_each(|name| printer.out.line(format_args!("uniform uint {name};")));
         printer.declarations();
         printer.open_main();
         printer.verbatim(&format!("{}(ts_pixel());", printer.function_name(id)));

@@ -30,6 +30,7 @@ export async function make(path: string, request: Request, tier: TierName): Prom
   const { plan, arity = 0 } = program;
   if (!plan && tier !== 'cpu') return { skipped: 'a plain function runs on the CPU' };
   if (tier === 'cpu' && typeof program.cpu === 'string') return { skipped: "a host's CPU tier refuses it" };
+  if (tier === 'webgl2' && typeof program.webgl2 === 'string') return { skipped: 'its verdict is no' };
 
   const options = { prefer: [tier], fp64Flavor: request.fp64 ?? 'float' };
   configure(options);
