@@ -98,7 +98,7 @@ async function runTimed(owner: Owner, calls: Call[], chunk: Chunk): Promise<Ran>
 
 async function runAll(owner: Owner, calls: Call[]): Promise<Ran> {
   const groups: Group[] = [];
-  for (const call of calls) place(groups, call, await owner.choose(call));
+  for (const call of calls) place(owner, groups, call, await owner.choose(call));
 
   const runGroups = async (): Promise<{ byGroup: Outcome[][] }> => {
     const byGroup: Outcome[][] = [];
@@ -122,12 +122,13 @@ async function runAll(owner: Owner, calls: Call[]): Promise<Ran> {
 }
 
 /** Adds a call to the last group, or starts one. `reasons` are those of the tiers that it passed over. */
-function place(groups: Group[], call: Call, { tier, reasons }: { tier: Tier; reasons: string[] }): void {
+function place(owner: Owner, groups: Group[], call: Call, { tier, reasons }: { tier: Tier; reasons: string[] }): void {
   const before = groups.at(-1);
   if (!(tier instanceof WebGpuTier)) {
     const passed = reasons.length > 0 ? ` (${reasons.join('; ')})` : '';
     const why = `\`${call.program.plan.name}\` runs on ${tier.name}${passed}, and only WebGPU merges calls`;
-    groups.push({ tier, calls: [call], members: why, why: before || !call.program.plan.gpu ? why : undefined });
+    const hasFallen = !call.program.plan.gpu || owner.openTiers.some((it) => it !== tier && it.name !== 'cpu');
+    groups.push({ tier, calls: [call], members: why, why: before || hasFallen ? why : undefined });
     return;
   }
   const member = memberOf(call, tier.planOf(call)!);

@@ -51,7 +51,7 @@ await test('WebGL2', needs(), async (all) => {
 async function compileAll(one: TestContext, page: Page, folder: string, out: string): Promise<void> {
   const typeshade = (...args: string[]): { stdout: string; stderr: string } =>
     spawnSync(BINARY, args, { cwd: folder, encoding: 'utf8', maxBuffer: Infinity });
-  assert.doesNotMatch(typeshade('build', '.', '--target', 'glsl', '--out-dir', out).stderr, /bug in typeshade/);
+  assert.doesNotMatch(typeshade('build', '.', '--target', 'glsl', '--out-dir', out).stderr, /the compiler failed/);
   const names = readdirSync(out, { recursive: true, encoding: 'utf8' }).filter((it) => /\.(vert|frag|glsl)$/.test(it));
 
   const verdicts: Verdict[] = JSON.parse(typeshade('tiers', '.', '--format', 'json').stdout).functions;

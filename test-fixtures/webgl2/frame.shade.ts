@@ -4,7 +4,7 @@
 
 const x: override<f32> = 0.25;
 
-class View {
+export class View {
   size: vec2;
   tints: array<f32, 3>;
   origin: f64;

@@ -48,3 +48,11 @@ export function bits() { //: tiers +webgl2
 }
 //> bits x=[240, 0, 33, 3] words=[0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]
 //|   => words=[4, 251658240, 2432, 432, 7, 4294967295, 7, 7, 4294967295, 3221225712, 480, 46, 240, 61440, 29, 34]
+
+@compute([2])
+export function bytes(@builtin("local_invocation_index") lane: u32) { //: tiers +webgl2
+  const signed = unpack4xI8(words[lane]);
+  words[lane] = pack4xI8Clamp(signed * 2) + pack4xU8Clamp(unpack4xU8(x.x) * 2) + dot4U8Packed(x.z, x.w);
+  words[lane + 2] = u32(dot4I8Packed(x.x, pack4xI8(signed)));
+}
+//> bytes x=[240, 0, 33, 3] words=[256, 129, 0, 0] => words=[866, 482, 0, 2032]

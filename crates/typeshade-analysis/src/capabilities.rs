@@ -3,7 +3,7 @@
 use typeshade_diagnostics::{Diagnostic, Rule, Severity, Span};
 use typeshade_ir::{
     Access, Builtin, BuiltinClass, Dimension, Entry, Expr, ExprKind, Function, FunctionId, Global, GlobalKind,
-    IoBinding, Module, Node, Stage, StageIo, TexelFormat, TextureClass, TextureType, Type, reserved,
+    IoBinding, Module, Node, Scalar, Stage, StageIo, TexelFormat, TextureClass, TextureType, Type, reserved,
 };
 
 use crate::Effects;
@@ -70,6 +70,20 @@ impl Capability {
     }
 }
 
+/// The most structs within each other that WebGL takes.
+pub const MAX_NESTING: u32 = 4;
+
+/// How deep structs nest in the GLSL of a type. An array in an array, and several `f64`, are structs there.
+pub fn nesting(ty: &Type) -> u32 {
+    match ty {
+        Type::Struct(strukt) => 1 + strukt.fields.iter().map(|field| nesting(&field.ty)).max().unwrap_or(0),
+        Type::Array(array) => nesting(&array.element) + u32::from(matches!(array.element, Type::Array(_))),
+        Type::Vector(Scalar::F64, _) => 1,
+        Type::Matrix { scalar: Scalar::F64, .. } => 2,
+        _ => 0,
+    }
+}
+
 /// Why there is no vertex and fragment program for WebGL2.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct NoGlsl {
@@ -89,6 +103,8 @@ pub struct Capabilities {
     /// For a module, this looks only at what its vertex and fragment entries could use: whatever is not reached by
     /// compute entries and kernel functions alone.
     pub no_glsl: Option<NoGlsl>,
+    /// A value whose type WebGL refuses, in any stage.
+    pub too_nested: Option<NoGlsl>,
 }
 
 impl Capabilities {
@@ -230,6 +246,7 @@ impl Capabilities {
             }
             (GlobalKind::Workgroup, _) => self.glsl_lacks(format_args!("workgroup memory, such as `{name}`"), at),
             (_, Type::Texture(texture)) => self.add_texture(*texture, at),
+            (GlobalKind::Private(_), ty) => self.add_value(ty, at),
             _ => {}
         }
     }
@@ -261,11 +278,22 @@ impl Capabilities {
                 self.add_texture(texture, param.origin);
             }
         }
-        function.walk(&mut |node| {
-            if let Node::Expr(Expr { kind: ExprKind::Builtin(builtin, _), origin, .. }) = node {
-                self.add_call(*builtin, *origin);
+        function.locals.iter().for_each(|local| self.add_value(&local.ty, local.origin));
+        function.walk(&mut |node| match node {
+            Node::Expr(Expr { kind: ExprKind::Builtin(builtin, _), origin, .. }) => self.add_call(*builtin, *origin),
+            Node::Expr(Expr { kind: ExprKind::Construct(_) | ExprKind::Call(..), ty, origin }) => {
+                self.add_value(ty, *origin);
             }
+            _ => {}
         });
+    }
+
+    fn add_value(&mut self, ty: &Type, at: Span) {
+        if self.too_nested.is_none() && !ty.is_runtime_array() && nesting(ty) > MAX_NESTING {
+            let reason = format!("`{ty}` nests structs more than {MAX_NESTING} deep, which WebGL refuses");
+            self.too_nested = Some(NoGlsl { reason, at });
+            self.no_glsl = self.no_glsl.take().or_else(|| self.too_nested.clone());
+        }
     }
 
     fn add_call(&mut self, builtin: Builtin, at: Span) {

@@ -215,5 +215,5 @@ fn computes_on_webgl2(capabilities: &Capabilities) -> Check {
         };
         return lost(at, format!("WebGL2 has no {what}"));
     }
-    Ok(())
+    capabilities.too_nested.as_ref().map_or(Ok(()), |it| lost(it.at, &it.reason))
 }

@@ -16,6 +16,7 @@ pub(crate) mod words;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 use smol_str::SmolStr;
+use typeshade_analysis::capabilities::{MAX_NESTING, nesting};
 use typeshade_ir::layout::{self, Space};
 use typeshade_ir::{
     Expr, Function, FunctionId, Global, GlobalId, GlobalKind, Literal, LocalKind, Loop, Module, Passing, Root, Slot,
@@ -124,11 +125,13 @@ pub(crate) fn legalize(module: &Module, roots: &[FunctionId], flavor: Fp64Flavor
     module
 }
 
-/// Whether a buffer needs a texture. std140 lays out a uniform as the dialect does, but for two-row matrices.
+/// Whether a buffer needs a texture. std140 lays out a uniform as the dialect does, but for two-row matrices,
+/// and a block counts as one more struct.
 fn is_memory(global: &Global) -> bool {
     match global.kind {
         GlobalKind::Uniform(_) => {
             global.ty.contains(&|ty| matches!(ty, Type::Matrix { rows: 2, .. }))
+                || nesting(&global.ty) >= MAX_NESTING
                 || layout::size(&global.ty, Space::Uniform) > MAX_BLOCK_BYTES
         }
         _ => matches!(global.kind, GlobalKind::Storage(..)),

@@ -111,7 +111,8 @@ impl Printer<'_> {
                 return self.lanewise(&own, &operands, ty).into();
             }
             Dpdy | DpdyCoarse | DpdyFine => return self.lanewise("ts_dpdy", &operands, ty).into(),
-            Pack4x8unorm | Pack4x8snorm | Unpack4x8unorm | Unpack4x8snorm => {
+            Pack4x8unorm | Pack4x8snorm | Unpack4x8unorm | Unpack4x8snorm | Pack4xU8 | Pack4xI8 | Pack4xU8Clamp
+            | Pack4xI8Clamp | Unpack4xU8 | Unpack4xI8 | Dot4U8Packed | Dot4I8Packed => {
                 return self.polyfill(&own, &operands).into();
             }
             Bitcast => match (scalar, ty.scalar()) {

@@ -100,25 +100,55 @@ int ts_insertBits(int x, int bits, uint offset, uint count) {
   return int(ts_insertBits(uint(x), uint(bits), offset, count));
 }
 
-uint ts_packBytes(ivec4 bytes) {
-  uvec4 placed = (uvec4(bytes) & 255u) << uvec4(0u, 8u, 16u, 24u);
+uint ts_pack4xU8(uvec4 bytes) {
+  uvec4 placed = (bytes & 255u) << uvec4(0u, 8u, 16u, 24u);
   return placed.x | placed.y | placed.z | placed.w;
 }
 
+uint ts_pack4xI8(ivec4 bytes) {
+  return ts_pack4xU8(uvec4(bytes));
+}
+
+uint ts_pack4xU8Clamp(uvec4 v) {
+  return ts_pack4xU8(min(v, 255u));
+}
+
+uint ts_pack4xI8Clamp(ivec4 v) {
+  return ts_pack4xI8(clamp(v, -128, 127));
+}
+
 uint ts_pack4x8unorm(vec4 v) {
-  return ts_packBytes(ivec4(floor(clamp(v, 0.0, 1.0) * 255.0 + 0.5)));
+  return ts_pack4xU8(uvec4(clamp(v, 0.0, 1.0) * 255.0 + 0.5));
 }
 
 uint ts_pack4x8snorm(vec4 v) {
-  return ts_packBytes(ivec4(floor(clamp(v, -1.0, 1.0) * 127.0 + 0.5)));
+  return ts_pack4xI8(ivec4(floor(clamp(v, -1.0, 1.0) * 127.0 + 0.5)));
+}
+
+uvec4 ts_unpack4xU8(uint word) {
+  return (uvec4(word) >> uvec4(0u, 8u, 16u, 24u)) & 255u;
+}
+
+ivec4 ts_unpack4xI8(uint word) {
+  return (ivec4(word) << ivec4(24, 16, 8, 0)) >> 24;
 }
 
 vec4 ts_unpack4x8unorm(uint word) {
-  return vec4((uvec4(word) >> uvec4(0u, 8u, 16u, 24u)) & 255u) / 255.0;
+  return vec4(ts_unpack4xU8(word)) / 255.0;
 }
 
 vec4 ts_unpack4x8snorm(uint word) {
-  return max(vec4((ivec4(word) << ivec4(24, 16, 8, 0)) >> 24) / 127.0, -1.0);
+  return max(vec4(ts_unpack4xI8(word)) / 127.0, -1.0);
+}
+
+uint ts_dot4U8Packed(uint a, uint b) {
+  uvec4 products = ts_unpack4xU8(a) * ts_unpack4xU8(b);
+  return products.x + products.y + products.z + products.w;
+}
+
+int ts_dot4I8Packed(uint a, uint b) {
+  ivec4 products = ts_unpack4xI8(a) * ts_unpack4xI8(b);
+  return products.x + products.y + products.z + products.w;
 }
 
 // The height of the target, so that y counts from the top as in WebGPU. At 0, it counts from the bottom.

@@ -31,6 +31,10 @@ export async function make(path: string, request: Request, tier: TierName): Prom
   if (!plan && tier !== 'cpu') return { skipped: 'a plain function runs on the CPU' };
   if (tier === 'cpu' && typeof program.cpu === 'string') return { skipped: "a host's CPU tier refuses it" };
   if (tier === 'webgl2' && typeof program.webgl2 === 'string') return { skipped: 'its verdict is no' };
+  const reshapes = plan?.overrides.some(
+    (it) => it.isExtent && (request.constants?.[it.name] ?? it.default) !== it.default,
+  );
+  if (tier === 'webgl2' && reshapes) return { skipped: 'its constants change the workgroup' };
 
   const options = { prefer: [tier], fp64Flavor: request.fp64 ?? 'float' };
   configure(options);

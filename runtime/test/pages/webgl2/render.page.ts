@@ -3,18 +3,16 @@
 import { configure } from 'typeshade/runtime';
 import type { TierName } from 'typeshade/runtime';
 import { picture } from './frame.shade.ts';
+import type { View } from './frame.shade.ts';
 
 const [WIDTH, HEIGHT] = [96, 64];
 
-/** The bytes of the fixture's picture. It stays on the page. */
+/** The bytes of the fixture's picture. */
 export async function frame(tier: TierName): Promise<number[]> {
   configure({ prefer: [tier] });
-  const canvas = Object.assign(document.body.appendChild(document.createElement('canvas')), {
-    width: WIDTH,
-    height: HEIGHT,
-  });
+  const canvas = new OffscreenCanvas(WIDTH, HEIGHT);
   const photo = new ImageData(Uint8ClampedArray.of(255, 0, 0, 255, 0, 255, 0, 255, 0, 0, 255, 255, 90, 90, 0, 255), 2);
-  const view = { size: [WIDTH, HEIGHT], tints: [0.5, 0.75, 1], origin: 1e9 + 0.125 } as const;
+  const view: View = { size: [WIDTH, HEIGHT], tints: [0.5, 0.75, 1], origin: 1e9 + 0.125 };
   await picture(canvas, { view, photo, repeating: { address: 'repeat' } }, { constants: { x: 0.5 } });
   const copy = new OffscreenCanvas(WIDTH, HEIGHT).getContext('2d')!;
   copy.drawImage(canvas, 0, 0);
