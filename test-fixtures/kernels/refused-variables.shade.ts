@@ -28,6 +28,12 @@ export function variables(xs: array<f32>, out: array<f32>): f32 {
   return s + pair.x + meter.level;
 }
 
+export function flagged(xs: array<f32>): bool {
+  let isFound = false;
+  for (const x of xs) if (x > 0) isFound = true; //: warning reduction-shape "`some`"
+  return isFound;
+}
+
 export function digits(ds: array<u32>): u32 {
   return ds.reduce((number: u32, d) => number * 10 + d, 0); //: warning reduction-shape "callback"
 }

@@ -3,7 +3,7 @@
 mod elements;
 
 use typeshade_diagnostics::{Fix, Label, Rule, Span};
-use typeshade_ir::{BinaryOp, Builtin, GlobalId, Loop, LoopForm, StmtKind};
+use typeshade_ir::{BinaryOp, Builtin, GlobalId, Loop, LoopForm, StmtKind, Type};
 
 use super::accesses::{Access, Body, Means, Sync};
 use super::judge::Fault;
@@ -163,13 +163,12 @@ impl<'a> Explainer<'_, 'a> {
                 )
                 .label(write.extent(), "each result needs the one before");
         }
-        let forms =
-            format!("`{name} += e`, or `*=`, `&=`, `|=`, `^=`, or `{name} = min(…)` or `max(…)` of itself and `e`");
+        let forms = format!("`{name} += e` or `{name} = max({name}, e)`; the operators are `+ * & | ^ min max`");
         let is_read = self.body.reads(write.variable).any(|read| super::contains(write.extent(), read.at));
         let (reason, help) = match write.statement().map(|stmt| &stmt.kind) {
             None => (
                 format!("every iteration changes {variable} through a call"),
-                format!("let the function return its part, and combine it in the loop: {forms}"),
+                "let the function return its part, and combine that in the loop, as in `total += part`".to_owned(),
             ),
             Some(_) if write.place.whole().is_some() => (
                 format!("every iteration writes a part of {variable}, and only a whole variable can be reduced"),
@@ -181,13 +180,19 @@ impl<'a> Explainer<'_, 'a> {
                     "add the negation, as in `{name} += -e`, or sum into another variable and subtract that afterwards"
                 ),
             ),
+            Some(_) if write.place.ty == Type::BOOL => (
+                format!("iterations assign the one flag {variable}, in a form that is no reduction"),
+                format!("use `some` or `every`, or write `{name} = {name} | condition`, or the same with `&`"),
+            ),
             Some(_) if is_read => (
                 format!("each iteration computes {variable} from what the one before left in it"),
-                format!("only these combine in any order: {forms}"),
+                format!("only a reduction runs in any order, such as {forms}"),
             ),
             Some(_) => (
                 format!("iterations assign the one variable {variable}, so its value depends on their order"),
-                format!("declare {variable} inside the loop if it is a scratch value, or else reduce it: {forms}"),
+                format!(
+                    "declare {variable} inside the loop if it is a scratch value, or else reduce it, as in {forms}"
+                ),
             ),
         };
         self.say(reason, help)

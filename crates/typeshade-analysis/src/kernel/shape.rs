@@ -109,6 +109,7 @@ fn report(kernel: &mut Kernel, diagnostics: &mut Vec<Diagnostic>, subject: &str,
     labels.retain(|label| label.at != at && !label.at.is_generated());
     let warning = Diagnostic::push(diagnostics, rule, at, format!("{subject} runs on the CPU: {reason}"));
     (warning.related, warning.help, warning.fixes) = (labels, Some(help), fixes);
+    let reason = if rule == Rule::KernelShape { reason } else { format!("a loop is not proved, because {reason}") };
     kernel.obstacle.get_or_insert(Obstacle { rule, reason, at });
 }
 

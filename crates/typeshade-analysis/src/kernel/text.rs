@@ -60,3 +60,7 @@ impl<'a> Context<'a> {
 pub(super) fn has_comment(text: &str) -> bool {
     text.contains("//") || text.contains("/*")
 }
+
+pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|it: char| !it.is_alphanumeric() && !matches!(it, '_' | '$'))
+}

@@ -4,6 +4,8 @@ mod fixes;
 mod generate;
 mod property;
 
+use typeshade_compiler::{Severity, Tier};
+
 use crate::support::{check, repository};
 
 /// The messages are the product, so each one is read when it changes.
@@ -12,7 +14,7 @@ fn refusals_explain_themselves() {
     for name in ["refused-control", "refused-elements", "refused-variables", "no-gpu-form", "cancellation"] {
         let source = std::fs::read_to_string(repository().join(format!("test-fixtures/kernels/{name}.shade.ts")));
         let mut checked = check(&source.unwrap());
-        checked.findings.retain(|finding| finding.rule.name() != "unused");
+        checked.findings.retain(|finding| finding.severity < Severity::Hint);
         insta::assert_snapshot!(name, checked.render());
     }
 }
@@ -25,7 +27,7 @@ fn a_function_with_an_error_is_not_proved_and_loses_every_tier() {
          export function sound(xs: array<f32>) { xs.fill(1); }",
     );
     assert_eq!(checked.rules(), ["unknown-name"]);
-    for tier in typeshade_compiler::Tier::ALL {
+    for tier in Tier::ALL {
         assert_eq!(checked.verdicts("calls").lost(tier).unwrap().reason, "it calls `broken`, which has an error");
         assert!(checked.verdicts("sound").runs(tier));
     }

@@ -35,7 +35,9 @@ fn the_first_example_has_its_finding_alone_and_the_second_builds() {
             let counts = |severity, found| severity <= Severity::Info || found == rule;
             checked.findings.iter().filter(|it| counts(it.severity, it.rule)).map(|it| it.rule.name()).collect()
         };
-        if names(refused) != BTreeSet::from([rule.name()]) {
+        // The only array that has no length to read is one that a buffer cannot hold.
+        let cause = (rule == Rule::UnsizedLength).then_some(Rule::Layout.name());
+        if names(refused) != cause.into_iter().chain([rule.name()]).collect() {
             faults.push(format!("{}, first example:\n{}", rule.name(), refused.render()));
         }
         if names(fixed).is_empty() {

@@ -48,7 +48,7 @@ impl<'a> Explainer<'_, 'a> {
                 format!("its iterations all write `{name}`, an array of the function's own"),
                 format!("declare `{name}` inside the loop if it is scratch space, or take it as an `array<T>` parameter"),
             ),
-            Misfit::Opaque(part) => self.say(unproved(&self.opaque(write, part)), self.index_help(write, Some(part))),
+            Misfit::Opaque(part) => self.say(unproved(&self.opaque(part)), self.index_help(write, Some(part))),
             Misfit::Square => self.say(unproved(&format!("the index multiplies {counter} by itself")), self.index_help(write, None)),
             Misfit::NoCounter => {
                 let reason = format!("the index of {place} does not depend on {counter}, so iterations can overwrite each other");
@@ -92,7 +92,7 @@ impl<'a> Explainer<'_, 'a> {
     }
 
     /// Why `part` keeps an index from having an accepted form.
-    fn opaque(&self, write: &Access<'a>, part: &Expr) -> String {
+    fn opaque(&self, part: &Expr) -> String {
         let quote = self.context.quote(part.origin);
         match &part.kind {
             ExprKind::Local(local) if self.is_inner_let(*local) => {
@@ -105,8 +105,8 @@ impl<'a> Explainer<'_, 'a> {
                 format!("{quote} is data, and may repeat")
             }
             ExprKind::Call(..) => "the proof does not look into a call".to_owned(),
-            _ if write.index.is_some_and(|index| index.origin == part.origin) => "the index may repeat".to_owned(),
-            _ => format!("{quote} may repeat"),
+            ExprKind::Binary(op, ..) => format!("the proof follows `+`, `-` and `*`, and not `{}`", op.symbol()),
+            _ => format!("the proof does not follow {quote}"),
         }
     }
 
@@ -123,6 +123,7 @@ impl<'a> Explainer<'_, 'a> {
             Some(&ExprKind::Local(local)) if !self.body.is_inner(local) => {
                 format!("to append, write `{name}.push(value)`, which keeps the order; else compute the index from the counter")
             }
+            Some(ExprKind::Binary(BinaryOp::ShiftLeft, ..)) => "write the shift as a multiplication".to_owned(),
             _ => self.scatter_help(write).unwrap_or_else(|| {
                 format!("loop over the elements of `{name}` instead, so that each iteration writes `{name}[i]` and reads what it needs")
             }),

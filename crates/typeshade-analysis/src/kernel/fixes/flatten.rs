@@ -9,7 +9,7 @@ use crate::counted::{Counted, Step, counted};
 use crate::kernel::accesses::Body;
 use crate::kernel::index::{Atom, Indexes, Polynomial};
 use crate::kernel::judge::judge;
-use crate::kernel::text::has_comment;
+use crate::kernel::text::{has_comment, words};
 use crate::kernel::{Context, Proof, WriteForm, contains};
 
 /// A constant row shorter than this is a few channels, which one invocation may as well keep.
@@ -172,29 +172,18 @@ impl Grid<'_> {
         let outer_body = body_of(context, self.stmt, self.outer);
         let span = |start: u32, end: u32| outer_body.with_range(TextRange::new(start, end));
         let inner_body = self.spell(context, body_of(context, self.inner_stmt, self.inner), cell, &[]);
-        let mut later = inner_body.clone();
-        let mut unused = Vec::new();
-        for stmt in self.prefix.iter().rev() {
-            let StmtKind::Let { local, .. } = stmt.kind else { continue };
-            let is_sole = self.prefix.iter().filter(|it| it.origin == stmt.origin).count() == 1;
-            if is_sole && !words(&later).any(|word| word == context.name(local)) {
-                unused.push(stmt.origin);
-            } else {
-                later += &self.spell(context, stmt.origin, cell, &[]);
-            }
-        }
-        let above =
-            self.spell(context, span(outer_body.range.start, self.inner_stmt.origin.range.start), cell, &unused);
+        let above = span(outer_body.range.start, self.inner_stmt.origin.range.start);
+        let above = self.without_unused(context, above, cell, &inner_body);
         let below = context.text(span(self.inner_stmt.origin.range.end, outer_body.range.end));
 
         let indent = context.indentation(self.stmt.origin);
         let nested = context.indentation(self.inner_stmt.origin);
         let nested = if nested.len() > indent.len() { nested.to_owned() } else { format!("{indent}  ") };
-        let end = if context.text(context.function.extent).lines().any(|line| line.trim_end().ends_with(';')) {
-            ";"
-        } else {
-            ""
-        };
+        let has_semicolons = [context.text(context.function.extent), &inner_body]
+            .iter()
+            .flat_map(|it| it.lines())
+            .any(|line| line.trim_end().ends_with(';'));
+        let end = if has_semicolons { ";" } else { "" };
         let (height, width) = (context.operand(self.row.bound), context.operand(self.column.bound));
         let ty = &self.row.bound.ty;
         let mut text = format!("for (let {cell}: {ty} = 0; {cell} < {width} * {height}; {cell}++) {{\n");
@@ -205,6 +194,22 @@ impl Grid<'_> {
         }
         text.extend([&above, &inner_body, below].map(|part| reindent(part, &nested)));
         Some(Edit::new(self.stmt.origin, format!("{text}{indent}}}")))
+    }
+
+    /// The text `above` the inner loop, without the `const`s that served only the index. It goes by the text, since a
+    /// closure or a second name leaves no statement in the IR.
+    fn without_unused(&self, context: &Context<'_>, above: Span, cell: &str, inner_body: &str) -> String {
+        let mut dropped = Vec::new();
+        for stmt in self.prefix.iter().rev() {
+            let StmtKind::Let { local, .. } = stmt.kind else { continue };
+            dropped.push(stmt.origin);
+            let rest = self.spell(context, above, cell, &dropped);
+            let is_used = words(&rest).chain(words(inner_body)).any(|word| word == context.name(local));
+            if is_used || context.text(stmt.origin).contains(',') {
+                dropped.pop();
+            }
+        }
+        self.spell(context, above, cell, &dropped)
     }
 
     /// Whether the two bodies, the counters and the bounds keep their names apart in one scope.
@@ -258,10 +263,6 @@ fn body_of(context: &Context<'_>, stmt: &Stmt, looped: &Loop) -> Span {
     } else {
         TextRange::new(start, end)
     })
-}
-
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|it: char| !it.is_alphanumeric() && !matches!(it, '_' | '$'))
 }
 
 /// The lines of `text` at `indent`, without the blank ones at its ends. The first may have followed a brace.

@@ -6,7 +6,7 @@ use typeshade_ir::{Block, Child, ExprKind, LocalId, Loop, Node, Stmt, StmtKind};
 use super::mentions;
 use crate::kernel::Context;
 use crate::kernel::accesses::Body;
-use crate::kernel::text::has_comment;
+use crate::kernel::text::{has_comment, words};
 
 pub(super) fn fix(context: &Context<'_>, stmt: &Stmt, looped: &Loop, body: &Body<'_>, culprit: LocalId) -> Option<Fix> {
     let (mut moved, mut edits) = (Vec::new(), Vec::new());
@@ -48,8 +48,17 @@ fn move_inside(
         others.chain(&looped.init).any(|it| it.origin == declaration.origin || mentions(Node::Stmt(it), local));
     let first = looped.body.iter().find(|it| mentions(Node::Stmt(it), local))?;
     let text = context.text(declaration.origin);
+    // A closure leaves no statement in the IR, so only the text shows that one captures the variable.
+    let around = [
+        context.between(declaration.origin, stmt.origin),
+        context.between(function.origin, declaration.origin),
+        context.between(stmt.origin, function.extent.end()),
+    ];
+    let code = around.into_iter().flat_map(str::lines).filter_map(|line| line.split("//").next());
+    let is_captured = code.flat_map(words).any(|word| word == context.name(local));
     // An object may have a second name, and a body without braces has no room for a declaration.
     if is_needed_outside
+        || is_captured
         || function[local].ty.is_object()
         || has_comment(text)
         || init.is_some_and(|init| context.effects.is_observable(init))

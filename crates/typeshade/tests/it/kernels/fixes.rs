@@ -143,6 +143,14 @@ fn a_variable_that_carries_a_value_stays_outside() {
         );
         assert_no_fix("reduction-shape", &source);
     }
+    assert_no_fix(
+        "reduction-shape",
+        "export function f(xs: array<f32>) {
+           let t: f32 = 0;
+           const twice = () => t * 2;
+           for (let i: u32 = 0; i < 4; i++) { t = xs[i]; xs[i] = twice(); }
+         }",
+    );
 }
 
 fn grid(outer: &str, prefix: &str, inner: &str, body: &str) -> String {
@@ -165,6 +173,8 @@ fn a_grid_is_flattened() {
         fixed("write-own-element", &grid("x", "", "y", "{ out[y * w + x] = x * 10 + y; }"), &args),
         fixed("write-own-element", &grid("y", "", "x", channels), &args),
     ];
+    let closure = "const row = y * w; const ahead = (k: u32) => row + k;";
+    fixed("nested-grid", &grid("y", closure, "x", "out[row + x] = ahead(1);"), &args);
     insta::assert_snapshot!(texts.join("\n\n"));
 }
 
