@@ -61,6 +61,8 @@ pub(super) fn has_comment(text: &str) -> bool {
     text.contains("//") || text.contains("/*")
 }
 
+/// The names and numbers of `text`, outside its line comments.
 pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|it: char| !it.is_alphanumeric() && !matches!(it, '_' | '$'))
+    let code = text.lines().filter_map(|line| line.split("//").next());
+    code.flat_map(|line| line.split(|it: char| !it.is_alphanumeric() && !matches!(it, '_' | '$')))
 }

@@ -54,8 +54,7 @@ fn move_inside(
         context.between(function.origin, declaration.origin),
         context.between(stmt.origin, function.extent.end()),
     ];
-    let code = around.into_iter().flat_map(str::lines).filter_map(|line| line.split("//").next());
-    let is_captured = code.flat_map(words).any(|word| word == context.name(local));
+    let is_captured = around.into_iter().flat_map(words).any(|word| word == context.name(local));
     // An object may have a second name, and a body without braces has no room for a declaration.
     if is_needed_outside
         || is_captured
