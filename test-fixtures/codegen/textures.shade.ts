@@ -22,6 +22,10 @@ function fetch(source: texture_2d<f32>, how: sampler, at: vec2): vec4 {
   return textureSampleBias(source, how, at, 0.5);
 }
 
+function put(image: texture_storage_2d_array<"r32float", "read_write">, texel: vec2u, color: vec4): void {
+  textureStore(image, texel, 0, textureLoad(image, texel, 1) + color);
+}
+
 @fragment
 export function everyCall(pixel: builtin<"position">): vec4 {
   const uv = pixel.xy;
@@ -36,6 +40,6 @@ export function everyCall(pixel: builtin<"position">): vec4 {
   color += vec4(textureLoad(samples, vec2i(texel), 1)) + textureLoad(layers, texel, 1, texel.x);
   color += f32(textureNumLayers(skies) + textureNumSamples(samples) + textureDimensions(volume, 1).z);
   color += f32(textureDimensions(line) + textureDimensions(sums).y);
-  textureStore(sums, texel, 0, textureLoad(sums, texel, 1) + color);
+  put(sums, texel, color);
   return color;
 }

@@ -38,7 +38,10 @@ pub fn emit(whole: &Module, options: &Options) -> Shader {
     Shader { console_calls: recording.calls, ..print::print(&module, &attributes, options) }
 }
 
-/// Only a pointer to a whole local is one that every WGSL compiler takes.
+/// Only a pointer to a whole local is one that every WGSL compiler takes, and naga stores only to a global texture.
 fn can_pass(passing: Passing, argument: &Expr) -> bool {
-    passing == Passing::Value || matches!(argument.kind, ExprKind::Local(_))
+    match passing {
+        Passing::Value => !references::is_storage_texture(&argument.ty),
+        _ => matches!(argument.kind, ExprKind::Local(_)),
+    }
 }

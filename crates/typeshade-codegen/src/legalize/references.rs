@@ -9,8 +9,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::{SmolStr, format_smolstr};
 use typeshade_analysis::calls::order_and_cut;
 use typeshade_ir::{
-    Expr, ExprKind, Function, FunctionId, Length, LocalKind, Module, OrderedMap, Param, Passing, Root, Type,
-    fingerprint,
+    Expr, ExprKind, Function, FunctionId, Length, LocalKind, Module, OrderedMap, Param, Passing, Root, TextureClass,
+    TextureType, Type, fingerprint,
 };
 
 use crate::tree;
@@ -46,8 +46,12 @@ pub fn substitute(module: &mut Module, can_pass: CanPass<'_>) {
 fn needs_place(ty: &Type) -> bool {
     match ty {
         Type::Array(array) => !matches!(array.length, Length::Fixed(_)),
-        _ => matches!(ty, Type::Atomic(_) | Type::Collection(_)),
+        _ => matches!(ty, Type::Atomic(_) | Type::Collection(_)) || is_storage_texture(ty),
     }
+}
+
+pub fn is_storage_texture(ty: &Type) -> bool {
+    matches!(ty, Type::Texture(TextureType { class: TextureClass::Storage(..), .. }))
 }
 
 struct Pass<'a> {

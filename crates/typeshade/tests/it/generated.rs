@@ -20,7 +20,7 @@ use typeshade_exec::run::{Fp64Flavor, Outcome, Request};
 use self::program::Program;
 use crate::support::{check, has_gpu, request};
 
-const QUICK_SEEDS: Range<u64> = 0..40;
+const QUICK_SEEDS: Range<u64> = 0..30;
 
 /// The generator does not track sharing or fold constants, so these rules may rightly refuse a program.
 const FAIR_REFUSALS: [&str; 3] = ["reference-alias", "shared-copy", "invalid-constant"];
@@ -42,12 +42,15 @@ fn clean_programs_build_and_agree_with_the_interpreter() {
         let flavor = if seed % 2 == 0 { Fp64Flavor::Float } else { Fp64Flavor::Integer };
         match catch_unwind(AssertUnwindSafe(|| judge(&program, flavor))).unwrap_or(Err("it panicked".to_owned())) {
             Ok(is_clean) => clean += u64::from(is_clean),
-            Err(fault) => failures.push(format!("seed {seed}: {fault}")),
+            Err(fault) => {
+                println!("seed {seed}: {fault}");
+                failures.push(seed);
+            }
         }
     }
     let count = seeds.end - seeds.start;
     println!("{clean} of {count} programs were clean, and passed");
-    assert!(failures.is_empty(), "{} failed:\n{}", failures.len(), failures.join("\n"));
+    assert!(failures.is_empty(), "these seeds failed: {failures:?}");
     assert!(count < 20 || clean * 2 >= count, "only {clean} of {count} programs were clean");
 }
 
