@@ -3,6 +3,7 @@
 mod assignment;
 mod constants;
 mod loops;
+mod sizes;
 
 use typeshade_diagnostics::Diagnostic;
 use typeshade_ir::Module;
@@ -14,7 +15,9 @@ use crate::effects::Effects;
 pub fn check_lowered(module: &Module, diagnostics: &mut Vec<Diagnostic>) {
     let folder = Folder::new(module);
     constants::check_globals(module, &folder, diagnostics);
+    sizes::check_globals(module, diagnostics);
     for function in module.functions.values() {
+        sizes::check_function(function, diagnostics);
         assignment::check(module, function, diagnostics);
         constants::check_function(&folder, function, diagnostics);
     }

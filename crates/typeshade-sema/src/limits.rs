@@ -17,3 +17,9 @@ pub const ARGUMENT_NAMES: u32 = 256;
 
 /// How many names one function may declare.
 pub const LOCALS: usize = 10_000;
+
+/// How many classes a chain of `extends` may hold. Each keeps a copy of its bases' members.
+pub const BASES: usize = 64;
+
+/// How many names are searched for the one that an unknown name was meant to be.
+pub const SUGGESTIONS: usize = 600;

@@ -141,7 +141,10 @@ impl<'db> Resolver<'db> {
         message: String,
         known: impl IntoIterator<Item = &'a str>,
     ) -> &mut Diagnostic {
-        let nearest = self.is_reporting.then(|| nearest_name(&name.text, known)).flatten();
+        let nearest = self
+            .is_reporting
+            .then(|| nearest_name(&name.text, known.into_iter().take(crate::limits::SUGGESTIONS)))
+            .flatten();
         let error = self.error(rule, name.range, message);
         if let Some(nearest) = nearest {
             suggest(error, nearest).help(format!("did you mean `{nearest}`?"));

@@ -7,6 +7,7 @@ use typeshade_diagnostics::{Anchor, FileId, Rule};
 use typeshade_syntax::ast::{DeclId, DeclKind, ExprId, ExprKind, MethodKind, StructForm, TypeId, TypeKind, Visibility};
 
 use crate::db::{declaration, tree};
+use crate::limits::BASES;
 use crate::resolve::{Resolver, name_at};
 use crate::scope::{self, DefKind, Space, Symbol, dotted_name};
 use crate::ty::StructName;
@@ -215,9 +216,6 @@ fn layer(db: &dyn Db, ty: &StructTy) -> Layer {
     Layer { ty: ty.clone(), members }
 }
 
-/// How many classes a chain of `extends` may hold. Each keeps a copy of its bases' members.
-const CHAIN_LIMIT: usize = 200;
-
 #[derive(Default)]
 pub(super) struct Bases {
     layers: Vec<Layer>,
@@ -245,8 +243,8 @@ impl Resolver<'_> {
         for heritage in &strukt.extends {
             self.add_base(heritage.expr, &heritage.type_args, &mut bases);
         }
-        if bases.layers.len() > CHAIN_LIMIT {
-            self.error(Rule::Limit, self.decl().name.range, format!("`{}` has more than {CHAIN_LIMIT} bases", ty.name));
+        if bases.layers.len() > BASES {
+            self.error(Rule::Limit, self.decl().name.range, format!("`{}` has more than {BASES} bases", ty.name));
             return Bases { is_incomplete: true, ..Bases::default() };
         }
         bases
