@@ -65,11 +65,10 @@ pub enum Kind {
     TypeParameter,
     BuiltinType,
     Decorator,
-    /// The next four are only completions. This is the text of a string.
+    /// The next three are only completions. This is the text of a string.
     Key,
     Keyword,
     Snippet,
-    Folder,
 }
 
 /// A declaration to go to, or to list.

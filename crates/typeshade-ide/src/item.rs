@@ -4,7 +4,7 @@ use typeshade_compiler::Snapshot;
 use typeshade_diagnostics::{Anchor, FileId, TextRange};
 use typeshade_sema::DefId;
 use typeshade_sema::body::{Body, Local, body};
-use typeshade_syntax::ast::{Decl, DeclId, DeclKind, ExprId, Item, Name};
+use typeshade_syntax::ast::{Decl, DeclId, DeclKind, ExprId, ImportedName, Item, Name};
 use typeshade_syntax::{Token, tokens};
 
 use crate::instances::shown_instance;
@@ -158,6 +158,16 @@ pub fn specifier(decl: &Decl) -> Option<&Name> {
     let is_link =
         matches!(decl.kind, DeclKind::Import { .. } | DeclKind::ExportList { .. } | DeclKind::ExportAll { .. });
     Some(&decl.name).filter(|name| is_link && !name.range.is_empty())
+}
+
+/// What an import or an export lists, and the name that it gives to a whole file.
+pub(crate) fn given_names(decl: &Decl) -> (&[ImportedName], Option<&Name>) {
+    match &decl.kind {
+        DeclKind::Import { names, namespace } => (names, namespace.as_ref()),
+        DeclKind::ExportList { names } => (names, None),
+        DeclKind::ExportAll { alias } => (&[], alias.as_ref()),
+        _ => (&[], None),
+    }
 }
 
 /// The file that an import or a re-export names.

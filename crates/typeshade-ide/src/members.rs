@@ -6,12 +6,12 @@ use typeshade_ir::Builtin;
 use typeshade_sema::db::declaration;
 use typeshade_sema::decl::{self, Member, MemberKind};
 use typeshade_sema::scope::{self, Space, Symbol};
-use typeshade_sema::ty::Length;
+use typeshade_sema::ty::{ArrayTy, Length};
 use typeshade_sema::{DefId, StructTy, Ty};
 use typeshade_syntax::ast::{DeclKind, MethodKind};
 
 use crate::predeclared::{self, Owner};
-use crate::{Definition, Kind};
+use crate::{Definition, Kind, render};
 
 /// What stands before the dot.
 #[derive(Clone, Debug, PartialEq)]
@@ -40,7 +40,12 @@ impl Receiver {
             (&Definition::Def(def), Kind::Class) => Self::Class(decl::class_name(snapshot.db(), def)),
             (&Definition::Def(def), Kind::Enum) => Self::Enum(def),
             (_, Kind::Function | Kind::Method) => return None,
-            _ => Self::Value(definition.ty(snapshot)?),
+            _ if let Some(ty) = definition.ty(snapshot) => Self::Value(ty),
+            // An array of a type parameter has no type, but it has an array's members.
+            _ if render::value_type(snapshot, definition)?.starts_with("array<") => {
+                Self::Value(Ty::Array(ArrayTy { element: Ty::Error, length: Length::Fixed(1) }.into()))
+            }
+            _ => return None,
         })
     }
 

@@ -15,12 +15,12 @@ use typeshade_sema::Ty;
 use typeshade_sema::body::{Body, LocalKind, Target, body};
 use typeshade_sema::scope::{self, Space, Symbol};
 use typeshade_syntax::Token;
-use typeshade_syntax::ast::{DeclId, DeclKind, ExprId, ExprKind, ImportedName, Name, PatternKind, Property, TypeKind};
+use typeshade_syntax::ast::{DeclId, DeclKind, ExprId, ExprKind, Name, PatternKind, Property, TypeKind};
 
-pub use self::words::{is_reserved, lookup};
+pub use self::words::{is_name, is_reserved, lookup};
 use crate::Definition;
 use crate::instances::{is_open, used_instances};
-use crate::item::{ItemView, imported_file, is_named, unquoted};
+use crate::item::{ItemView, given_names, imported_file, is_named, unquoted};
 use crate::members::Receiver;
 use crate::predeclared::{self, Owner};
 
@@ -73,10 +73,16 @@ pub(crate) fn occurrences_with_uses_of(view: ItemView<'_>, name: &str) -> Vec<Oc
     index.found.into_values().flatten().collect()
 }
 
-/// What stands before the dot of the member whose name starts at `offset`.
+/// What stands before the dot of the member whose name starts at `offset`. In generic code, an instance may say.
 pub(crate) fn receiver_at(view: ItemView<'_>, offset: u32) -> Option<Receiver> {
     let index = Index::new(view);
-    index.receiver_of(index.code.iter().position(|token| token.range.start == offset)?)
+    index.receiver_of(index.code.iter().position(|token| token.range.start == offset)?).or_else(|| {
+        let (decl, _) = view.body_at(offset).filter(|&(decl, _)| is_open(view, view.def(decl)))?;
+        let instances = used_instances(view.snapshot, view.def(decl));
+        let mut all = instances.iter().flat_map(|instance| accesses(view, decl, body(view.snapshot.db(), instance)));
+        let (_, object) = all.find(|(name, object)| view.place(name.range).start == offset && !object.is_error())?;
+        Some(Receiver::Value(object.clone()))
+    })
 }
 
 struct Index<'a> {
@@ -143,12 +149,7 @@ impl<'a> Index<'a> {
                 self.add(decl.name.range, Definition::of_declaration(snapshot, view.def(id)), Role::Declaration);
             }
             let source = imported_file(snapshot, view.file(), decl);
-            let (names, module_name): (&[ImportedName], _) = match &decl.kind {
-                DeclKind::Import { names, namespace } => (names, namespace.as_ref()),
-                DeclKind::ExportList { names } => (names, None),
-                DeclKind::ExportAll { alias } => (&[], alias.as_ref()),
-                _ => continue,
-            };
+            let (names, module_name) = given_names(decl);
             if let Some((name, source)) = module_name.zip(source) {
                 self.add(name.range, Definition::Module(source), Role::Import);
             }

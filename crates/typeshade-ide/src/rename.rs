@@ -9,11 +9,10 @@ use std::collections::BTreeSet;
 
 use typeshade_compiler::{Encoding, Finding, Origin, Snapshot, apply_edits};
 use typeshade_diagnostics::{Edit, FileId, Location, TextRange};
-use typeshade_syntax::{TokenKind, tokens};
 
 use self::aliases::alias_behind;
 use crate::item::ItemView;
-use crate::occurrences::{Occurrence, is_member, is_reserved, occurrence_at};
+use crate::occurrences::{Occurrence, is_member, is_name, is_reserved, occurrence_at};
 use crate::search::{self, Found};
 use crate::{Definition, Kind, render};
 
@@ -87,8 +86,7 @@ fn renamable(snapshot: &Snapshot, file: FileId, offset: u32) -> Result<Occurrenc
 
 fn check_spelling(snapshot: &Snapshot, definition: &Definition, name: &str) -> Result<(), RenameError> {
     let is_member = is_member(snapshot, definition);
-    let is_word = tokens(name).next().is_some_and(|it| it.kind == TokenKind::Word && it.range.slice(name) == name);
-    let reason = if !is_word || name == "#" || (name.starts_with('#') && !is_member) {
+    let reason = if !is_name(name) || (name.starts_with('#') && !is_member) {
         "is not a valid name"
     } else if name == "constructor" && is_member || is_reserved(name) && !is_member {
         "is a keyword"

@@ -6,6 +6,7 @@ use typeshade_compiler::Snapshot;
 use typeshade_diagnostics::TextRange;
 use typeshade_ir::{BuiltinClass, StageValue};
 use typeshade_sema::body::{Body, LocalKind};
+use typeshade_sema::decl::{GlobalKind, global};
 use typeshade_sema::scope::qualified_name;
 use typeshade_sema::{DefId, Ty, numeric_type};
 use typeshade_syntax::ast::{Decl, DeclKind, FunctionId, MethodKind, StmtKind, StructForm, TypeId, TypeParam};
@@ -124,6 +125,11 @@ pub fn declaration(snapshot: &Snapshot, definition: &Definition, name: &str) -> 
 pub fn detail(snapshot: &Snapshot, definition: &Definition) -> Option<String> {
     match (definition, definition.kind(snapshot)) {
         (Definition::BuiltinType(name), _) => describe_type(name).map(|it| it.0.to_owned()).filter(|it| !it.is_empty()),
+        (&Definition::Def(def), Kind::Constant)
+            if let GlobalKind::OpenConstant { value, .. } = global(snapshot.db(), def).kind =>
+        {
+            Some(format!("= {value}"))
+        }
         (&Definition::Def(def), Kind::Class) => match ItemView::declaring(snapshot, def)? {
             (view, Decl { kind: DeclKind::Struct(it), .. }) if !it.type_params.is_empty() => {
                 Some(type_params(view, &it.type_params))

@@ -2,20 +2,20 @@
 //!
 //! Only the items whose text holds one of its spellings are resolved. Some definitions must keep one name between
 //! them, and are searched for together: a member and its overrides, the halves of an accessor, a parameter property
-//! and its field, the members that one piece of generic code reaches.
+//! and its field, a vertex output and the fragment input that reads it, the members that generic code reaches.
 
 use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 use typeshade_compiler::Snapshot;
-use typeshade_diagnostics::{FileId, Location, TextRange};
+use typeshade_diagnostics::{Anchor, FileId, Location, TextRange};
 use typeshade_sema::{DefId, StructTy, Ty, decl};
-use typeshade_syntax::ast::{DeclKind, ExprKind, PatternKind, Property};
+use typeshade_syntax::ast::{DeclKind, Decorator, ExprKind, PatternKind, Property};
 
-use crate::Definition;
 use crate::instances::{named_struct, shown_class};
-use crate::item::ItemView;
+use crate::item::{ItemView, given_names};
 use crate::members::Receiver;
-use crate::occurrences::{Occurrence, Role, is_member, occurrences, occurrences_at, occurrences_with_uses_of};
+use crate::occurrences::{Occurrence, Role, is_member, occurrences, occurrences_with_uses_of};
+use crate::{Definition, render};
 
 /// One name in the text.
 pub(crate) struct Site {
@@ -44,11 +44,9 @@ impl Found {
 /// Searches all loaded files for what `occurrence`, a name in `file`, stands for.
 pub(crate) fn everywhere(snapshot: &Snapshot, file: FileId, occurrence: &Occurrence) -> Found {
     let files = match &occurrence.definition {
-        member if is_member(snapshot, member) || is_parameter_property(snapshot, member) => {
-            snapshot.file_ids().collect()
-        }
+        tied if may_be_tied(snapshot, tied) => snapshot.file_ids().collect(),
         Definition::Local(_) | Definition::TypeParameter(_) => vec![file],
-        &Definition::Def(DefId { anchor: typeshade_diagnostics::Anchor { file, .. }, .. })
+        &Definition::Def(DefId { anchor: Anchor { file, .. }, .. })
         | &Definition::Namespace(file, _)
         | &Definition::Module(file) => std::iter::once(file).chain(snapshot.importers(file)).collect(),
         _ => snapshot.file_ids().collect(),
@@ -60,7 +58,7 @@ pub(crate) fn everywhere(snapshot: &Snapshot, file: FileId, occurrence: &Occurre
 pub(crate) fn in_files(snapshot: &Snapshot, files: &[FileId], name: &str, definition: &Definition) -> Found {
     let mut views: Vec<ItemView<'_>> = files.iter().flat_map(|&file| ItemView::all(snapshot, file)).collect();
     if let Definition::Local(span) | Definition::TypeParameter(span) = definition
-        && !is_parameter_property(snapshot, definition)
+        && !may_be_tied(snapshot, definition)
     {
         views.retain(|view| view.anchor == span.anchor);
     }
@@ -73,8 +71,9 @@ pub(crate) fn in_files(snapshot: &Snapshot, files: &[FileId], name: &str, defini
         meanings.filter(|it| !site.is_shorthand || is_member(snapshot, it)).collect()
     });
     let mut ties: Vec<Vec<Definition>> = shared.collect();
-    if is_member(snapshot, definition) || is_parameter_property(snapshot, definition) {
+    if may_be_tied(snapshot, definition) {
         ties.extend(views.iter().flat_map(|&view| member_ties(view, name)));
+        ties.extend(files.iter().map(|&file| stage_tie(snapshot, file, name)));
     }
     let mut group = FxHashSet::from_iter([definition.clone()]);
     loop {
@@ -88,11 +87,16 @@ pub(crate) fn in_files(snapshot: &Snapshot, files: &[FileId], name: &str, defini
     Found { group, sites }
 }
 
-fn is_parameter_property(snapshot: &Snapshot, definition: &Definition) -> bool {
-    let Definition::Local(span) = definition else { return false };
-    let at = snapshot.locate(*span);
-    let declares_field = |it: &Occurrence| it.role == Role::Declaration && is_member(snapshot, &it.definition);
-    occurrences_at(snapshot, at.file, at.range.start).iter().any(declares_field)
+/// Whether it is a member, a parameter property or the parameter of a fragment entry.
+fn may_be_tied(snapshot: &Snapshot, definition: &Definition) -> bool {
+    let Some((view, _, local)) = definition.local(snapshot) else { return is_member(snapshot, definition) };
+    view.item.decls.values().any(|decl| match decl.kind {
+        DeclKind::Field { .. } => decl.name.range == local.range,
+        DeclKind::Function { function, .. } => {
+            decl.decorator("fragment").is_some() && view.item[function].params_range.contains(local.range)
+        }
+        _ => false,
+    })
 }
 
 /// Its own name, and those that imports and exports give it.
@@ -102,15 +106,12 @@ fn spellings(snapshot: &Snapshot, views: &[ItemView<'_>], name: &str, definition
         return spellings;
     }
     spellings.extend(definition.targets(snapshot).into_iter().map(|target| target.name));
-    let gives_names = |view: &&ItemView<'_>| {
-        view.item.decls.values().any(|decl| match &decl.kind {
-            DeclKind::Import { namespace: Some(_), .. } | DeclKind::ExportAll { alias: Some(_) } => true,
-            DeclKind::Import { names, .. } | DeclKind::ExportList { names } => {
-                names.iter().any(|name| name.alias.text != name.original.text)
-            }
-            _ => false,
-        })
-    };
+    let gives_names =
+        |view: &&ItemView<'_>| {
+            view.item.decls.values().map(given_names).any(|(names, module)| {
+                module.is_some() || names.iter().any(|name| name.alias.text != name.original.text)
+            })
+        };
     for &view in views.iter().filter(gives_names) {
         let aliases = occurrences(view).into_iter().filter(|it| it.definition == *definition);
         spellings.extend(aliases.map(|it| it.range.slice(snapshot.text(view.file())).into()));
@@ -191,6 +192,36 @@ fn member_ties(view: ItemView<'_>, name: &str) -> Vec<Vec<Definition>> {
         }
     }
     ties
+}
+
+/// The vertex outputs and the fragment inputs of a file that are called `name`, since the stages meet by name.
+fn stage_tie(snapshot: &Snapshot, file: FileId, name: &str) -> Vec<Definition> {
+    let is_user_io = |value: &Definition, decorators: &[Decorator]| {
+        decorators.iter().all(|decorator| decorator.name.text != "builtin")
+            && !render::value_type(snapshot, value).is_some_and(|ty| ty.starts_with("builtin<"))
+    };
+    let field_of = |ty: Option<Ty>| {
+        let field @ Definition::Def(def) = Receiver::Value(ty?).member(snapshot, name)? else { return None };
+        is_user_io(&field, &ItemView::declaring(snapshot, def)?.1.decorators).then_some(field)
+    };
+    let (mut outputs, mut inputs) = (Vec::new(), Vec::new());
+    for view in ItemView::all(snapshot, file) {
+        for (id, decl) in view.item.decls.iter() {
+            if decl.decorator("vertex").is_some() {
+                outputs.extend(field_of(Definition::Def(view.def(id)).ty(snapshot)));
+            }
+            let fragment = decl.function().filter(|_| decl.decorator("fragment").is_some());
+            for param in fragment.iter().flat_map(|&function| &view.item[function].params) {
+                let local = Definition::Local(view.anchor.span(view.item[param.pattern].range));
+                match local.ty(snapshot) {
+                    ty @ Some(Ty::Struct(_)) => inputs.extend(field_of(ty)),
+                    _ if view.item.pattern_name(param.pattern).is_none_or(|it| it != name) => {}
+                    _ => inputs.extend(is_user_io(&local, &param.decorators).then_some(local)),
+                }
+            }
+        }
+    }
+    if outputs.is_empty() || inputs.is_empty() { Vec::new() } else { [outputs, inputs].concat() }
 }
 
 /// A class, its bases, and the interfaces that any of them implements.

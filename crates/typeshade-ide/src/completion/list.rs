@@ -17,6 +17,8 @@ pub(super) enum Rank {
     Declared,
     Keyword,
     Builtin,
+    /// Such as `true` and `null`, where their type is not the expected one.
+    Literal,
     Template,
     NotImported,
     Rare,
@@ -74,6 +76,8 @@ impl<'a> List<'a> {
         }
         self.add_brackets(&mut item, usage);
         let ty = self.expected.as_ref().and_then(|expected| match definition {
+            // A scalar is wanted almost everywhere, and a cast seldom.
+            Definition::BuiltinType(_) if matches!(expected.payload(), Ty::Scalar(_)) => None,
             Definition::BuiltinType(name) => {
                 (expected.payload().to_string() == name.as_str()).then(|| expected.clone())
             }

@@ -2,17 +2,17 @@
 
 use smol_str::SmolStr;
 use typeshade_sema::db::declaration;
-use typeshade_sema::scope::{self, Space};
+use typeshade_sema::scope::{self, Space, Symbol};
 use typeshade_sema::{Ty, decl};
 use typeshade_syntax::ast::Visibility;
 
-use super::Completion;
 use super::list::{List, Rank, Usage, plain};
+use super::{Completion, PLACEHOLDER};
 use crate::imports::is_usable;
 use crate::instances::shown_class;
 use crate::item::ItemView;
 use crate::members::Receiver;
-use crate::occurrences::receiver_at;
+use crate::occurrences::{is_name, receiver_at};
 use crate::{Definition, Kind, render};
 
 pub(super) fn after_dot(list: &mut List<'_>, view: ItemView<'_>, is_type: bool) {
@@ -43,13 +43,6 @@ pub(super) fn after_dot(list: &mut List<'_>, view: ItemView<'_>, is_type: bool) 
     for (name, member) in members.iter().filter(|(name, _)| is_name(name)) {
         list.add_definition(snapshot, Rank::Near, name, member, Usage::Value);
     }
-}
-
-/// A record's key may be any string.
-fn is_name(key: &str) -> bool {
-    typeshade_syntax::tokens(key)
-        .next()
-        .is_some_and(|it| it.kind == typeshade_syntax::TokenKind::Word && it.range.slice(key) == key)
 }
 
 /// The usual swizzles, and each way to go on with the one that is being typed.
@@ -90,7 +83,12 @@ pub(super) fn keys(list: &mut List<'_>, view: ItemView<'_>, ty: &Ty, given: &[Sm
     if is_pattern {
         swizzles(list, view, ty);
     }
-    for (name, member) in Receiver::Value(ty.clone()).members(snapshot) {
+    let members = if ty.is_error() && !is_pattern {
+        likely_fields(view, given)
+    } else {
+        Receiver::Value(ty.clone()).members(snapshot)
+    };
+    for (name, member) in members {
         let kind = member.kind(snapshot);
         let is_key = kind == Kind::Field || (is_pattern && kind == Kind::Accessor);
         if !is_key || given.contains(&name) || !is_visible(view, start, &member) {
@@ -107,4 +105,17 @@ pub(super) fn keys(list: &mut List<'_>, view: ItemView<'_>, ty: &Ty, given: &[Sm
         };
         list.add(Rank::Near, item);
     }
+}
+
+/// A literal that nothing gives a type builds the struct with its fields, so any that has those given so far may do.
+fn likely_fields(view: ItemView<'_>, given: &[SmolStr]) -> Vec<(SmolStr, Definition)> {
+    let db = view.snapshot.db();
+    let structs =
+        scope::visible(db, view.file(), None, Space::Type).into_iter().filter_map(|(_, symbol)| match symbol {
+            Symbol::Def(def, _) => Some(Receiver::Value(Ty::Struct(shown_class(db, def)?)).members(view.snapshot)),
+            _ => None,
+        });
+    let written = || given.iter().filter(|key| !key.contains(PLACEHOLDER));
+    let fitting = structs.filter(|members| written().all(|key| members.iter().any(|(name, _)| name == key)));
+    fitting.flatten().collect::<typeshade_ir::OrderedMap<_, _>>().into_iter().collect()
 }

@@ -5,7 +5,7 @@ use smol_str::SmolStr;
 use typeshade_sema::body::{Local, LocalKind};
 use typeshade_sema::scope::{self, Space};
 use typeshade_sema::{TYPE_NAMES, Ty};
-use typeshade_syntax::ast::StmtKind;
+use typeshade_syntax::ast::{DeclKind, StmtKind};
 
 use super::Completion;
 use super::list::{List, Rank, Usage};
@@ -24,6 +24,13 @@ type Taken = FxHashSet<SmolStr>;
 pub(super) fn values(list: &mut List<'_>, view: ItemView<'_>) {
     let (snapshot, start) = (view.snapshot, list.cursor.range.start);
     let mut taken = Taken::default();
+    for decl in view.decls_at(start).into_iter().map(|decl| &view.item[decl]) {
+        let DeclKind::Enum { members } = &decl.kind else { continue };
+        for &member in members.iter().filter(|&&member| view.place(view.item[member].range).end < start) {
+            let (name, definition) = (&view.item[member].name.text, Definition::Def(view.def(member)));
+            list.add_definition(snapshot, Rank::Near, name, &definition, Usage::Mention);
+        }
+    }
     let mut locals = view.locals_at(start);
     locals.retain(|local| taken.insert(local.name.clone()) && is_ready(view, local, start));
     locals.sort_by_key(|local| std::cmp::Reverse(local.range.start));
@@ -47,15 +54,15 @@ pub(super) fn values(list: &mut List<'_>, view: ItemView<'_>) {
     }
     if view.class_at(start).is_some() {
         list.add(Rank::Near, Completion::new("this", Kind::Keyword));
-        list.add(Rank::Keyword, Completion::new("super", Kind::Keyword));
+        list.add(Rank::Rare, Completion::new("super", Kind::Keyword));
     }
     declared(list, view, &mut taken, Space::Value, Usage::Value, |_| true);
     for word in ["true", "false"] {
-        list.add_typed(Rank::Keyword, Completion::new(word, Kind::Keyword), Some(&Ty::BOOL));
+        list.add_typed(Rank::Literal, Completion::new(word, Kind::Keyword), Some(&Ty::BOOL));
     }
     let (expected, absent) = (list.expected.clone(), list.expected.as_ref().map(Ty::absent).unwrap_or_default());
     for (word, fits) in [("new", false), ("null", absent.null), ("undefined", absent.undefined)] {
-        list.add_typed(Rank::Keyword, Completion::new(word, Kind::Keyword), expected.as_ref().filter(|_| fits));
+        list.add_typed(Rank::Literal, Completion::new(word, Kind::Keyword), expected.as_ref().filter(|_| fits));
     }
     let types = TYPE_NAMES.iter().map(|&name| (name.into(), Definition::BuiltinType(name.into())));
     let constructors = types.filter(|(_, ty)| !render::signatures(snapshot, ty).is_empty());
@@ -75,9 +82,23 @@ fn is_ready(view: ItemView<'_>, local: &Local, offset: u32) -> bool {
             view.item[binding.pattern].range.contains(local.range)
                 && binding.init.is_some_and(|init| view.place(view.item[init].range).touches(offset))
         }),
+        StmtKind::ForOf { pattern, source, .. } => {
+            view.item[*pattern].range.contains(local.range) && view.place(view.item[*source].range).touches(offset)
+        }
+        StmtKind::Function { pattern, .. } => {
+            view.item[*pattern].range == local.range && view.place(stmt.range).touches(offset)
+        }
         _ => false,
     });
-    !is_initializing && (view.place(local.range).end <= offset || matches!(local.kind, LocalKind::Function(_)))
+    // A closure may run after a later declaration.
+    let mut closures = view
+        .item
+        .functions
+        .values()
+        .filter(|function| local.scope.contains(function.range) && !function.range.contains(local.range));
+    let is_deferred = closures.any(|function| view.place(function.range).touches(offset));
+    !is_initializing
+        && (view.place(local.range).end <= offset || is_deferred || matches!(local.kind, LocalKind::Function(_)))
 }
 
 pub(super) fn types(list: &mut List<'_>, view: ItemView<'_>, takes_length: bool) {
@@ -91,8 +112,17 @@ pub(super) fn types(list: &mut List<'_>, view: ItemView<'_>, takes_length: bool)
         list.add(Rank::Near, Completion::new(param.text.as_str(), Kind::TypeParameter));
     }
     declared(list, view, &mut taken, Space::Type, Usage::Type, |_| true);
+    let cursor = list.cursor;
+    let is_resource = [cursor.word(4), cursor.word(3), cursor.word(1)] == ["declare", "const", ":"];
     for &name in TYPE_NAMES {
-        list.add_definition(view.snapshot, Rank::Builtin, name, &Definition::BuiltinType(name.into()), Usage::Type);
+        let fits = is_resource && ["uniform", "storage", "texture", "sampler"].iter().any(|it| name.starts_with(it));
+        list.add_definition(
+            view.snapshot,
+            if fits { Rank::Near } else { Rank::Builtin },
+            name,
+            &Definition::BuiltinType(name.into()),
+            Usage::Type,
+        );
     }
     if list.cursor.word(1) == "|" {
         ["undefined", "null"].into_iter().for_each(|word| list.add(Rank::Near, Completion::new(word, Kind::Keyword)));

@@ -26,7 +26,7 @@ pub(super) enum Place {
     Type {
         takes_length: bool,
     },
-    /// After `new` or `extends`.
+    /// After `new`, `extends` or `implements`.
     Class {
         is_built: bool,
     },
@@ -59,6 +59,9 @@ impl Place {
                 };
             }
             "new" => return Self::Class { is_built: true },
+            "implements" => return Self::Class { is_built: false },
+            "import" => return Self::NewName,
+            "}" if closes_import(cursor) => return Self::Connective,
             "let" | "const" | "var" | "function" | "class" | "interface" | "enum" => return Self::NewName,
             _ => {}
         }
@@ -78,7 +81,7 @@ impl Place {
         if follows_operand(cursor) {
             return Self::Connective;
         }
-        let is_unfinished_type = matches!(cursor.word(1), "<" | ",") && is_in_builtin_type(cursor);
+        let is_unfinished_type = matches!(cursor.word(1), "<" | ",") && is_in_type_arguments(cursor);
         let name =
             item.exprs.iter().find(|(_, expr)| starts_here(expr.range) && matches!(expr.kind, ExprKind::Name(_)));
         if let Some((expr, _)) = name.filter(|_| !is_unfinished_type) {
@@ -87,11 +90,15 @@ impl Place {
             return Self::Value { expr: Some(expr), starts_statement };
         }
         let is_new = item.patterns.values().any(|pattern| starts_here(pattern.range))
+            || item
+                .decls
+                .values()
+                .any(|it| starts_here(it.name.range) && matches!(it.kind, DeclKind::Destructured { .. }))
             || view.type_params().any(|(name, _)| starts_here(name.range));
         if is_new {
             return Self::NewName;
         }
-        if is_unfinished_type || matches!(cursor.word(1), ":" | "as" | "implements" | "|") {
+        if is_unfinished_type || matches!(cursor.word(1), ":" | "as" | "|") {
             return Self::Type { takes_length: takes_length(cursor) };
         }
         Self::of_surroundings(cursor, view)
@@ -147,6 +154,11 @@ fn starts_line(cursor: &Cursor<'_>) -> bool {
     TextRange::new(previous, cursor.range.start).slice(cursor.text).contains(['\n', '\r'])
 }
 
+fn closes_import(cursor: &Cursor<'_>) -> bool {
+    let open = (1..).find(|&places| matches!(cursor.word(places), "{" | "")).unwrap_or_default();
+    !starts_line(cursor) && matches!(cursor.word(open + 1), "import" | "type")
+}
+
 fn follows_operand(cursor: &Cursor<'_>) -> bool {
     const PREFIXES: [&str; 10] =
         ["as", "satisfies", "of", "readonly", "declare", "abstract", "get", "set", "type", "namespace"];
@@ -157,18 +169,18 @@ fn follows_operand(cursor: &Cursor<'_>) -> bool {
     is_operand && !starts_line(cursor)
 }
 
-/// The name before the type arguments that the cursor is in.
-pub(super) fn generic_name<'a>(cursor: &Cursor<'a>) -> Option<&'a str> {
-    let open = brackets::unclosed_angle(&cursor.before, cursor.text)?;
-    Some(cursor.before[..open].last()?.range.slice(cursor.text))
+/// The two words before the type arguments that the cursor is in.
+fn generic_name<'a>(cursor: &'a Cursor<'_>) -> Option<[&'a str; 2]> {
+    let places = cursor.before.len() - brackets::unclosed_angle(&cursor.before, cursor.text)?;
+    Some([cursor.word(places + 2), cursor.word(places + 1)])
 }
 
 /// Until its `>` is typed, `array<f32` is a comparison.
-fn is_in_builtin_type(cursor: &Cursor<'_>) -> bool {
-    generic_name(cursor).is_some_and(|name| matches!(name, "array" | "bitcast" | "fill" | "vec2" | "vec3" | "vec4"))
+fn is_in_type_arguments(cursor: &Cursor<'_>) -> bool {
+    matches!(generic_name(cursor), Some(["new", _] | [_, "array" | "bitcast" | "fill" | "vec2" | "vec3" | "vec4"]))
 }
 
 fn takes_length(cursor: &Cursor<'_>) -> bool {
     let mut earlier = (1..).map(|places| cursor.word(places)).take_while(|word| !matches!(*word, "" | "<"));
-    matches!(generic_name(cursor), Some("array" | "fill")) && earlier.any(|word| word == ",")
+    matches!(generic_name(cursor), Some([_, "array" | "fill"])) && earlier.any(|word| word == ",")
 }

@@ -83,6 +83,7 @@ pub(super) fn top_level(list: &mut List<'_>) {
 
 pub(super) fn connectives(list: &mut List<'_>) {
     let words = match list.cursor.word(2) {
+        _ if list.cursor.word(1) == "}" => "from",
         "class" | "extends" => "extends implements",
         "interface" | "<" => "extends",
         "const" | "let" if list.cursor.word(3) == "(" => "of",

@@ -22,6 +22,12 @@ const RESERVED: &str = "await break case catch class const continue debugger def
 const CONTEXTUAL: [&str; 11] =
     ["abstract", "as", "declare", "from", "get", "namespace", "of", "readonly", "satisfies", "set", "type"];
 
+/// Whether the text is one word, which can stand after a dot.
+pub fn is_name(text: &str) -> bool {
+    let first = typeshade_syntax::tokens(text).next();
+    text != "#" && first.is_some_and(|token| token.kind == TokenKind::Word && token.range.slice(text) == text)
+}
+
 /// Whether no variable can have this name.
 pub fn is_reserved(word: &str) -> bool {
     RESERVED.split(' ').any(|reserved| reserved == word)

@@ -7,7 +7,7 @@ use typeshade_sema::db::declaration;
 use typeshade_syntax::ast::{Decl, DeclKind, ImportedName, Name};
 
 use crate::Definition;
-use crate::item::{ItemView, imported_file};
+use crate::item::{ItemView, given_names, imported_file};
 use crate::occurrences::occurrence_at;
 
 /// The name after the `as` from which the name at `at` has its spelling. `None` if that is the declaration's own.
@@ -39,15 +39,6 @@ pub(super) fn alias_behind(snapshot: &Snapshot, at: Location, definition: &Defin
         return walk.exported(module, name)?;
     }
     walk.top_level(at.file, name)
-}
-
-fn given_names(decl: &Decl) -> (&[ImportedName], Option<&Name>) {
-    match &decl.kind {
-        DeclKind::Import { names, namespace } => (names, namespace.as_ref()),
-        DeclKind::ExportList { names } => (names, None),
-        DeclKind::ExportAll { alias } => (&[], alias.as_ref()),
-        _ => (&[], None),
-    }
 }
 
 fn place(view: ItemView<'_>, name: &Name) -> Location {

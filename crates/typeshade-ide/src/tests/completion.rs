@@ -84,6 +84,8 @@ fn members_of_classes() {
 #[test]
 fn members_in_generics_and_closures() {
     exactly("interface S { area(): f32 } function f<T extends S>(s: T) { s.$0 }", "area");
+    exactly("class A { x: f32 } function f<T>(a: T) { a.$0 } function g() { f(new A()); }", "x");
+    offers("function f<T>(xs: array<T, 3>) { xs.$0 }", "length map");
     exactly("class Box<T> { it: T; m() { this.$0 } }", "it m");
     exactly("interface P { x: f32 } function f<T>(a: T, p: P) { p.$0 }", "x");
     exactly("interface P { x: f32 } function f(ps: array<P, 2>) { ps.forEach((p) => { p.$0 }); }", "x");
@@ -121,6 +123,9 @@ fn names_in_scope() {
     );
     offers("function f() { for (;;) { $0 } }", "const return break continue discard !case !else");
     offers("function f(a: bool) { if (a) {}\n el$0 }", "else !break");
+    offers("function f(xs: array<f32, 2>) { for (const x of $0\n}", "xs !x");
+    offers("function f() { const g = () => $0; const later = 2.; }", "later !g");
+    offers("enum E { A, B = $0, C }", "A !B !C");
     offers("function f(index: u32) { const i = in$0 }", "index");
     assert_eq!(labels("const sin = 1; const b = si$0").iter().filter(|label| *label == "sin").count(), 1);
 }
@@ -158,6 +163,8 @@ fn types() {
         offers(&format!("{head}{code}"), "P f32 vec3 array !N !g !sin");
     }
     first("function f<T>(a: $0) {}", "T");
+    first(&format!("{head}declare const u: $0"), "uniform storage");
+    offers(&format!("{head}class Box<T> {{ it: T }} function f() {{ const b = new Box<$0\n}}"), "P !g");
     exactly(&format!("{head}function f(a: array<f32, $0>) {{}}"), "N");
     exactly(&format!("{head}class C {{ x: f32 }} function f() {{ const c = new $0 }}"), "C");
     exactly(&format!("{head}class C extends $0 {{}}"), "P");
@@ -168,6 +175,7 @@ fn keys_of_objects() {
     let head = "interface P { x: f32; y: f32; z: f32 } interface Q { p: P }\n";
     exactly(&format!("{head}const p: P = {{ y: 1, $0 }};"), "x z");
     exactly(&format!("{head}function f(): Q {{\n  return {{ p: {{ $0\n}}"), "x y z");
+    exactly(&format!("{head}function f() {{ return {{ x: 1, $0 }}; }}"), "y z");
     exactly(&format!("{head}function f(p: P) {{ const {{ x, $0 }} = p; }}"), "y z");
 }
 
@@ -218,6 +226,8 @@ fn nothing_where_nothing_fits() {
         "const a = 1.$0",
         "const a = 1 /$0",
         "const na$0 = 1;",
+        "import $0",
+        "const { sqrt: ro$0ot } = Math;",
         "function f(pa$0) {}",
         "function f() { let $0 }",
         "interface P { x$0 }",
@@ -263,6 +273,7 @@ fn imports_complete_their_paths_and_names() {
     first(&format!("import {{ hash32 }} from \"$0\";{LIBRARY}"), "typeshade/random");
     exactly(&format!("import {{ $0 }} from './lib/noise.shade';{LIBRARY}"), "noise OCTAVES Noise");
     exactly(&format!("import {{ noise, O$0 }} from './lib/noise.shade.ts';{LIBRARY}"), "OCTAVES Noise");
+    exactly("import { noise } $0", "from");
     offers("import { $0 } from 'typeshade/random';", "hash32 fillWords");
 }
 

@@ -72,6 +72,16 @@ fn members_that_must_agree() {
 }
 
 #[test]
+fn both_stages_keep_one_name() {
+    let source = "class Out { @builtin('position') p: vec4; «uv»: vec2 }
+        @vertex export function vs(): Out { return { p: vec4(1), «uv»: vec2(1) }; }
+        @fragment export function fs(@builtin('position') p: vec4, «uv»: vec2) { return vec4(«uv», p.xy); }";
+    check("st", &source.replacen("«uv»", "«uv$0»", 1));
+    check("st", &source.replace("(«uv»", "(«uv$0»"));
+    check("at", &source.replace(['«', '»'], "").replace("p: vec4,", "«p$0»: vec4,").replace("p.xy", "«p».xy"));
+}
+
+#[test]
 fn overloads_and_namespaces() {
     check(
         "g",

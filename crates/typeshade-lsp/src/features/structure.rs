@@ -65,7 +65,7 @@ pub fn symbol_kind(kind: Kind) -> SymbolKind {
         Kind::Enum => SymbolKind::ENUM,
         Kind::EnumMember => SymbolKind::ENUM_MEMBER,
         Kind::Namespace => SymbolKind::NAMESPACE,
-        Kind::Module | Kind::Folder => SymbolKind::MODULE,
+        Kind::Module => SymbolKind::MODULE,
         Kind::Constant => SymbolKind::CONSTANT,
         Kind::Variable | Kind::Resource | Kind::Parameter => SymbolKind::VARIABLE,
         Kind::TypeParameter => SymbolKind::TYPE_PARAMETER,

@@ -62,7 +62,6 @@ fn completion_kind(kind: Kind) -> CompletionItemKind {
         Kind::Key => CompletionItemKind::VALUE,
         Kind::Keyword => CompletionItemKind::KEYWORD,
         Kind::Snippet => CompletionItemKind::SNIPPET,
-        Kind::Folder => CompletionItemKind::FOLDER,
     }
 }
 
