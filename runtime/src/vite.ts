@@ -35,7 +35,7 @@ export function typeshade({ binary = 'typeshade' }: Options = {}): Plugin {
     enforce: 'pre',
 
     // Generated modules and hosts must share one copy of the runtime.
-    config: () => ({ optimizeDeps: { exclude: ['typeshade'] } }),
+    config: () => ({ optimizeDeps: { exclude: ['typeshade'] }, resolve: { dedupe: ['typeshade'] } }),
 
     configResolved(config) {
       root = config.root;

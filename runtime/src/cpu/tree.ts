@@ -2,17 +2,18 @@
 
 const BLOCK = 256;
 
-/** The open block of one level: the slots that hold something, and their values. */
-interface Level<T> {
-  block: number;
-  slots: number[];
-  values: T[];
+/** The open block of one level. The first `count` values are in use, and `slots` says where each belongs. */
+class Level<T> {
+  block = 0;
+  count = 0;
+  readonly slots: number[] = [];
+  readonly values: T[] = [];
 }
 
 /** Takes at most one value for each iteration, in order. A slot with none holds the identity. */
 export class Tree<T> {
-  readonly #levels: Level<T>[] = [];
-  #iterations = 0;
+  readonly #first = new Level<T>();
+  readonly #levels = [this.#first];
 
   constructor(
     readonly start: T,
@@ -22,21 +23,27 @@ export class Tree<T> {
 
   /** Takes the value of the next iteration, and gives the one that the iteration after it starts with. */
   next(value: T): T {
-    this.add(this.#iterations++, value);
+    const level = this.#first;
+    if (level.count === BLOCK) {
+      this.#close(0);
+      level.block++;
+    }
+    level.values[level.count++] = value;
     return this.identity;
   }
 
+  /** For a loop whose iterations do not all give a value. It does not mix with `next`. */
   add(position: number, value: T, depth = 0): void {
-    const level = (this.#levels[depth] ??= { block: 0, slots: [], values: [] });
+    const level = (this.#levels[depth] ??= new Level());
     const block = Math.floor(position / BLOCK);
     if (level.block !== block) this.#close(depth);
     level.block = block;
-    level.slots.push(position % BLOCK);
-    level.values.push(value);
+    level.slots[level.count] = position % BLOCK;
+    level.values[level.count++] = value;
   }
 
-  finish(iterations = this.#iterations): T {
-    if (this.#levels.length === 0) return this.start;
+  finish(iterations = this.#first.block * BLOCK + this.#first.count): T {
+    if (iterations === 0) return this.start;
     let depth = 0;
     for (let count = iterations; count > BLOCK; count = Math.ceil(count / BLOCK)) this.#close(depth++);
     return this.combine(this.start, this.#fold(this.#levels[depth]));
@@ -44,20 +51,20 @@ export class Tree<T> {
 
   #close(depth: number): void {
     const level = this.#levels[depth];
-    if (level.slots.length > 0) this.add(level.block, this.#fold(level), depth + 1);
+    if (level.count > 0) this.add(level.block, this.#fold(level), depth + 1);
   }
 
   #fold(level: Level<T>): T {
+    const { combine } = this;
     let { values } = level;
-    if (values.length < BLOCK) {
+    if (level.count < BLOCK) {
       values = Array<T>(BLOCK).fill(this.identity);
-      level.slots.forEach((slot, at) => (values[slot] = level.values[at]));
+      for (let at = 0; at < level.count; at++) values[level.slots[at] ?? at] = level.values[at];
     }
-    for (let stride = BLOCK / 2; stride >= 1; stride /= 2) {
-      for (let at = 0; at < stride; at++) values[at] = this.combine(values[at], values[at + stride]);
+    for (let stride = BLOCK >> 1; stride >= 1; stride >>= 1) {
+      for (let at = 0; at < stride; at++) values[at] = combine(values[at], values[at + stride]);
     }
-    level.slots = [];
-    level.values = [];
+    level.count = 0;
     return values[0];
   }
 }
