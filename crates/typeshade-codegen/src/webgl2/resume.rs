@@ -7,25 +7,27 @@
 //! The code keeps its structure. Each function that can pause numbers its *sites* from 1, and has a variable `at`
 //! that is 0 while it runs. To resume, it is called again, and skips all that lies before the site in `at`.
 
+mod cost;
+mod survivors;
+
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use typeshade_analysis::Effects;
 use typeshade_analysis::effects::Special;
 use typeshade_diagnostics::Span;
 use typeshade_ir::{
-    BinaryOp, Block, Builtin, BuiltinClass, Child, Expr, ExprKind, Function, FunctionId, GlobalId, LocalId, LocalKind,
-    Module, Node, OrderedSet, Passing, Root, Scalar, Stmt, StmtKind, Type, fingerprint,
+    BinaryOp, Block, Builtin, BuiltinClass, Expr, ExprKind, Function, FunctionId, GlobalId, LocalKind, Module,
+    OrderedSet, Passing, Root, Scalar, Stmt, StmtKind, Type, fingerprint,
 };
 
+use self::cost::{Costs, LOG_CAPACITY};
+use self::survivors::keep_across_pauses;
 use super::format::Request;
 use crate::glsl::memory::{add_variable, given};
 use crate::glsl::words::{from_bits, to_bits};
 use crate::plan::code::{Operand, assign, evaluate, when};
 use crate::tree;
-
-/// The most words that an invocation logs in one pass.
-const LOG_CAPACITY: u32 = 16;
 
 /// What [`cut`] found.
 pub(super) struct Cut {
@@ -113,66 +115,6 @@ struct Registers {
     reply: Expr,
     /// The words in the log.
     logged: Expr,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Cost {
-    /// The most words that it stores, or `u32::MAX`.
-    stores: u32,
-    /// Whether it reaches a barrier or an atomic.
-    waits: bool,
-}
-
-impl Cost {
-    const fn pauses(self) -> bool {
-        self.waits || self.stores > LOG_CAPACITY
-    }
-
-    const fn then(self, next: Self) -> Self {
-        Self { stores: self.stores.saturating_add(next.stores), waits: self.waits || next.waits }
-    }
-
-    fn or(self, other: Self) -> Self {
-        Self { stores: self.stores.max(other.stores), waits: self.waits || other.waits }
-    }
-}
-
-struct Costs<'a> {
-    written: &'a [GlobalId],
-    functions: FxHashMap<FunctionId, Cost>,
-}
-
-impl Costs<'_> {
-    fn block(&self, block: &[Stmt]) -> Cost {
-        block.iter().map(|stmt| self.stmt(stmt)).fold(Cost::default(), Cost::then)
-    }
-
-    /// An effect is always the whole expression of a declaration or of an `Evaluate`.
-    fn stmt(&self, stmt: &Stmt) -> Cost {
-        match &stmt.kind {
-            StmtKind::Assign { target, .. } => {
-                let is_stored = matches!(target.root(), Some(Root::Global(it)) if self.written.contains(&it));
-                Cost { stores: is_stored.into(), waits: false }
-            }
-            StmtKind::Let { init: Some(expr), .. } | StmtKind::Evaluate(expr) => match &expr.kind {
-                ExprKind::Call(callee, _) => self.functions[callee],
-                ExprKind::Builtin(builtin, _) => {
-                    Cost { stores: 0, waits: matches!(builtin.class(), BuiltinClass::Atomic | BuiltinClass::Barrier) }
-                }
-                _ => Cost::default(),
-            },
-            StmtKind::Block(block) => self.block(block),
-            StmtKind::If { then, otherwise, .. } => self.block(then).or(self.block(otherwise)),
-            StmtKind::Switch { cases, .. } => {
-                cases.iter().map(|it| self.block(&it.body)).fold(Cost::default(), Cost::or)
-            }
-            StmtKind::Loop(looped) => {
-                let round = self.block(&looped.body).then(self.block(&looped.update));
-                self.block(&looped.init).then(Cost { stores: round.stores.saturating_mul(u32::MAX), ..round })
-            }
-            _ => Cost::default(),
-        }
-    }
 }
 
 /// A resumed call gets its arguments again, so a function that changes a parameter works on a copy.
@@ -357,66 +299,4 @@ impl Cutter<'_> {
             *expr = tree::hold(self.function, "kept", LocalKind::Const, expr.take(), &mut output.running);
         }
     }
-}
-
-/// Turns each local that is now used outside the block that declares it into a module variable. Every pause ends a
-/// block, so these are the locals that live across one.
-fn keep_across_pauses(module: &mut Module, id: FunctionId, function: &mut Function) {
-    let mut visible: FxHashSet<LocalId> = function.params.iter().map(|param| param.local).collect();
-    let mut escaped = OrderedSet::default();
-    find_escaped(&function.body, &mut visible, &mut escaped);
-    let variables: FxHashMap<LocalId, Expr> = (escaped.into_iter())
-        .map(|local| {
-            let name = format!("{}_{}", function.name, function[local].name);
-            (local, add_variable(module, GlobalId(fingerprint(&(id, local))), &name, function[local].ty.clone()))
-        })
-        .collect();
-    function.body.iter_mut().for_each(|stmt| move_to_module(stmt, &variables));
-}
-
-fn find_escaped(block: &[Stmt], visible: &mut FxHashSet<LocalId>, escaped: &mut OrderedSet<LocalId>) {
-    fn enter(stmt: &Stmt, visible: &mut FxHashSet<LocalId>, escaped: &mut OrderedSet<LocalId>) {
-        // What a loop's header declares is seen by the rest of the loop.
-        if let StmtKind::Loop(looped) = &stmt.kind {
-            visible.extend(looped.init.iter().filter_map(declared));
-        }
-        stmt.children(|child| match child {
-            Child::Block(inner) if matches!(&stmt.kind, StmtKind::Loop(it) if std::ptr::eq(inner, &it.init)) => {
-                inner.iter().for_each(|stmt| enter(stmt, visible, escaped));
-            }
-            Child::Block(inner) => find_escaped(inner, visible, escaped),
-            Child::Expr(expr) => expr.walk(&mut |node| {
-                if let Node::Expr(&Expr { kind: ExprKind::Local(local), .. }) = node
-                    && !visible.contains(&local)
-                {
-                    escaped.insert(local);
-                }
-            }),
-        });
-        visible.extend(declared(stmt));
-    }
-    fn declared(stmt: &Stmt) -> Option<LocalId> {
-        if let StmtKind::Let { local, .. } = stmt.kind { Some(local) } else { None }
-    }
-    block.iter().for_each(|stmt| enter(stmt, visible, escaped));
-    block.iter().filter_map(declared).for_each(|local| _ = visible.remove(&local));
-}
-
-fn move_to_module(stmt: &mut Stmt, variables: &FxHashMap<LocalId, Expr>) {
-    if let StmtKind::Let { local, init } = &mut stmt.kind
-        && let Some(variable) = variables.get(local)
-    {
-        let value = init.take().unwrap_or_else(|| Expr::zero(variable.ty.clone(), stmt.origin));
-        stmt.kind = assign(variable.clone(), value).kind;
-    }
-    stmt.children_mut(|child| match child {
-        Child::Block(block) => block.iter_mut().for_each(|inner| move_to_module(inner, variables)),
-        Child::Expr(expr) => expr.rewrite(&mut |expr| {
-            if let ExprKind::Local(local) = expr.kind
-                && let Some(variable) = variables.get(&local)
-            {
-                expr.kind = variable.kind.clone();
-            }
-        }),
-    });
 }

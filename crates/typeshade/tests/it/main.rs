@@ -6,6 +6,7 @@ mod fixtures;
 mod format;
 mod fuzz;
 mod generated;
+mod glsl;
 mod gpu;
 mod host;
 mod interpreter;
