@@ -3,7 +3,7 @@
 use typeshade_ir::Scalar;
 
 use super::program::{Callable, Generator};
-use super::types::{FLOAT_LIMIT, Ty, number};
+use super::types::{FLOAT_LIMIT, Ty};
 
 /// A function stops calling others at this cost, since a GPU writes every call out.
 const MAX_COST: u32 = 60;
@@ -35,8 +35,8 @@ impl Generator {
     pub fn constant(&mut self, ty: &Ty) -> String {
         match ty {
             Ty::Scalar(Scalar::Bool) => self.rng.bool().to_string(),
-            Ty::Scalar(Scalar::F64) => format!("f64({}.)", number(Scalar::F64, &mut self.rng)),
-            Ty::Scalar(scalar) => format!("{ty}({})", number(*scalar, &mut self.rng)),
+            Ty::Scalar(Scalar::F64) => format!("f64({}.)", self.number(Scalar::F64)),
+            Ty::Scalar(scalar) => format!("{ty}({})", self.number(*scalar)),
             _ => self.built(ty, false, &mut Self::constant),
         }
     }
@@ -61,7 +61,7 @@ impl Generator {
 
     /// As [`Self::expr`], but an object is nearly always one that nothing else holds.
     pub fn own(&mut self, ty: &Ty, depth: u32) -> String {
-        if !ty.is_object() || self.chance(2) {
+        if !ty.is_object() || self.chance(if self.is_javascript { 12 } else { 2 }) {
             return self.expr(ty, depth);
         }
         let inner = depth.saturating_sub(1);
@@ -69,10 +69,16 @@ impl Generator {
             1 | 2 if let Some(call) = self.call(Some(ty), inner) => call,
             3 => format!("({} ? {} : {})", self.expr(&Ty::BOOL, inner), self.own(ty, inner), self.own(ty, inner)),
             4 if let Ty::Array(element, _) = ty
-                && !element.is_object()
+                && (!element.is_object() || self.is_javascript)
                 && let Some((source, _)) = self.place(|it| it == ty, Need::Read, inner) =>
             {
                 format!("{source}.slice()")
+            }
+            5 if matches!(ty, Ty::Struct(_))
+                && self.chance(30)
+                && let Some((source, _)) = self.place(|it| it == ty, Need::Read, 0) =>
+            {
+                format!("({{ ...{source} }} as {ty})")
             }
             _ => self.built(ty, true, &mut |this, part| this.own(part, inner)),
         }
@@ -90,6 +96,7 @@ impl Generator {
             (0..3, _) if let Some(call) = self.call(Some(ty), inner) => call,
             (3, _) => format!("({} ? {} : {})", self.expr(&Ty::BOOL, inner), self.own(ty, inner), self.own(ty, inner)),
             (4.., &Ty::Scalar(scalar)) | (5.., &Ty::Vector(scalar, _)) => match scalar {
+                _ if self.is_javascript => self.portable(ty, inner),
                 Scalar::Bool => self.logic(ty, inner),
                 Scalar::I32 | Scalar::U32 => self.integer(ty, inner),
                 Scalar::F32 | Scalar::F64 => self.float(ty, inner),
@@ -100,6 +107,15 @@ impl Generator {
             (5, Ty::Matrix(..)) => format!("{ty}({})", self.expr(&Ty::Matrix(4, 4), 0)),
             _ => self.built(ty, true, &mut |this, part| this.own(part, inner)),
         }
+    }
+
+    /// An operation on scalars that JavaScript does alike.
+    fn portable(&mut self, ty: &Ty, depth: u32) -> String {
+        let (operand, op) = match *ty {
+            Ty::BOOL => self.pick(&[(Ty::BOOL, "&&"), (Ty::BOOL, "||"), (Ty::U32, "<"), (Ty::U32, "!==")]),
+            _ => (Ty::U32, self.pick(&["^", "&", "|"])),
+        };
+        format!("({} {op} {})", self.expr(&operand, depth), self.expr(&operand, depth))
     }
 
     fn logic(&mut self, ty: &Ty, depth: u32) -> String {

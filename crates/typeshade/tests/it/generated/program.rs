@@ -40,9 +40,16 @@ const AWKWARD_NAMES: &[&str] = &[
 
 const PRELUDE: &str = "\"use typeshade\";
 let trace: u32 = 1;
-function note(word: u32): u32 { trace = trace * 31 + word; return trace >> 7; }
+function note(word: u32): u32 { trace = (trace * 31 + word % 999983) % 1000003; return trace; }
 function trips(): u32 { trace += 1; return 2; }
 ";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Subset {
+    All,
+    /// What means the same in JavaScript: objects of `bool`s and small `u32`s, which are shared more often.
+    JavaScript,
+}
 
 pub struct Program {
     /// It exports `main`: a plain function or a compute entry.
@@ -71,6 +78,7 @@ pub struct Callable {
 
 pub struct Generator {
     pub rng: Rng,
+    pub is_javascript: bool,
     pub text: String,
     pub variables: Vec<Variable>,
     pub callables: Vec<Callable>,
@@ -86,9 +94,10 @@ pub struct Generator {
 }
 
 impl Program {
-    pub fn generate(seed: u64) -> Self {
+    pub fn generate(seed: u64, subset: Subset) -> Self {
         let mut generator = Generator {
             rng: Rng::with_seed(seed),
+            is_javascript: subset == Subset::JavaScript,
             text: PRELUDE.to_owned(),
             variables: vec![Variable::new("trace", Ty::U32, true, true)],
             callables: Vec::new(),
@@ -135,12 +144,16 @@ impl Generator {
     }
 
     pub fn scalar(&mut self) -> Scalar {
+        if self.is_javascript {
+            return self.pick(&[Scalar::Bool, Scalar::U32, Scalar::U32, Scalar::U32]);
+        }
         let double = if self.has_doubles { Scalar::F64 } else { Scalar::F32 };
         self.pick(&[Scalar::Bool, Scalar::I32, Scalar::I32, Scalar::U32, Scalar::U32, Scalar::F32, double])
     }
 
     pub fn ty(&mut self) -> Ty {
         match self.rng.u32(..12) {
+            4..7 if self.is_javascript => self.ty(),
             0..4 => Ty::Scalar(self.scalar()),
             4..6 => Ty::Vector(self.scalar(), self.rng.u8(2..5)),
             6 => Ty::Matrix(self.rng.u8(2..4), self.rng.u8(2..5)),
@@ -163,12 +176,12 @@ impl Generator {
             self.declare_struct();
         }
         for _ in 0..self.rng.u32(..3) {
-            let (name, ty, is_variable) = (self.name(), self.ty(), self.rng.bool());
+            let (name, ty, is_variable) = (self.name(), self.ty(), self.rng.bool() || self.is_javascript);
             let value = self.constant(&ty);
             self.line(format!("{} {name}: {ty} = {value};", if is_variable { "let" } else { "const" }));
             self.variables.push(Variable::new(name, ty, is_variable, is_variable));
         }
-        let is_entry = self.rng.bool();
+        let is_entry = self.rng.bool() && !self.is_javascript;
         if is_entry {
             self.declare_bindings(&mut args);
         }
@@ -183,7 +196,7 @@ impl Generator {
         let work = self.callables.last().unwrap().clone();
         let mut params = Vec::new();
         for (at, (ty, _)) in work.params.iter().enumerate().filter(|_| !is_entry) {
-            args.insert(format!("p{at}"), ty.sample(&mut self.rng));
+            args.insert(format!("p{at}"), self.sample(ty));
             params.push(format!("p{at}: {ty}"));
         }
         self.line(match is_entry {
@@ -215,7 +228,7 @@ impl Generator {
         ];
         for (name, space, ty) in bindings {
             self.line(format!("declare const {name}: {};", space.replace('T', &ty.to_string())));
-            args.insert(name.to_owned(), ty.sample(&mut self.rng));
+            args.insert(name.to_owned(), self.sample(&ty));
             self.variables.push(Variable::new(name, ty, name == "cells", name == "cells"));
         }
         self.line("declare const outcome: storage<u32, \"read_write\">;");
@@ -245,7 +258,7 @@ impl Generator {
         self.structs.push(strukt.clone());
         for at in 0..self.rng.u32(1..3) {
             let receiver = Some(Ty::Struct(strukt.clone()));
-            self.function(format!("method{at}"), receiver, |name, params, result| {
+            self.function(format!("method{at}Of{}", strukt.name), receiver, |name, params, result| {
                 format!("{name}({params}): {result} {{")
             });
         }
@@ -255,7 +268,7 @@ impl Generator {
     /// A function, a method or a closure. `head` takes its name, its parameters and its result type.
     pub fn function(&mut self, name: String, receiver: Option<Ty>, head: fn(&str, &str, &str) -> String) {
         let (variables, callables) = (self.variables.len(), self.callables.len());
-        let takes_references = head("", "", "").starts_with("function");
+        let takes_references = head("", "", "").starts_with("function") && !self.is_javascript;
         // It holds the name, so that no parameter or local takes it.
         self.callables.push(Callable {
             name: name.clone(),
@@ -269,11 +282,12 @@ impl Generator {
         for _ in 0..self.rng.u32(if name == "work" { 2..5 } else { 0..3 }) {
             let (name, ty) = (self.name(), self.ty());
             let is_inout = takes_references && self.chance(25);
+            let is_rebound = self.chance(10);
             written.push(format!("{}{name}: {ty}", if is_inout { "@inout " } else { "" }));
             self.variables.push(Variable::new(
                 name,
                 ty.clone(),
-                is_inout || !ty.is_object(),
+                is_inout || !ty.is_object() || is_rebound,
                 is_inout || ty.is_object(),
             ));
             params.push((ty, is_inout));

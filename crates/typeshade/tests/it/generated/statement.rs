@@ -15,7 +15,8 @@ impl Generator {
         self.cost += 1;
         match self.rng.u32(..if nesting == 0 { 13 } else { 22 }) {
             0..4 => self.declaration(),
-            4..9 => self.assignment(),
+            4..8 => self.assignment(),
+            8 => self.other_write(),
             9..11 => {
                 let call = self.call(None, DEPTH).unwrap_or_else(|| format!("note({})", self.expr(&Ty::U32, DEPTH)));
                 self.line(call + ";");
@@ -76,8 +77,8 @@ impl Generator {
     fn declaration(&mut self) {
         let (name, ty, is_let) = (self.name(), self.ty(), self.rng.bool());
         if let Some(place) = self.chance(30).then(|| self.place(|it| it.is_object(), Need::Write, DEPTH)).flatten() {
-            self.line(format!("const {name} = {};", place.0));
-            return self.variables.push(Variable::new(name, place.1, false, true));
+            self.line(format!("{} {name} = {};", if is_let { "let" } else { "const" }, place.0));
+            return self.variables.push(Variable::new(name, place.1, is_let, true));
         }
         let value = self.own(&ty, DEPTH + 1);
         self.line(format!("{} {name}: {ty} = {value};", if is_let { "let" } else { "const" }));
@@ -94,7 +95,7 @@ impl Generator {
         match ty.scalar() {
             Some(Scalar::I32 | Scalar::U32) if is_update => {
                 let bits = if matches!(ty, Ty::Scalar(_)) { 6 } else { 3 };
-                let op = self.pick(&["+", "-", "*", "&", "|", "^"][..bits]);
+                let op = if self.is_javascript { "^" } else { self.pick(&["+", "-", "*", "&", "|", "^"][..bits]) };
                 self.line(format!("{target} {op}= {value};"));
             }
             // The place must be the same for the second statement, which brings the float back within its limit.
@@ -103,6 +104,33 @@ impl Generator {
                 self.line(format!("{target} {op}= {value}; {target} = {};", limited(&target, &ty)));
             }
             _ => self.line(format!("{target} = {value};")),
+        }
+    }
+
+    /// A write through a pattern, an array method or an optional.
+    fn other_write(&mut self) {
+        let Some((first, ty)) = self.place(|_| true, Need::Write, 1) else { return };
+        match (self.rng.u32(..4), &ty) {
+            (0 | 1, Ty::Array(element, _)) => {
+                let (name, outside) = (self.name(), self.variables.len());
+                self.line(format!("{first}.forEach(({name}: {element}) => {{"));
+                self.variables.push(Variable::new(name, Ty::clone(element), false, element.is_object()));
+                self.assignment();
+                self.digest_variables(outside);
+                self.variables.truncate(outside);
+                self.line("});");
+            }
+            (2, _) => {
+                let (condition, value) = (self.expr(&Ty::BOOL, 1), self.own(&ty, 1));
+                let fallback = self.own(&ty, 1);
+                let optional = format!("const maybe: {ty} | undefined = {condition} ? {value} : undefined;");
+                self.line(format!("{{ {optional} {first} = maybe ?? {fallback}; }}"));
+            }
+            _ => {
+                let Some((second, _)) = self.place(|it| *it == ty, Need::Write, 0) else { return };
+                let Some((first, _)) = self.place(|it| *it == ty, Need::Write, 0) else { return };
+                self.line(format!("[{first}, {second}] = [{second}, {first}];"));
+            }
         }
     }
 

@@ -3,9 +3,10 @@
 use std::fmt;
 use std::rc::Rc;
 
-use fastrand::Rng;
 use serde_json::Value as Json;
 use typeshade_ir::Scalar;
+
+use super::program::Generator;
 
 /// No float is ever stored with a larger magnitude, or with a fraction.
 pub const FLOAT_LIMIT: i32 = 60;
@@ -65,28 +66,31 @@ impl Ty {
             _ => None,
         }
     }
-
-    /// An argument, as `run` takes it.
-    pub fn sample(&self, rng: &mut Rng) -> Json {
-        match self {
-            Self::Scalar(Scalar::Bool) => rng.bool().into(),
-            Self::Scalar(scalar) => number(*scalar, rng).into(),
-            Self::Vector(scalar, size) => (0..*size).map(|_| Self::Scalar(*scalar).sample(rng)).collect(),
-            Self::Matrix(columns, rows) => (0..columns * rows).map(|_| Self::F32.sample(rng)).collect(),
-            Self::Array(element, length) => (0..*length).map(|_| element.sample(rng)).collect(),
-            Self::Struct(it) => it.fields.iter().map(|(name, ty)| (name.clone(), ty.sample(rng))).collect(),
-        }
-    }
 }
 
-/// Integers lean to the values at which operations go wrong.
-pub fn number(scalar: Scalar, rng: &mut Rng) -> i64 {
-    let edges = [0, 1, 31, 32, 33, 0x7fff_ffff, 0x8000_0000, 0xffff_ffff];
-    let bits = [rng.u32(..10), edges[rng.usize(..edges.len())], rng.u32(..)][rng.usize(..3)];
-    match scalar {
-        Scalar::U32 => bits.into(),
-        Scalar::I32 => bits.cast_signed().into(),
-        _ => rng.i64(-9..10),
+impl Generator {
+    /// An argument, as `run` takes it.
+    pub fn sample(&mut self, ty: &Ty) -> Json {
+        match ty {
+            Ty::Scalar(Scalar::Bool) => self.rng.bool().into(),
+            Ty::Scalar(scalar) => self.number(*scalar).into(),
+            Ty::Vector(scalar, size) => (0..*size).map(|_| self.sample(&Ty::Scalar(*scalar))).collect(),
+            Ty::Matrix(columns, rows) => (0..columns * rows).map(|_| self.sample(&Ty::F32)).collect(),
+            Ty::Array(element, length) => (0..*length).map(|_| self.sample(element)).collect(),
+            Ty::Struct(it) => it.fields.iter().map(|(name, ty)| (name.clone(), self.sample(ty))).collect(),
+        }
+    }
+
+    /// Integers lean to the values at which operations go wrong.
+    pub fn number(&mut self, scalar: Scalar) -> i64 {
+        let choices =
+            [self.rng.u32(..10), self.rng.u32(..), self.pick(&[0, 1, 31, 32, 33, 0x7fff_ffff, 1 << 31, u32::MAX])];
+        match scalar {
+            _ if self.is_javascript => self.rng.i64(0..1000),
+            Scalar::U32 => self.pick(&choices).into(),
+            Scalar::I32 => self.pick(&choices).cast_signed().into(),
+            _ => self.rng.i64(-9..10),
+        }
     }
 }
 
