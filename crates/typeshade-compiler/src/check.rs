@@ -91,11 +91,14 @@ impl Snapshot {
 
     /// The errors that keep `roots` from being built or run. Settings and ignore comments have no say in them.
     pub fn errors(&self, roots: &[FileId]) -> Vec<Finding> {
-        let lists = self.map(&self.programs(roots), |snapshot, &(file, root)| {
-            let errors = || snapshot.located(snapshot.compiled(file, root).all().filter(|it| it.is_error()));
-            snapshot.contained(file, errors).unwrap_or_else(|failure| vec![*failure])
-        });
+        let lists = self.map(&self.programs(roots), |snapshot, &(file, root)| snapshot.errors_in(file, root));
         self.in_order(lists.into_iter().flatten().collect())
+    }
+
+    /// The part of [`Self::errors`] that comes from the program of `root` alone. With none, its analysis is sound,
+    /// whatever is wrong with the parts of other files that it does not reach.
+    pub fn program_errors(&self, root: FileId) -> Vec<Finding> {
+        self.on_big_stack(|snapshot| snapshot.errors_in(root, root))
     }
 
     /// The core IR of the program of `root` and the facts about it, kept until something that it read changes.
@@ -137,6 +140,11 @@ impl Snapshot {
 
     fn compiled(&self, file: FileId, root: FileId) -> &Compiled {
         compile(self.db(), self.db().file(file), Options { objects: self.config(root).objects })
+    }
+
+    fn errors_in(&self, file: FileId, root: FileId) -> Vec<Finding> {
+        let errors = || self.located(self.compiled(file, root).all().filter(|it| it.is_error()));
+        self.contained(file, errors).unwrap_or_else(|failure| vec![*failure])
     }
 
     fn judged_findings(&self, file: FileId, root: FileId, options: &CheckOptions<'_>) -> Vec<Finding> {

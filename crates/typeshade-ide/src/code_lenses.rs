@@ -1,9 +1,10 @@
 //! The lenses above exported functions and entries.
 
 use smol_str::SmolStr;
-use typeshade_compiler::{Snapshot, Tier};
+use typeshade_compiler::Snapshot;
 use typeshade_diagnostics::{FileId, TextRange};
 
+use crate::function_tiers::has_wgsl;
 use crate::{LastGood, function_tiers};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,10 +29,9 @@ pub fn code_lenses(snapshot: &Snapshot, file: FileId, last_good: &LastGood) -> V
     functions.dedup_by_key(|function| function.range);
     let mut lenses = Vec::new();
     for function in &functions {
-        let has_wgsl = function.verdicts.function.is_some() && function.verdicts.runs(Tier::WebGpu);
         let offered = [
             Some((LensAction::ShowTiers, function.summary())),
-            has_wgsl.then(|| (LensAction::ShowWgsl, "Show WGSL".to_owned())),
+            has_wgsl(&function.verdicts).then(|| (LensAction::ShowWgsl, "Show WGSL".to_owned())),
             function.is_runnable().then(|| (LensAction::Run, "Run".to_owned())),
         ];
         let lens =

@@ -24,6 +24,11 @@ pub fn function_tiers(snapshot: &Snapshot, file: FileId, last_good: &LastGood) -
     all
 }
 
+/// A plain function becomes WGSL too, though no host calls it there.
+pub(crate) fn has_wgsl(verdicts: &Verdicts) -> bool {
+    verdicts.function.is_some() && (verdicts.kind == Kind::Function || verdicts.runs(Tier::WebGpu))
+}
+
 impl FunctionTiers {
     pub(crate) fn new(snapshot: &Snapshot, last_good: &LastGood, present: Verdicts) -> Self {
         let range = snapshot.locate(present.origin).range;

@@ -12,7 +12,7 @@ use crate::item::ItemView;
 pub(crate) struct ShownLoop<'a> {
     /// The whole statement, in the file as it is now.
     pub range: TextRange,
-    /// After the brace that opens its body, or before a body that has none.
+    /// After the brace that opens its body, or before a body that has none. For an array method, the line's end.
     pub body_start: u32,
     /// Its place among the loops of the function.
     pub ordinal: usize,
@@ -36,14 +36,19 @@ pub(crate) fn kernel_loops<'a>(view: ItemView<'_>, last_good: &'a LastGood, decl
     let Some(kernel) = facts.analysis.kernels.get(&id) else { return Vec::new() };
     let (analysis, is_stale) = (facts.analysis, facts.is_stale);
     let shown = |(ordinal, looped): (usize, &KernelLoop)| {
-        let start = facts.locate(view.snapshot, looped.header)?.range.start;
-        let (range, body) = view.item.stmts.values().find_map(|stmt| match stmt.kind {
+        let header = facts.locate(view.snapshot, looped.header)?.range;
+        let written = view.item.stmts.values().find_map(|stmt| match stmt.kind {
             StmtKind::For { body, .. } | StmtKind::ForOf { body, .. } | StmtKind::While { body, .. } => {
-                Some((view.place(stmt.range), &view.item[body])).filter(|(range, _)| range.start == start)
+                let body = view.item[body].range;
+                let body_start = view.place(body).start + u32::from(view.text(body).starts_with('{'));
+                Some((view.place(stmt.range), body_start)).filter(|(range, _)| range.start == header.start)
             }
             _ => None,
-        })?;
-        let body_start = view.place(body.range).start + u32::from(view.text(body.range).starts_with('{'));
+        });
+        // An array method is a loop too. In a broken function, no statement here means that the loop is gone.
+        let lines = view.snapshot.lines(view.file());
+        let of_method = (!is_stale).then(|| (header, lines.line_range(lines.line_of(header.start)).end));
+        let (range, body_start) = written.or(of_method)?;
         Some(ShownLoop { range, body_start, ordinal, is_stale, analysis, function: &analysis.module[id], kernel })
     };
     kernel.loops.iter().enumerate().filter_map(shown).collect()

@@ -41,7 +41,12 @@ impl LastGood {
     pub fn note(&mut self, snapshot: &Snapshot, file: FileId) {
         let previous = self.present.take();
         let Some(analysis) = snapshot.analysis(file) else { return };
-        let errors = snapshot.errors(&[file]);
+        // Checking each imported file as a whole would cost far more than this file's own edit. A syntax error there
+        // is reported by that file alone, and may yet have spoiled what this one reaches.
+        let has_syntax_error =
+            |&(other, _): &(FileId, FileId)| snapshot.tree(other).diagnostics.iter().any(|it| it.is_error());
+        let is_readable = !snapshot.import_closure(&[file]).iter().any(has_syntax_error);
+        let errors = if is_readable { snapshot.program_errors(file) } else { snapshot.errors(&[file]) };
         let spoiled = if errors.is_empty() { FxHashSet::default() } else { spoiled(snapshot, &analysis, &errors) };
         self.before_spoiled.retain(|function, _| spoiled.contains(function));
         for version in previous.iter().chain(&self.without_errors) {
@@ -128,11 +133,19 @@ impl Facts<'_> {
     }
 }
 
-/// Where a range of `old` is in `new`, taking all between their common ends as one edit.
+/// Where a range of `old` is in `new`, taking all between their common ends as one edit. Inside that, it looks for
+/// the same text.
 fn follow(old: &str, new: &str, range: TextRange) -> TextRange {
     let prefix = old.bytes().zip(new.bytes()).take_while(|(a, b)| a == b).count();
     let suffix = old.bytes().skip(prefix).rev().zip(new.bytes().skip(prefix).rev()).take_while(|(a, b)| a == b).count();
     let (prefix, old_end, new_end) = (prefix as u32, (old.len() - suffix) as u32, (new.len() - suffix) as u32);
+    let text = range.slice(old);
+    if prefix < range.start && range.start < old_end && !text.is_empty() {
+        let earlier = old[..range.start as usize].matches(text).count();
+        if let Some((start, _)) = new.match_indices(text).nth(earlier) {
+            return TextRange::new(0, range.len()).shifted(start as u32);
+        }
+    }
     let moved = |offset: u32| offset.max(old_end) - old_end + new_end;
     let start = if range.start >= old_end { moved(range.start) } else { range.start.min(prefix) };
     let end = if range.end <= prefix { range.end } else { moved(range.end) };

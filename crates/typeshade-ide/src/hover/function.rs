@@ -11,6 +11,7 @@ use typeshade_sema::DefId;
 
 use super::{Hover, code, listed, table};
 use crate::LastGood;
+use crate::function_tiers::has_wgsl;
 use crate::item::ItemView;
 use crate::kernel_loops::{ShownLoop, function_of, kernel_loops};
 use crate::last_good::Facts;
@@ -50,7 +51,7 @@ fn sections(last_good: &LastGood, function: FunctionId, loops: String, only_loop
     let verdicts = tiers::verdicts_of(facts.analysis, function);
     // A back end takes no program with an error, not even in another function.
     let built = last_good.program().filter(|built| built.analysis.module.functions.contains_key(&function));
-    let built = built.filter(|_| verdicts.as_ref().is_none_or(|verdicts| verdicts.runs(Tier::WebGpu)));
+    let built = built.filter(|_| verdicts.as_ref().is_none_or(has_wgsl));
     let stale = facts.is_stale.then(|| "**Stale:** the function has an error, and this is from before it.".to_owned());
     let runs = match &verdicts {
         Some(verdicts) => tier_table(verdicts, on_webgpu(facts.analysis, built, verdicts)),

@@ -19,10 +19,10 @@ fn each_function_offers_what_can_be_done_with_it() {
         let text = fixture.project.text(fixture.file);
         let lenses: Vec<String> = lenses.iter().map(|it| format!("{}: {}", it.range.slice(text), it.title)).collect();
         let expected = [
-            "plain: WebGPU ✓ · WebGL2 ✓ · CPU ✓ (stale)",
+            "plain: WebGPU ✗ · WebGL2 ✗ · CPU ✓ (stale)",
             "plain: Show WGSL",
             "plain: Run",
-            "paint: WebGPU ✓ · WebGL2 ✓ · CPU ✗",
+            "paint: WebGPU ✓ · WebGL2 ✓ · CPU ✓",
             "paint: Show WGSL",
             "stuck: WebGPU ✗ · WebGL2 ✗ · CPU ✓",
             "stuck: Run",

@@ -83,15 +83,13 @@ fn a_broken_function_keeps_its_last_verdicts_and_the_others_stay_fresh() {
         assert_says(&on(fixture, &last_good, "for ("), &["**Stale:**", "map + reduction"]);
         assert_says(&on(fixture, &last_good, "sum +="), &["let sum: f32"]);
 
-        retype(
-            fixture,
-            &mut last_good,
-            "other(x: f32): f32 { return x;",
-            "other(x: u32): u32 { return countOneBits(x);",
-        );
+        retype(fixture, &mut last_good, "other(x: f32): f32 { return x;", "other(x: f32): f32 { return dpdx(x);");
         let fresh = on(fixture, &last_good, "other");
-        assert!(!fresh.contains("**Stale:**") && fresh.contains("// Stale"), "{fresh}");
-        retype(fixture, &mut last_good, "countOneBits(x)", "countOneBits(y)");
+        assert!(
+            !fresh.contains("**Stale:**") && fresh.contains("| CPU    | ✗") && fresh.contains("// Stale"),
+            "{fresh}"
+        );
+        retype(fixture, &mut last_good, "dpdx(x)", "dpdx(y)");
         let table = |hover: &str| hover.lines().filter(|line| line.starts_with('|')).collect::<String>();
         assert_eq!(table(&on(fixture, &last_good, "other")), table(&fresh));
 
@@ -112,7 +110,7 @@ fn an_imported_function_a_helper_and_an_entry() {
         export function f(): f32 { return ha$0lf(1.); }
         //- /lib.shade.ts
         export function half(x: f32): f32 { return x * 0.5; }";
-    assert_says(&hover(imported), &["| WebGPU | ✓", "fn half(x: f32) -> f32"]);
+    assert_says(&hover(imported), &["| CPU    | ✓", "fn half(x: f32) -> f32"]);
     let helper = "function h$0(x: f32): f32 { return x; }\nexport function f(): f32 { return h(1.); }";
     assert_says(&hover(helper), &["It is not exported", "fn h("]);
     let entry = "
@@ -193,4 +191,37 @@ fn a_built_in_shows_its_signatures_and_what_their_letters_mean() {
 #[test]
 fn a_number_shows_the_type_that_its_use_gave_it() {
     assert_eq!(hover("export function f(x: u32): u32 { return x + 1$02; }"), "```typescript\n12: u32\n```");
+}
+
+#[test]
+fn an_error_in_an_imported_file_spoils_the_functions_that_reach_it() {
+    let source = "
+        import { half, Cell, STEP } from './lib.shade.ts';
+        export function halve(cells: array<Cell>) {
+          for (let i: u32 = 0; i < cells.length; i++) cells[i].mass = half(cells[i].mass) + STEP.x;
+        }
+        //- /lib.shade.ts
+        export interface Cell { mass: f32; age: u32 }
+        export const STEP = vec2(1., 2.);
+        export function half(x: f32): f32 { return x * 0.5; }
+        export function spare(): f32 { return 3.; }";
+    let edits = [
+        ("x * 0.5", "x * "),
+        ("x * 0.5", "y"),
+        ("x * 0.5", "typeof x"),
+        ("u32 }", "Age }"),
+        ("1., 2.", "1., no"),
+        ("3.", "no"),
+    ];
+    for (old, new) in edits {
+        with(source, |fixture| {
+            let mut last_good = noted(fixture);
+            let text = fixture.project.text(fixture.files[1]).replace(old, new);
+            fixture.project.set_text("/lib.shade.ts", text);
+            last_good.note(&fixture.project, fixture.file);
+            let shown = on(fixture, &last_good, "halve");
+            assert_eq!(shown.contains("Stale"), old != "3.", "after `{new}`:\n{shown}");
+            assert_says(&shown, &["```wgsl"]);
+        });
+    }
 }

@@ -57,6 +57,9 @@ fn each_outer_loop_of_a_kernel_function_has_a_verdict() {
         export function good(xs: array<u32>, bins: array<u32>) {
           for (const x‹: u32› of xs) ‹GPU: scatter›bins[x] += 1;
         }
+        export function method(xs: array<f32>): f32 {
+          return xs.reduce((a: f32, b: f32) => a + b, 0.);‹GPU: reduction›
+        }
         export function bad(xs: array<f32>) {
           for (let i: u32 = 0; i < xs.length; i++) {‹CPU: map, held back›
             for (let k: u32 = 0; k < 2; k++) xs[i] += 1.;

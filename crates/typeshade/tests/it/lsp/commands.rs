@@ -97,7 +97,7 @@ fn an_endless_run_ends_by_its_steps_its_time_or_a_cancellation() {
         (client, id)
     };
     let (mut client, id) = endless(json!({ "stepLimit": 1000 }));
-    assert!(failure(client.response(id)).contains("steps"));
+    assert!(failure(client.response(id)).contains("after 1000 loop trips"));
     let (mut client, id) = endless(json!({ "stepLimit": u64::MAX, "timeoutSeconds": 1 }));
     assert!(failure(client.response(id)).contains("after 1 s"));
 

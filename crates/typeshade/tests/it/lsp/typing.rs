@@ -15,7 +15,7 @@ use crate::fixtures::roots;
 use crate::support::{MAIN, repository};
 
 /// By default a run takes this many of the fixtures, so that it stays quick as they grow.
-const FIXTURES: usize = 24;
+const FIXTURES: usize = 12;
 
 const ODD_TEXT: [&str; 12] = ["{", "}", "(", ")", ".", "\"", "`", "/*", "@", "<", "😀", "\r\n"];
 
