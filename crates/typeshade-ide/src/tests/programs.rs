@@ -23,9 +23,7 @@ fn shaders(folder: &Path) -> Vec<PathBuf> {
 /// Asserts that `faults` finds none in any program that is valid by itself.
 fn for_each_program(faults: fn(&Snapshot, FileId) -> Vec<(TextRange, String)>) {
     let (mut all, mut programs) = (Vec::new(), 0);
-    for path in shaders(
-        &Path::new(env!("CARGO_MANIFEST_DIR")).join(std::env::var("IDE_DIR").unwrap_or("../../test-fixtures".into())),
-    ) {
+    for path in shaders(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../../test-fixtures")) {
         with("\n\"use typeshade\";", |fixture| {
             fixture.project.set_text("/main.shade.ts", std::fs::read_to_string(&path).unwrap());
             if fixture.errors().is_empty() {
@@ -37,18 +35,14 @@ fn for_each_program(faults: fn(&Snapshot, FileId) -> Vec<(TextRange, String)>) {
             }
         });
     }
-    println!("{programs} programs");
+    assert!(programs > 0);
     assert!(all.is_empty(), "{}", all.join("\n"));
 }
 
 fn sample(snapshot: &Snapshot, file: FileId, is_wanted: impl Fn(&Occurrence) -> bool) -> Vec<TextRange> {
     let all = ItemView::all(snapshot, file).flat_map(occurrences);
     let wanted: Vec<TextRange> = all.filter(is_wanted).map(|occurrence| occurrence.range).collect();
-    wanted
-        .iter()
-        .copied()
-        .step_by(wanted.len().div_ceil(std::env::var("IDE_N").map_or(SAMPLES, |it| it.parse().unwrap())).max(1))
-        .collect()
+    wanted.iter().copied().step_by(wanted.len().div_ceil(SAMPLES).max(1)).collect()
 }
 
 #[test]
@@ -119,92 +113,5 @@ fn completion_offers_what_is_about_to_be_written() {
         };
         let names = sample(snapshot, file, |it| !matches!(it.role, Role::Declaration | Role::Import)).into_iter();
         names.filter(|name| !is_offered(name)).map(|name| (name, "is not offered".to_owned())).collect()
-    });
-}
-
-#[test]
-#[ignore]
-fn adhoc() {
-    for s in std::fs::read_to_string("/tmp/ide_adhoc").unwrap().split("\n====\n") {
-        with(s, |f| {
-            if s.len() < 900 {
-                println!("--- {s}");
-            }
-            f.errors();
-            let t = std::time::Instant::now();
-            let c = f.ask(completions);
-            let e = t.elapsed();
-            println!(
-                "  => {} in {e:?}: {}",
-                c.items.len(),
-                c.items
-                    .iter()
-                    .take(14)
-                    .map(|i| format!("{}{}", i.label, i.detail.as_ref().map(|d| format!("‹{d}›")).unwrap_or_default()))
-                    .collect::<Vec<_>>()
-                    .join(" ")
-            );
-            if let Some(h) = f.ask(crate::signature_help) {
-                println!("  sig {} @{}", h.signatures[h.active_signature].label, h.active_parameter);
-            }
-            let t = std::time::Instant::now();
-            let r = rename(&f.project, f.file, f.offset, "zz");
-            let e = t.elapsed();
-            if let Ok(r) = &r {
-                println!("  rename {} {e:?}", r.len());
-            } else if f.ask(prepare_rename).is_ok() {
-                println!("  rename {r:?}");
-            }
-            if s.len() > 900 {
-                let t = std::time::Instant::now();
-                let n = crate::semantic_tokens(&f.project, f.file, TextRange::new(0, u32::MAX)).len();
-                println!("  tokens {n} {:?}", t.elapsed());
-                let t = std::time::Instant::now();
-                f.ask(crate::highlights);
-                println!("  highlights {:?}", t.elapsed());
-                let t = std::time::Instant::now();
-                let c = f.project.with_texts(&[]);
-                c.errors(&f.files);
-                println!("  cold check {:?}", t.elapsed());
-            }
-        });
-    }
-}
-#[test]
-#[ignore]
-fn panics() {
-    for_each_program(|s, file| {
-        let text = s.text(file);
-        let mut x = text.len() * 7919 + 13;
-        for round in 0..std::env::var("IDE_N").unwrap().parse::<u32>().unwrap() {
-            let mut next = |n: usize| {
-                x = x.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
-                (x >> 33) % n
-            };
-            let a = text.floor_char_boundary(next(text.len()));
-            let b = text.floor_char_boundary(a + next(if round % 4 == 0 { 5000 } else { 30 }));
-            let ins = ["", "é", ".", "(", "\"", "'é", "{", "@", "<", "`", "/*", "\r\n", "😀", "}", "import {", "'\\"]
-                [next(16)];
-            let new = format!("{}{ins}{}", &text[..a], &text[b..]);
-            let t = s.with_texts(&[(file, new.clone())]);
-            for o in [a as u32, (a + ins.len()) as u32, new.floor_char_boundary(next(new.len() + 1)) as u32] {
-                let c = completions(&t, file, o);
-                assert!(c.items.is_empty() || c.range.touches(o));
-                crate::signature_help(&t, file, o);
-                crate::definitions(&t, file, o);
-                crate::type_definitions(&t, file, o);
-                crate::implementations(&t, file, o);
-                crate::references(&t, file, o);
-                crate::highlights(&t, file, o);
-                let _ = rename(&t, file, o, "zz");
-                crate::incoming_calls(&t, file, o);
-                crate::outgoing_calls(&t, file, o);
-                crate::selection_ranges(&t, file, o);
-            }
-            crate::folding_ranges(&t, file);
-            crate::document_symbols(&t, file);
-            crate::semantic_tokens(&t, file, TextRange::new(0, u32::MAX));
-        }
-        vec![]
     });
 }
