@@ -19,7 +19,7 @@ highlight default link wgslStatement Statement
 highlight default link wgslBoolean Boolean
 highlight default link wgslType Type
 highlight default link wgslFunction Function
-highlight default link wgslAttribute PreProc
+highlight default link wgslAttribute Special
 highlight default link wgslNumber Number
 highlight default link wgslComment Comment
 

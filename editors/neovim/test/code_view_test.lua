@@ -14,9 +14,11 @@ return function(test)
     editor:type(" 3.<Esc>")
     editor:sees("+ 3.0f")
     editor:no_longer_sees("stale")
-    editor:run("wincmd l")
-    assert(editor:eval("&modifiable") == 0)
-    editor:reaches("synIDattr(synID(search('^fn', 'cw'), 1, 1), 'name')", "wgslKeyword")
+    for _, command in ipairs({ "wincmd l", "edit" }) do
+      editor:run(command)
+      editor:reaches("synIDattr(synID(search('^fn', 'cw'), 1, 1), 'name')", "wgslKeyword")
+      assert(editor:eval("&modifiable") == 0)
+    end
   end)
 
   test("the cursor is followed both ways", function(editor)

@@ -9,7 +9,7 @@ local function keep_lenses_fresh(buffer)
       vim.lsp.codelens.refresh({ bufnr = buffer }) ---@diagnostic disable-line: deprecated
     end
   end
-  vim.api.nvim_create_autocmd({ "BufEnter", "TextChanged", "InsertLeave" }, {
+  vim.api.nvim_create_autocmd({ "BufEnter", "TextChanged", "InsertLeave", "CursorHold" }, {
     group = vim.api.nvim_create_augroup("typeshade.lenses." .. buffer, {}),
     buffer = buffer,
     callback = refresh,

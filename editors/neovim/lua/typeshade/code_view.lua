@@ -91,11 +91,21 @@ local function refresh(view)
 end
 
 ---@param view typeshade.View
+local function highlight(view)
+  local filetype = TARGETS[view.target].filetype
+  vim.bo[view.buffer].filetype = filetype
+  local has_highlighter = require("typeshade.highlight").start_treesitter(view.buffer, filetype)
+  if filetype == "wgsl" and not has_highlighter and not vim.b[view.buffer].current_syntax then
+    vim.bo[view.buffer].syntax = "typeshade_wgsl"
+  end
+end
+
+---@param view typeshade.View
 ---@param key string
 local function watch(view, key)
   local group = api.nvim_create_augroup("typeshade.view." .. key, {})
   local function on(events, buffer, callback)
-    api.nvim_create_autocmd(events, { group = group, buffer = buffer, callback = callback })
+    api.nvim_create_autocmd(events, { group = group, buffer = buffer, callback = callback, nested = true })
   end
   local refresh_soon = vim.schedule_wrap(function()
     if views[key] == view and api.nvim_buf_is_valid(view.source) then
@@ -113,7 +123,11 @@ local function watch(view, key)
   on({ "CursorMoved", "CursorMovedI" }, nil, function()
     cursor_link.follow(view)
   end)
-  on("BufReadCmd", view.buffer, refresh_soon)
+  -- :edit empties the buffer.
+  on("BufReadCmd", view.buffer, function()
+    highlight(view)
+    refresh_soon()
+  end)
   on("BufWipeout", view.buffer, function()
     views[key] = nil
     cursor_link.clear(view)
@@ -127,16 +141,6 @@ local function watch(view, key)
       end
     end)
   end)
-end
-
----@param view typeshade.View
-local function highlight(view)
-  local filetype = TARGETS[view.target].filetype
-  vim.bo[view.buffer].filetype = filetype
-  local has_highlighter = require("typeshade.highlight").start_treesitter(view.buffer, filetype)
-  if filetype == "wgsl" and not has_highlighter and not vim.b[view.buffer].current_syntax then
-    vim.bo[view.buffer].syntax = "typeshade_wgsl"
-  end
 end
 
 ---@param source integer
