@@ -1,0 +1,51 @@
+// The build commands. The server builds, so unsaved text counts.
+
+import { ProgressLocation, Uri, commands, window, workspace } from 'vscode';
+import type { Commands } from './protocol';
+import { toRange } from './ranges';
+import type { Server } from './server';
+import { fileName } from './shaders';
+
+const TARGETS = [
+  { label: 'wgsl', description: 'WebGPU' },
+  { label: 'js', description: 'The module that a host imports' },
+  { label: 'glsl', description: 'WebGL2' },
+  { label: 'reflect', description: 'Bindings, layouts and plans, as JSON' },
+  { label: 'spirv', description: 'Vulkan' },
+  { label: 'msl', description: 'Metal' },
+  { label: 'hlsl', description: 'Direct3D' },
+];
+
+/** Builds one shader, or with no `uri` all of the workspace. */
+export async function build(server: Server, uri?: string): Promise<void> {
+  const scope = uri ? Uri.parse(uri) : workspace.workspaceFolders?.[0];
+  const outDir = workspace.getConfiguration('typeshade', scope).get('build.outDir', '');
+  const title = `Build ${uri ? fileName(uri) : 'the workspace'} into ${outDir}`;
+  const target = await window.showQuickPick(TARGETS, { title, placeHolder: 'Target', matchOnDescription: true });
+  if (!target) return;
+  const built = await window.withProgress(
+    { location: ProgressLocation.Notification, title, cancellable: true },
+    (_, token) =>
+      server.execute('build', { uri, target: target.label, outDir }, token).catch((error: unknown) => {
+        if (!token.isCancellationRequested) throw error;
+      }),
+  );
+  if (built) void report(built, outDir);
+}
+
+async function report({ written, errors }: Commands['build']['result'], outDir: string): Promise<void> {
+  const wrote = `TypeShade wrote ${count(written.length, 'file')} to ${outDir}.`;
+  if (errors.length > 0) {
+    const [{ location, message }] = errors;
+    const where = location ? `, first in ${fileName(location.uri)}` : '';
+    const text = `${wrote} It found ${count(errors.length, 'error')}${where}: ${message}`;
+    if ((await window.showErrorMessage(text, ...(location ? ['Go to Error'] : []))) && location)
+      await window.showTextDocument(Uri.parse(location.uri), { selection: toRange(location.range) });
+  } else if (await window.showInformationMessage(wrote, ...(written.length > 0 ? ['Open'] : []))) {
+    await commands.executeCommand('vscode.open', Uri.file(written[0]));
+  }
+}
+
+function count(amount: number, noun: string): string {
+  return `${amount} ${noun}${amount === 1 ? '' : 's'}`;
+}

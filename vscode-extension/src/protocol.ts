@@ -1,0 +1,71 @@
+// The server's own requests and commands, as docs/lsp.md describes them.
+
+import type { Location, Range } from 'vscode-languageclient';
+
+export type Target = 'wgsl' | 'glsl' | 'reflect';
+
+export interface Mapping {
+  generated: Range;
+  source: Location;
+}
+
+export interface GeneratedCode {
+  text: string;
+  stale: boolean;
+  mappings: Mapping[];
+}
+
+export const TIERS = ['webgpu', 'webgl2', 'cpu'] as const;
+export type Tier = (typeof TIERS)[number];
+export const TIER_TITLES: Record<Tier, string> = { webgpu: 'WebGPU', webgl2: 'WebGL2', cpu: 'CPU' };
+
+export interface FunctionTiers {
+  name: string;
+  kind: 'function' | 'kernel' | 'compute' | 'vertex' | 'fragment';
+  range: Range;
+  runnable: boolean;
+  tiers: Record<Tier, { runs: true } | { runs: false; reason: string }>;
+}
+
+export interface FileTiers {
+  stale: boolean;
+  functions: FunctionTiers[];
+}
+
+export type Values = Record<string, unknown>;
+
+export interface Requests {
+  generatedCode: { params: { target: Target }; result: GeneratedCode };
+  tiers: { params: object; result: FileTiers };
+  sampleArguments: { params: { export: string }; result: { args: Values } };
+}
+
+export interface Call {
+  args: Values;
+  workgroups?: number[];
+  constants?: Values;
+}
+
+export interface Outcome {
+  tier: Tier;
+  adapter: string | null;
+  dispatches: number;
+  result: unknown;
+  written: Values;
+  times: { totalMs: number; gpuMs: number | null };
+  passedOver?: { tier: Tier; reason: string }[];
+  console?: { method: string; args: unknown[] }[];
+}
+
+export interface Comparison extends Outcome {
+  cpu?: Outcome;
+  difference?: string | null;
+}
+
+export interface Commands {
+  build: {
+    argument: { uri?: string; target: string; outDir: string };
+    result: { written: string[]; errors: { location: Location | null; message: string }[] };
+  };
+  run: { argument: Call & { uri: string; export: string; compare: true }; result: Comparison };
+}

@@ -1,0 +1,125 @@
+// The Run panel: one function at a time, with arguments that the user edits.
+
+import { CancellationTokenSource, Uri, ViewColumn, window } from 'vscode';
+import type { Disposable, Webview, WebviewPanel } from 'vscode';
+import type { Call, FunctionTiers } from '../protocol';
+import { messageOf } from '../server';
+import type { Server } from '../server';
+import { fileName, onShadersChange, visibleEditor } from '../shaders';
+import { functionsOf } from '../tiers';
+import type { Form, FromPage, ToPage } from './messages';
+
+export class RunPanel {
+  private panel: WebviewPanel | undefined;
+  private subject: { uri: string; form: Form } | undefined;
+  private currentRun: CancellationTokenSource | undefined;
+  private readonly listener: Disposable;
+
+  constructor(
+    private readonly server: Server,
+    private readonly extensionUri: Uri,
+  ) {
+    // Half-typed code has no samples, and the form stays as it is.
+    this.listener = onShadersChange(() => void this.followSignature().catch(() => {}));
+  }
+
+  dispose(): void {
+    this.listener.dispose();
+    this.panel?.dispose();
+  }
+
+  /** With no name, the user chooses. */
+  async show(uri: string, name?: string): Promise<void> {
+    const runnable = (await functionsOf(this.server, uri)).filter((it) => it.runnable);
+    if (runnable.length === 0)
+      throw new Error(`${fileName(uri)} exports no function or compute entry that can be run.`);
+    const chosen = runnable.find((it) => it.name === name) ?? (await choose(uri, runnable));
+    if (!chosen) return;
+    const samples = (await this.server.ask('sampleArguments', uri, { export: chosen.name }))?.args;
+    if (!samples) throw new Error(`${fileName(uri)} has errors.`);
+
+    const form = { key: `${uri}#${chosen.name}`, name: chosen.name, kind: chosen.kind, file: fileName(uri), samples };
+    this.subject = { uri, form };
+    this.abandonRun();
+    // A new page asks for its form when it is ready.
+    if (this.panel) this.post({ type: 'form', form, runsAtOnce: true });
+    this.panel ??= this.open();
+    this.panel.title = `Run ${form.name}`;
+    this.panel.reveal(undefined, true);
+  }
+
+  private open(): WebviewPanel {
+    const options = { enableScripts: true, retainContextWhenHidden: true, localResourceRoots: [this.extensionUri] };
+    const place = { viewColumn: ViewColumn.Beside, preserveFocus: true };
+    const panel = window.createWebviewPanel('typeshade.run', 'Run', place, options);
+    panel.webview.html = this.html(panel.webview);
+    panel.webview.onDidReceiveMessage((message: FromPage) => {
+      if (message.type === 'run') void this.run(message.call);
+      else if (message.type === 'cancel') this.currentRun?.cancel();
+      else if (this.subject) this.post({ type: 'form', form: this.subject.form, runsAtOnce: true });
+    });
+    panel.onDidDispose(() => {
+      this.abandonRun();
+      this.panel = this.subject = undefined;
+    });
+    return panel;
+  }
+
+  private html(webview: Webview): string {
+    const url = (name: string): Uri => webview.asWebviewUri(Uri.joinPath(this.extensionUri, name));
+    const policy = `default-src 'none'; script-src ${webview.cspSource}; style-src ${webview.cspSource}`;
+    return `<!doctype html>
+      <html lang="en">
+        <head>
+          <meta charset="utf-8">
+          <meta http-equiv="Content-Security-Policy" content="${policy}">
+          <link rel="stylesheet" href="${url('page.css')}">
+        </head>
+        <body><script src="${url('page.js')}"></script></body>
+      </html>`;
+  }
+
+  private async followSignature(): Promise<void> {
+    const { subject } = this;
+    if (!subject) return;
+    const samples = (await this.server.ask('sampleArguments', subject.uri, { export: subject.form.name }))?.args;
+    if (!samples || subject !== this.subject) return;
+    if (JSON.stringify(samples) === JSON.stringify(subject.form.samples)) return;
+    subject.form.samples = samples;
+    this.post({ type: 'form', form: subject.form, runsAtOnce: false });
+  }
+
+  private async run(call: Call): Promise<void> {
+    if (!this.subject) return;
+    const { uri, form } = this.subject;
+    this.abandonRun();
+    const run = (this.currentRun = new CancellationTokenSource());
+    const reply = await this.server.execute('run', { ...call, uri, export: form.name, compare: true }, run.token).then(
+      (comparison): ToPage => ({ type: 'ran', comparison }),
+      (error): ToPage => ({
+        type: 'failed',
+        message: run.token.isCancellationRequested ? 'Stopped.' : messageOf(error),
+      }),
+    );
+    if (this.currentRun === run) this.post(reply);
+  }
+
+  private abandonRun(): void {
+    this.currentRun?.cancel();
+    this.currentRun = undefined;
+  }
+
+  private post(message: ToPage): void {
+    void this.panel?.webview.postMessage(message);
+  }
+}
+
+/** The function at the cursor comes first. */
+async function choose(uri: string, functions: FunctionTiers[]): Promise<FunctionTiers | undefined> {
+  if (functions.length === 1) return functions[0];
+  const line = visibleEditor(uri)?.selection.active.line ?? 0;
+  const nearest = functions.findLast((it) => it.range.start.line <= line);
+  const ordered = functions.toSorted((a, b) => Number(b === nearest) - Number(a === nearest));
+  const items = ordered.map((it) => ({ label: it.name, description: it.kind, function: it }));
+  return (await window.showQuickPick(items, { title: 'Run on the CPU and the GPU' }))?.function;
+}

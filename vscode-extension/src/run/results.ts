@@ -1,0 +1,52 @@
+// Shows a run: the verdict, the times, and each value on each tier.
+
+import { TIER_TITLES } from '../protocol';
+import type { Comparison, Outcome } from '../protocol';
+import { element } from './dom';
+import { formatValue } from './format';
+import { plot } from './plot';
+
+const MOST_ITEMS = 256;
+
+export function renderComparison(comparison: Comparison): Node[] {
+  const outcomes = comparison.cpu ? [comparison.cpu, comparison] : [comparison];
+  const sections = Object.keys(comparison.written).map((name) => values(name, outcomes, (it) => it.written[name]));
+  if (comparison.result !== null) sections.unshift(values('Result', outcomes, (it) => it.result));
+  const printed = outcomes[0].console?.map(({ args }) => args.map(printable).join(' ')) ?? [];
+  if (printed.length > 0)
+    sections.push(element('section', {}, element('h2', {}, 'Console'), element('pre', {}, printed.join('\n'))));
+  return [verdict(comparison), table(outcomes.map((it) => [it, describeTimes(it)])), ...sections];
+}
+
+function verdict({ cpu, difference, passedOver = [] }: Comparison): Node {
+  if (difference) return element('p', { className: 'verdict bad' }, `First difference: ${difference}`);
+  if (cpu) return element('p', { className: 'verdict good' }, 'The CPU and WebGPU agree.');
+  const reasons = passedOver.map(({ tier, reason }) => `Not on ${TIER_TITLES[tier]}: ${reason}.`);
+  return element('p', { className: 'verdict partial' }, ['It ran on the CPU only.', ...reasons].join(' '));
+}
+
+function describeTimes({ tier, times, dispatches, adapter }: Outcome): string {
+  const total = `${times.totalMs.toFixed(2)} ms`;
+  if (tier === 'cpu') return total;
+  const counted = `${dispatches} ${dispatches === 1 ? 'dispatch' : 'dispatches'}`;
+  const alone = times.gpuMs === null ? counted : `${times.gpuMs.toFixed(2)} ms in ${counted}`;
+  return `${total} in all, ${alone}${adapter ? `, on ${adapter}` : ''}`;
+}
+
+function values(title: string, outcomes: Outcome[], valueOf: (outcome: Outcome) => unknown): HTMLElement {
+  const rows = table(outcomes.map((it) => [it, element('code', {}, formatValue(valueOf(it), MOST_ITEMS))]));
+  const series = outcomes.map((it) => ({ tier: it.tier, value: valueOf(it) }));
+  return element('section', { ariaLabel: title }, element('h2', {}, title), ...plot(series), rows);
+}
+
+function table(rows: [Outcome, Node | string][]): Node {
+  const cells = rows.flatMap(([{ tier }, content]) => [
+    element('dt', { className: tier }, TIER_TITLES[tier]),
+    element('dd', {}, content),
+  ]);
+  return element('dl', {}, ...cells);
+}
+
+function printable(value: unknown): string {
+  return typeof value === 'string' ? value : formatValue(value, MOST_ITEMS);
+}

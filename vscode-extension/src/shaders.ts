@@ -1,0 +1,78 @@
+// Which documents are shaders.
+
+import { Disposable, Uri, languages, window, workspace } from 'vscode';
+import type { TextDocument, TextEditor } from 'vscode';
+import { hasDirective } from './directive';
+
+export const LANGUAGE = 'typeshade';
+
+export function isShader(document: TextDocument): boolean {
+  return document.languageId === LANGUAGE && ['file', 'untitled'].includes(document.uri.scheme);
+}
+
+/** The URI of the shader that a command is about. A menu passes the one that was clicked. */
+export function activeShader(clicked?: Uri): string {
+  const document = workspace.textDocuments.find((it) => it.uri.toString() === clicked?.toString());
+  const shader = document ?? window.activeTextEditor?.document;
+  if (!shader || !isShader(shader)) throw new Error('open a shader first.');
+  return shader.uri.toString();
+}
+
+export function visibleEditor(uri: string): TextEditor | undefined {
+  return [window.activeTextEditor, ...window.visibleTextEditors].find((it) => it?.document.uri.toString() === uri);
+}
+
+export function fileName(uri: string): string {
+  return Uri.parse(uri).path.split('/').at(-1) ?? '';
+}
+
+/**
+ * Gives a TypeScript file our language while it has the directive, so that one server and one formatter answer for it.
+ * Only a change of the directive switches, so a language that the user picks stays.
+ */
+export function adoptFilesWithDirective(): Disposable {
+  const adopted = new WeakSet<TextDocument>();
+  const update = (document: TextDocument): void => {
+    if (document.languageId === 'typescript' && !adopted.has(document) && hasDirective(document.getText())) {
+      adopted.add(document);
+      void languages.setTextDocumentLanguage(document, LANGUAGE);
+    } else if (adopted.has(document) && !hasDirective(document.getText())) {
+      adopted.delete(document);
+      if (document.languageId === LANGUAGE) void languages.setTextDocumentLanguage(document, 'typescript');
+    }
+  };
+  workspace.textDocuments.forEach(update);
+  return Disposable.from(
+    workspace.onDidOpenTextDocument(update),
+    workspace.onDidChangeTextDocument((event) => update(event.document)),
+  );
+}
+
+/** Calls `action` once typing in any shader pauses, or a file that a shader may depend on is saved. */
+export function onShadersChange(action: () => void): Disposable {
+  let timer: NodeJS.Timeout | undefined;
+  const soon = (): void => {
+    clearTimeout(timer);
+    timer = setTimeout(action, 100);
+  };
+  return Disposable.from(
+    workspace.onDidChangeTextDocument((event) => isShader(event.document) && soon()),
+    workspace.onDidCloseTextDocument((document) => isShader(document) && soon()),
+    onShaderFilesChange(soon),
+    new Disposable(() => clearTimeout(timer)),
+  );
+}
+
+export function onShaderFilesChange(action: () => void): Disposable {
+  const watcher = workspace.createFileSystemWatcher('**/{*.shade.ts,typeshade.toml}');
+  // The server learns of the change from a watcher of its own, whose events the client holds back for 250 ms.
+  let timer: NodeJS.Timeout | undefined;
+  const later = (): void => {
+    clearTimeout(timer);
+    timer = setTimeout(action, 400);
+  };
+  watcher.onDidChange(later);
+  watcher.onDidCreate(later);
+  watcher.onDidDelete(later);
+  return Disposable.from(watcher, new Disposable(() => clearTimeout(timer)));
+}

@@ -1,0 +1,92 @@
+// TypeScript's answers about hosts, with each place in a view moved to the shader, and no edit of a view.
+
+import type * as ts from 'typescript';
+import type { Place, Views } from './views';
+
+/** `unmuted` is `service` before it was silenced about shaders. */
+export function leadingToShaders(
+  service: ts.LanguageService,
+  unmuted: ts.LanguageService,
+  views: Views,
+): ts.LanguageService {
+  const isInShader = ({ fileName }: { fileName: string }): boolean => views.isShader(fileName);
+  const move = <Item extends Place>(item: Item): Item =>
+    isInShader(item) ? { ...item, ...views.toSource(item), contextSpan: undefined } : item;
+  /** The overloads of a view are one function in the shader. */
+  const moveAll = <Item extends Place>(items: readonly Item[]): Item[] => [
+    ...new Map(items.map(move).map((it) => [`${it.textSpan.start}:${it.fileName}`, it])).values(),
+  ];
+  const moveCall = (item: ts.CallHierarchyItem): ts.CallHierarchyItem => {
+    if (!views.isShader(item.file)) return item;
+    const { fileName, textSpan } = views.toSource({ fileName: item.file, textSpan: item.selectionSpan });
+    return { ...item, file: fileName, span: textSpan, selectionSpan: textSpan };
+  };
+  const moveNote = (note: ts.DiagnosticRelatedInformation): ts.DiagnosticRelatedInformation => {
+    if (!note.file || !isInShader(note.file)) return note;
+    const place = { fileName: note.file.fileName, textSpan: { start: note.start ?? 0, length: note.length ?? 0 } };
+    const { fileName, textSpan } = views.toSource(place);
+    return { ...note, ...(fileName === place.fileName ? textSpan : { start: 0, length: 0 }) };
+  };
+  const moveHintPart = (part: ts.InlayHintDisplayPart): ts.InlayHintDisplayPart =>
+    part.file && views.isShader(part.file) ? { text: part.text } : part;
+  const onlyHosts = (changes: readonly ts.FileTextChanges[]): ts.FileTextChanges[] =>
+    changes.filter((change) => !isInShader(change));
+
+  return {
+    ...service,
+    getDefinitionAtPosition: (...args) => moveAll(service.getDefinitionAtPosition(...args) ?? []),
+    getTypeDefinitionAtPosition: (...args) => moveAll(service.getTypeDefinitionAtPosition(...args) ?? []),
+    getImplementationAtPosition: (...args) => moveAll(service.getImplementationAtPosition(...args) ?? []),
+    getDefinitionAndBoundSpan(...args) {
+      const found = service.getDefinitionAndBoundSpan(...args);
+      return found && { ...found, definitions: moveAll(found.definitions ?? []) };
+    },
+
+    // In a shader, this adds the hosts' uses of an export to those that the TypeShade server finds.
+    findReferences(path, position) {
+      const symbols = unmuted.findReferences(path, views.toView(path, position) ?? position);
+      // TypeScript's server can report only on files that it has loaded, which a re-exported shader may not be.
+      const moveHere = <Item extends Place>(item: Item): Item =>
+        unmuted.getProgram()?.getSourceFile(move(item).fileName) ? move(item) : { ...item, ...startOf(item.fileName) };
+      return symbols?.map(({ definition, references }) => ({
+        definition: moveHere(definition),
+        references: moveAll(references).filter((it) => unmuted.getProgram()?.getSourceFile(it.fileName)),
+      }));
+    },
+
+    prepareCallHierarchy(...args) {
+      const found = service.prepareCallHierarchy(...args);
+      return found && [found].flat().map(moveCall);
+    },
+    provideCallHierarchyOutgoingCalls: (...args) =>
+      service.provideCallHierarchyOutgoingCalls(...args).map((call) => ({ ...call, to: moveCall(call.to) })),
+    getNavigateToItems: (...args) => service.getNavigateToItems(...args).filter((item) => !isInShader(item)),
+    getSemanticDiagnostics: (path) =>
+      service
+        .getSemanticDiagnostics(path)
+        .map((it) => ({ ...it, relatedInformation: it.relatedInformation?.map(moveNote) })),
+    provideInlayHints: (...args) =>
+      service
+        .provideInlayHints(...args)
+        .map((hint) => ({ ...hint, displayParts: hint.displayParts?.map(moveHintPart) })),
+
+    getRenameInfo(path, position, preferences) {
+      const info = service.getRenameInfo(path, position, preferences);
+      if (!info.canRename || info.fileToRename) return info;
+      const places = service.findRenameLocations(path, position, false, false, preferences as ts.UserPreferences);
+      const refusal = { canRename: false, localizedErrorMessage: 'A shader declares this. Rename it there.' } as const;
+      return places?.some(isInShader) ? refusal : info;
+    },
+    getCodeFixesAtPosition: (...args) =>
+      service.getCodeFixesAtPosition(...args).filter((fix) => !fix.changes.some(isInShader)),
+    getCombinedCodeFix(...args) {
+      const fix = service.getCombinedCodeFix(...args);
+      return { ...fix, changes: onlyHosts(fix.changes) };
+    },
+    getEditsForFileRename: (...args) => onlyHosts(service.getEditsForFileRename(...args)),
+  };
+}
+
+function startOf(fileName: string): Place & { contextSpan: undefined } {
+  return { fileName, textSpan: { start: 0, length: 0 }, contextSpan: undefined };
+}

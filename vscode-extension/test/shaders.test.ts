@@ -1,0 +1,241 @@
+// Editing, viewing, running and building a shader.
+
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { test } from 'node:test';
+import { eventually } from './editor';
+import type { Editor } from './editor';
+import { launch, needsEditor } from './launch';
+
+const SIGNAL = 'signal.shade.ts';
+
+const files = {
+  [SIGNAL]: readFileSync('../examples/signal.shade.ts', 'utf8'),
+  'ramp.shade.ts': `"use typeshade";
+
+export function ramp(out: array<f32>) {
+  let height: f32 = 0.;
+  for (let i: u32 = 0; i < out.length; i++) {
+    height = f32(i) * 2.;
+    out[i] = height;
+  }
+}
+`,
+  'entry.shade.ts': `"use typeshade";
+
+declare const cells: storage<array<u32>, "read_write">;
+const STEP: override<u32> = 1;
+
+@compute([1])
+export function count(@builtin("global_invocation_id") id: vec3u): void {
+  cells[id.x] = (id.x + 1) * STEP;
+}
+`,
+  'closed.shade.ts': '"use typeshade";\nexport function lost(): f32 {\n  return missing;\n}\n',
+};
+
+test('shaders', needsEditor(), async (context) => {
+  const editor = await launch(context, { files, isTrusted: true });
+  await editing(editor);
+  await generatedCode(editor);
+  await running(editor);
+  await building(editor);
+});
+
+async function editing(editor: Editor): Promise<void> {
+  const { page } = editor;
+
+  await editor.step('a rule warning has a quick fix that restores the tier', async () => {
+    await editor.open('ramp.shade.ts', 'for (');
+    await editor.expectProblems('ramp.shade.ts', ['typeshade TS8070']);
+    await editor.status.getByText('WebGPU ✗ · WebGL2 ✗ · CPU ✓').waitFor();
+    await editor.start('editor.action.quickFix');
+    await page.locator('.action-widget .focused', { hasText: 'Declare height inside the loop' }).waitFor();
+    await page.keyboard.press('Enter');
+    await editor.expectProblems('ramp.shade.ts', []);
+    assert.match(await editor.text('ramp.shade.ts'), /i\+\+\) \{\s+(let|const) height/);
+    await editor.status.getByText('WebGPU ✓ · WebGL2 ✓ · CPU ✓').waitFor();
+  });
+
+  await editor.step('the hover names the tiers and the reason', async () => {
+    const hover = await editor.expectHover(SIGNAL, 'downsample(', /WebGPU.*WebGL2.*CPU/s);
+    assert.match(hover, /both write halved\[0\]/);
+  });
+
+  await editor.step('the status item lists the reasons', async () => {
+    await editor.open(SIGNAL);
+    await editor.status.getByText('WebGPU 3/4').click();
+    await editor.pick('both write');
+    const line = () => editor.call((api) => api.window.activeTextEditor?.selection.active.line);
+    await eventually(async () => assert.equal(await line(), 23));
+  });
+
+  await editor.step('snippets, comments and formatting work', async () => {
+    await editor.open('ramp.shade.ts', '\nexport');
+    await page.keyboard.type('unifor');
+    await eventually(async () => {
+      await editor.start('editor.action.triggerSuggest');
+      await page.locator('.suggest-widget .monaco-list-row', { hasText: 'a uniform buffer' }).click({ timeout: 5000 });
+    });
+    const expectText = (pattern: RegExp) =>
+      eventually(async () => assert.match(await editor.text('ramp.shade.ts'), pattern));
+    await expectText(/^declare const params: uniform<vec4>;/m);
+    await editor.start('editor.action.commentLine');
+    await expectText(/^\/\/ declare const/m);
+    await editor.replace('ramp.shade.ts', 'out[i] = height', 'out[ i ]=height');
+    await editor.start('editor.action.formatDocument');
+    await expectText(/out\[i\] = height/);
+  });
+
+  await editor.step('a setting reaches the server', async () => {
+    await editor.open(SIGNAL);
+    await editor.lens('Run').waitFor();
+    await editor.setSetting('typeshade.codeLens.enabled', false);
+    await editor.lens('Run').waitFor({ state: 'hidden' });
+    await editor.setSetting('typeshade.codeLens.enabled', null);
+    await editor.lens('Run').waitFor();
+  });
+}
+
+async function generatedCode(editor: Editor): Promise<void> {
+  const { page } = editor;
+  const beside = page.locator('.editor-group-container').nth(1);
+  /** The editor in a column, with the line of its cursor. */
+  const column = (index: number) =>
+    editor.call((api, wanted) => {
+      const { document, selection } = api.window.visibleTextEditors.find((it) => it.viewColumn === wanted)!;
+      return { text: document.getText(), line: document.lineAt(selection.active.line).text };
+    }, index);
+  const expectIn = (index: number, part: 'text' | 'line', pattern: RegExp) =>
+    eventually(async () => assert.match((await column(index))[part], pattern));
+  const expectColours = () =>
+    eventually(async () => {
+      const classes = await beside
+        .locator('.view-line span[class^=mtk]')
+        .evaluateAll((all) => all.map((it) => it.classList[0]));
+      assert.ok(new Set(classes).size >= 4, `the tokens have the classes ${[...new Set(classes)]}`);
+    });
+
+  await editor.step('the WGSL follows edits, and is stale during errors', async () => {
+    await editor.open(SIGNAL);
+    await editor.start('typeshade.showWgsl');
+    await expectIn(2, 'text', /1\.0f \+ abs\(x\)/);
+    await expectColours();
+    await editor.replace(SIGNAL, '1. + abs', '7.5 + abs');
+    await expectIn(2, 'text', /7\.5f \+ abs\(x\)/);
+
+    const mark = beside.locator('.tab [aria-label*="Stale: signal.shade.ts has errors"]');
+    await editor.replace(SIGNAL, '7.5 + abs', 'nothing + abs');
+    await mark.waitFor();
+    await expectIn(2, 'text', /7\.5f \+ abs\(x\)/);
+    await editor.replace(SIGNAL, 'nothing + abs', '9.5 + abs');
+    await mark.waitFor({ state: 'hidden' });
+    await expectIn(2, 'text', /9\.5f \+ abs\(x\)/);
+  });
+
+  await editor.step('the WGSL follows the cursor both ways', async () => {
+    await editor.open(SIGNAL);
+    await editor.lens('Show WGSL').click();
+    await expectIn(2, 'line', /amplify/);
+    await editor.open(SIGNAL, 'total += ');
+    await expectIn(2, 'line', /sample \* sample/);
+    await editor.open(SIGNAL, 'return x');
+    await expectIn(2, 'line', /return x \//);
+    await beside.locator('.view-line', { hasText: 'softClip(samples_element' }).first().click();
+    await expectIn(1, 'line', /samples\[i\] = softClip/);
+  });
+
+  await editor.step('GLSL and the reflection open beside the shader', async () => {
+    await editor.open(SIGNAL);
+    await editor.start('typeshade.showReflection');
+    await expectIn(2, 'text', /^\{.*"amplify"/s);
+    await editor.start('typeshade.showGlsl');
+    await expectIn(2, 'text', /#version 300 es/);
+    await expectColours();
+  });
+
+  await editor.step('a shader that never compiled has no code yet', async () => {
+    await editor.open('closed.shade.ts');
+    await editor.start('typeshade.showWgsl');
+    await beside.locator('.tab [aria-label*="No code yet"]').waitFor();
+    await editor.replace('closed.shade.ts', 'missing', '4.');
+    await expectIn(2, 'text', /fn lost/);
+  });
+}
+
+async function running(editor: Editor): Promise<void> {
+  const panel = editor.page.frameLocator('iframe.webview').frameLocator('#active-frame');
+  const run = () => panel.getByRole('button', { name: 'Run' }).click();
+  const expectOnBothTiers = (name: string, value: string) =>
+    eventually(async () => {
+      assert.deepEqual(await panel.getByRole('region', { name }).locator('dd').allInnerTexts(), [value, value]);
+    });
+
+  await editor.step('Run compares the tiers on edited arguments', async () => {
+    await editor.open(SIGNAL);
+    await editor.lens('Run').click();
+    await panel.getByText('The CPU and WebGPU agree.').waitFor();
+    await panel.getByText(/ms in all.*1 dispatch/).waitFor();
+    await panel.getByRole('textbox', { name: 'gain' }).fill('oops');
+    await run();
+    await panel.getByText('`gain` is not JSON').waitFor();
+    await panel.getByRole('textbox', { name: 'gain' }).fill('"<b>loud</b>"');
+    await run();
+    await panel.getByText('<b>loud</b>').waitFor();
+    await panel.getByRole('textbox', { name: 'gain' }).fill('1');
+    await panel.getByRole('textbox', { name: 'samples' }).fill('[0, 1, 3, -1, 7]');
+    await run();
+    await expectOnBothTiers('samples', '[0, 0.5, 0.75, -0.5, 0.875]');
+    assert.equal(await panel.getByRole('img', { name: 'Plot' }).locator('path').count(), 2);
+  });
+
+  await editor.step('Run says why a function stays on the CPU, and follows its signature', async () => {
+    await editor.open(SIGNAL);
+    await editor.lens('Run', 2).click();
+    await panel.getByText(/on the CPU only.*both write/).waitFor();
+    await editor.replace(SIGNAL, 'downsample(', 'downsample(_extra: vec2, ');
+    await panel.getByRole('textbox', { name: '_extra' }).waitFor();
+  });
+
+  await editor.step('Run gives an entry its workgroups and overrides', async () => {
+    await editor.open('entry.shade.ts');
+    await editor.start('typeshade.runFunction');
+    await panel.getByText('The CPU and WebGPU agree.').waitFor();
+    await panel.getByRole('textbox', { name: 'cells' }).fill('[0, 0, 0, 0]');
+    await panel.getByRole('textbox', { name: 'Workgroups' }).fill('3');
+    await panel.getByRole('textbox', { name: 'Overrides' }).fill('{"STEP": 10}');
+    await run();
+    await expectOnBothTiers('cells', '[10, 20, 30, 0]');
+  });
+}
+
+async function building(editor: Editor): Promise<void> {
+  await editor.step('a build writes the unsaved text', async () => {
+    await editor.open(SIGNAL);
+    await editor.replace(SIGNAL, '1. + abs', '6.5 + abs');
+    await editor.start('typeshade.buildFile');
+    await editor.pick('wgsl');
+    await editor.notification('wrote 1 file to dist/shaders').waitFor();
+    assert.match(readFileSync(editor.path('dist/shaders/signal.wgsl'), 'utf8'), /6\.5f \+ abs/);
+    await editor.start('typeshade.buildWorkspace');
+    await editor.pick('reflect');
+    await editor.notification(/wrote 3 files.*1 error, first in closed.shade.ts/).waitFor();
+  });
+
+  await editor.step('the check task reports on a file that is not open', async () => {
+    const file = 'never opened.shade.ts';
+    await editor.call(
+      async (api, path, text) => {
+        await api.workspace.fs.writeFile(api.Uri.file(path), new TextEncoder().encode(text));
+        await api.tasks.executeTask((await api.tasks.fetchTasks({ type: 'typeshade' }))[0]);
+      },
+      editor.path(file),
+      files['closed.shade.ts'],
+    );
+    await editor.expectProblems(file, ['typeshade TS8022']);
+    // Once the file is open, the server's findings replace those of the task.
+    await editor.open(file);
+    await editor.replace(file, 'missing', '1.');
+    await editor.expectProblems(file, []);
+  });
+}
