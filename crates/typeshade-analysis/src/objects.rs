@@ -188,6 +188,9 @@ impl Program<'_> {
     /// The function with no second names, and with no call that reaches a written variable twice.
     fn resolve(&mut self, id: FunctionId, callee: &mut Callee, diagnostics: &mut Vec<Diagnostic>) -> Function {
         let mut function = Function::clone(&callee.lowered);
+        for local in function.locals.iter_mut().filter(|local| local.kind == LocalKind::Walked) {
+            local.kind = if self.has_references { LocalKind::Const } else { LocalKind::Place };
+        }
         if self.has_references {
             let rebound = rebind::split_params(self, &mut function);
             optionals::unwrap_locals(self, &mut function);

@@ -64,6 +64,9 @@ pub enum LocalKind {
     /// Stands for the place that initializes it, whose indexes are evaluated once, whatever its type and whatever
     /// the `objects` setting. A strict module has none.
     Place,
+    /// The array that a loop walks. As in JavaScript, the loop sees writes into it, and keeps it when its holder gets
+    /// another. Where objects are values it is a `Place`. A strict module has none.
+    Walked,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

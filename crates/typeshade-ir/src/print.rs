@@ -135,6 +135,7 @@ impl Printer<'_, '_> {
                 self.text(match declared.map(|it| it.kind) {
                     Some(LocalKind::Const) => "const ",
                     Some(LocalKind::Place) => "place ",
+                    Some(LocalKind::Walked) => "walked ",
                     _ => "let ",
                 })?;
                 self.local(*local)?;

@@ -125,7 +125,11 @@ impl<'db> Lowerer<'db> {
             self.candidates.push(header);
         }
         let mut stmts = Block::new();
-        let array = self.pinned("elements", array, &mut stmts);
+        let array = match name {
+            // These run none of the author's code between their trips.
+            "fill" | "sum" => self.pinned("elements", array, &mut stmts),
+            _ => self.walked("elements", array, &mut stmts),
+        };
         Some(Walk { name, array, array_ty, element: &ty.element, is_kernel_array, is_candidate, header, origin, stmts })
     }
 
@@ -161,7 +165,7 @@ impl<'db> Lowerer<'db> {
         let Ty::Array(result) = ty else { return self.invalid(walk.origin) };
         let second = second.map(|second| {
             let (array, ty) = self.typed(second);
-            (self.pinned("others", array, &mut walk.stmts), ty)
+            (self.walked("others", array, &mut walk.stmts), ty)
         });
         let zero = Expr::zero(self.ty(ty), walk.origin);
         let mapped = self.temporary("mapped", LocalKind::Let, zero, &mut walk.stmts);

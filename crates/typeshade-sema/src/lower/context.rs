@@ -212,6 +212,15 @@ impl<'db> Lowerer<'db> {
         if moves { self.temporary(name, LocalKind::Place, expr, out) } else { expr }
     }
 
+    /// As [`Self::pinned`], for an array that the author's code may replace between the trips of a loop.
+    pub fn walked(&mut self, name: &str, array: Expr, out: &mut Block) -> Expr {
+        if array.root().is_some() && array.ty.is_object() && !array.ty.is_runtime_array() {
+            self.temporary(name, LocalKind::Walked, array, out)
+        } else {
+            self.pinned(name, array, out)
+        }
+    }
+
     /// As [`Self::pinned`], for uses that follow each other with no effect between them.
     pub fn repeatable(&mut self, name: &str, expr: Expr, out: &mut Block) -> Expr {
         if expr.root().is_some() && !has_effects(&expr) { expr } else { self.pinned(name, expr, out) }

@@ -55,7 +55,11 @@ impl Lowerer<'_> {
             &ast::StmtKind::For { init, condition, update, body } => {
                 let header = self.header(origin, update, body);
                 let init = init.map(|init| self.block(init)).unwrap_or_default();
-                let condition = condition.map(|condition| self.value(condition));
+                let is_half_typed = self.frame.item.broken.iter().any(|broken| origin.range.touches(broken.start));
+                let condition = match condition {
+                    None if is_half_typed => Some(self.invalid(header)),
+                    _ => condition.map(|condition| self.value(condition)),
+                };
                 let mut steps = Block::new();
                 if let Some(update) = update {
                     self.effect(update, self.origin(update), &mut steps);
@@ -192,7 +196,7 @@ impl Lowerer<'_> {
     fn for_of(&mut self, pattern: PatternId, source: ExprId, body: StmtId, origin: Span, out: &mut Block) -> StmtKind {
         let header = self.header(origin, Some(source), body);
         let array = self.value(source);
-        let array = self.pinned("elements", array, out);
+        let array = self.walked("elements", array, out);
         let length = self.length(array.clone());
         let (mut looped, counter) = self.counting_loop(LoopForm::ForOf, "index", length, header);
         let element = if array.ty.is_object() { array.at(counter) } else { self.invalid(header) };
