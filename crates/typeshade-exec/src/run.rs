@@ -32,6 +32,8 @@ pub struct Request {
     pub fp64_flavor: Fp64Flavor,
     /// Ends a run on the CPU that takes more steps.
     pub step_limit: Option<u64>,
+    /// How far the floats of a comparison may differ: relative, and absolute below 1.
+    pub tolerance: f64,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -164,7 +166,7 @@ impl Runner {
     pub fn compare(&self, analysis: &Analysis, request: &Request) -> Result<Comparison, RunError> {
         let call = Call::new(analysis, request)?;
         let (webgpu, cpu) = (self.require_gpu(&call, request)?, cpu::run(&call)?);
-        Ok(Comparison { difference: difference(&cpu, &webgpu), cpu, webgpu })
+        Ok(Comparison { difference: difference(&cpu, &webgpu, request.tolerance), cpu, webgpu })
     }
 
     fn require_gpu(&self, call: &Call, request: &Request) -> Result<Outcome, RunError> {
@@ -177,10 +179,11 @@ impl Runner {
     }
 }
 
-fn difference(cpu: &Outcome, webgpu: &Outcome) -> Option<String> {
+fn difference(cpu: &Outcome, webgpu: &Outcome, tolerance: f64) -> Option<String> {
     let results = cpu.result.iter().zip(&webgpu.result).map(|pair| ("result".to_owned(), pair));
     let written = cpu.written.iter().zip(webgpu.written.values());
     let written = written.map(|((name, left), right)| (format!("written.{name}"), (left, right)));
-    let first = results.chain(written).find_map(|(name, (left, right))| first_difference(&name, left, right, 0.0))?;
+    let first =
+        results.chain(written).find_map(|(name, (left, right))| first_difference(&name, left, right, tolerance))?;
     Some(format!("{}: the CPU gives {}, and WebGPU gives {}", first.path, first.left, first.right))
 }

@@ -112,6 +112,9 @@ pub struct Run {
     /// Run on both tiers, and report the first difference
     #[arg(long, conflicts_with = "tier")]
     pub compare: bool,
+    /// How far compared floats may differ: relative, and absolute below 1 [default: 0]
+    #[arg(long, value_name = "NUMBER", requires = "compare")]
+    pub tolerance: Option<f64>,
     /// How many workgroups of an entry to run [default: 1]
     #[arg(long, value_name = "X[,Y[,Z]]", value_parser = workgroups)]
     pub workgroups: Option<[u32; 3]>,

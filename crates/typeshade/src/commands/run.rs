@@ -20,6 +20,7 @@ pub fn run(args: &Run) -> Result<Exit, Failure> {
         workgroups: args.workgroups,
         constants: args.constants.clone(),
         fp64_flavor: args.emulation.fp64_flavor,
+        tolerance: args.tolerance.unwrap_or_default(),
         ..Request::default()
     };
     if args.file.is_dir() {
@@ -48,7 +49,12 @@ pub fn run(args: &Run) -> Result<Exit, Failure> {
         [("cpu".into(), to_json(&workspace, comparison.cpu)), ("difference".into(), json!(comparison.difference))];
     print(&workspace, comparison.webgpu, args.format, Map::from_iter(extra))?;
     match &comparison.difference {
-        Some(difference) => console::error(format!("the tiers differ at {difference}")),
+        Some(difference) => {
+            console::error(format!("the tiers differ at {difference}"));
+            if args.tolerance.is_none() {
+                console::note("drivers may round floats differently; `--tolerance 1e-5` allows for that");
+            }
+        }
         None => console::note("the CPU and WebGPU agree"),
     }
     Ok(Exit::findings_if(comparison.difference.is_some()))
