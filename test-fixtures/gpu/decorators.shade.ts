@@ -45,6 +45,6 @@ export function clear(xs: array<f32>): void {
 }
 
 export function outer(): f32 {
-  const inner = (@location(0) x: f32): f32 => x; //: error decorator "no entry"
+  const inner = (@location(0) x: f32): f32 => x; //: error decorator "does not apply"
   return inner(1);
 }

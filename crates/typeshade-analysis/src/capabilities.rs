@@ -328,10 +328,7 @@ fn add_once(list: &mut Vec<&'static str>, name: &'static str) {
 /// sees is reserved. Call it last: a program with an error gets neither.
 pub fn check(module: &Module, effects: &Effects, diagnostics: &mut Vec<Diagnostic>) {
     let render_entries = || module.entries.iter().filter(|entry| entry.stage != Stage::Compute);
-    if render_entries().next().is_none()
-        || diagnostics.iter().any(Diagnostic::is_error)
-        || module.functions.values().any(|function| function.has_errors)
-    {
+    if render_entries().next().is_none() || diagnostics.iter().any(Diagnostic::is_error) || module.has_errors {
         return;
     }
     if let Some(NoGlsl { reason, at }) = Capabilities::of_render_side(module, effects).no_glsl {

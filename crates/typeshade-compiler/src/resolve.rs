@@ -78,7 +78,7 @@ impl Resolver {
             let inner = path.strip_prefix(root).ok()?.to_owned();
             Some(Identity { name: manifest.name.clone()?, version: manifest.version.clone()?, inner })
         });
-        match identity {
+        match identity.filter(|_| files.canonicalize(&path).is_ok()) {
             Some(identity) => self.first_copies.entry(identity).or_insert(path).clone(),
             None => path,
         }

@@ -140,7 +140,7 @@ fn follow(old: &str, new: &str, range: TextRange) -> TextRange {
     let suffix = old.bytes().skip(prefix).rev().zip(new.bytes().skip(prefix).rev()).take_while(|(a, b)| a == b).count();
     let (prefix, old_end, new_end) = (prefix as u32, (old.len() - suffix) as u32, (new.len() - suffix) as u32);
     let text = range.slice(old);
-    if prefix < range.start && range.start < old_end && !text.is_empty() {
+    if prefix <= range.start && range.start < old_end && !text.is_empty() {
         let earlier = old[..range.start as usize].matches(text).count();
         if let Some((start, _)) = new.match_indices(text).nth(earlier) {
             return TextRange::new(0, range.len()).shifted(start as u32);

@@ -33,6 +33,8 @@ pub struct Module {
     pub enables: Vec<(SmolStr, Span)>,
     /// What `@diagnostic` asked for.
     pub derivative_uniformity: DerivativeUniformity,
+    /// Whether the checker found an error anywhere, in a declaration too.
+    pub has_errors: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -62,13 +62,15 @@ pub fn program(db: &dyn Db, root: FileId) -> Program {
         ..ir::Module::default()
     };
     linker.drop_refused_calls(&mut module);
-    let written = linker.check_claims(&module);
+    let written = linker.check_claims(&mut module);
     linker.check_imported_files(&files, &mut module);
     module.globals = linker.ordered_globals(&files, &written);
     linker.settle_names(&files, &mut module);
     entries.retain(|&entry| module.functions.contains_key(&lower::function_id(&Instance::of(entry))));
     module.entries = surface::entries(db, &entries, &mut linker.diagnostics);
-    Program { module, diagnostics: linker.finish() }
+    let diagnostics = linker.finish();
+    module.has_errors = diagnostics.iter().any(Diagnostic::is_error);
+    Program { module, diagnostics }
 }
 
 /// What a file gives to a program of which it is the root, in source order.

@@ -20,7 +20,12 @@ fn webgpu(kernel: &Kernel) -> Check {
 fn has_no_reduction(function: &Function, kernel: &Kernel) -> Check {
     let Some(reduction) = kernel.loops.iter().find_map(|it| it.proof()?.reductions.first()) else { return Ok(()) };
     let name = variable_phrase(function, reduction.variable);
-    lost(reduction.at, format!("a loop reduces {name}, which on WebGL2 only typeshade's own runtime does"))
+    lost(
+        reduction.at,
+        format!(
+            "a loop reduces {name}, which the dialect does not promise on WebGL2, though typeshade's own runtime runs it there"
+        ),
+    )
 }
 
 fn cpu(analysis: &Analysis, id: FunctionId) -> Check {

@@ -90,6 +90,7 @@ fn reached(analysis: &Analysis, id: FunctionId) -> Module {
         exports: Vec::new(),
         enables: module.enables.clone(),
         derivative_uniformity: module.derivative_uniformity,
+        has_errors: module.has_errors,
     }
 }
 

@@ -1,5 +1,7 @@
 //! The checks that need every write of the program: base views, kernel predicates, and which statics are variables.
 
+use std::sync::Arc;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 use typeshade_diagnostics::{Diagnostic, Rule, Span};
 use typeshade_ir::{self as ir, Expr, ExprKind, Node, Passing, Root};
@@ -17,7 +19,7 @@ struct Objection {
 
 impl Linker<'_> {
     /// Reports the claims that do not hold, and gives the globals that the program writes.
-    pub(super) fn check_claims(&mut self, module: &ir::Module) -> FxHashSet<ir::GlobalId> {
+    pub(super) fn check_claims(&mut self, module: &mut ir::Module) -> FxHashSet<ir::GlobalId> {
         let mut written = FxHashSet::default();
         let has_statics = self.globals.values().flatten().any(|global| global.may_be_written);
         if !has_statics && self.functions.values().all(|reached| reached.lowered.uses.claims.is_empty()) {
@@ -29,7 +31,7 @@ impl Linker<'_> {
         }
         let writes = Writes::new(module, &callers);
         let mut objections = FxHashMap::default();
-        let mut diagnostics = Vec::new();
+        let (mut diagnostics, mut spoiled) = (Vec::new(), Vec::new());
         for (&id, reached) in &self.functions {
             if has_statics {
                 writes.each(id, &mut |write| {
@@ -39,6 +41,7 @@ impl Linker<'_> {
                 });
             }
             for claim in &reached.lowered.uses.claims {
+                let reported = diagnostics.len();
                 match claim {
                     &Claim::Predicate { predicate, method } => {
                         check_predicate(&module[id], id, &writes, predicate, method, &mut diagnostics);
@@ -58,6 +61,20 @@ impl Linker<'_> {
                         }
                     }
                 }
+                spoiled.extend(diagnostics.get(reported).map(|_| (id, claim)));
+            }
+        }
+        // What has been refused must not give the analyses a second thing to say.
+        for (id, claim) in spoiled {
+            let function = Arc::make_mut(&mut module.functions[&id]);
+            function.has_errors = true;
+            let Claim::BaseView { at, .. } = claim else { continue };
+            for stmt in &mut function.body {
+                stmt.rewrite(&mut |expr| {
+                    if expr.origin == *at {
+                        expr.kind = ExprKind::Invalid;
+                    }
+                });
             }
         }
         self.diagnostics.append(&mut diagnostics);

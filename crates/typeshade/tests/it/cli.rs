@@ -31,7 +31,7 @@ export function last(xs: array<f32>, out: array<f32>) {
 const BROKEN: &str = "\"use typeshade\";\nexport const A: f32 = /* 😀 */ missing;\n";
 
 /// A source with a safe fix, before and after it.
-const FIXABLE: [&str; 2] = ["\"use typeshade\";\n// é\nFIXME\n", "\"use typeshade\";\n// é\nFIXME\n"];
+const FIXABLE: [&str; 2] = ["\"use typeshade\";\n// é\n\"use typeshade\";// è\n", "\"use typeshade\";\n// é\n// è\n"];
 
 fn utf16(text: &str, to_bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
     format!("\u{feff}{text}").encode_utf16().flat_map(to_bytes).collect()
@@ -422,4 +422,16 @@ fn explain_takes_a_name_or_a_code() {
         assert!(sandbox.run(&["explain", code]).stdout.contains(&page));
     }
     assert!(sandbox.run(&["completions", "bash"]).stdout.contains("--require-tier"));
+}
+
+#[test]
+fn a_tolerance_forgives_rounding() {
+    if has_gpu() {
+        let source = "\"use typeshade\"; export function f(x: f64): f64 { return x / 3.; }";
+        let sandbox = Sandbox::new(&[("a.shade.ts", source)]);
+        let compare = ["run", "a.shade.ts", "f", "--args", r#"{"x": 1}"#, "--compare"];
+        let exact = sandbox.run(&compare);
+        assert!(exact.code == 1 && exact.stderr.contains("--tolerance"), "{exact:#?}");
+        assert_eq!(sandbox.run(&[&compare[..], &["--tolerance", "1e-12"]].concat()).code, 0);
+    }
 }

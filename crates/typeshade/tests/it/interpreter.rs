@@ -221,15 +221,17 @@ fn a_trace_sees_outer_places_through_calls() {
 const SHAPES: &str = r#"
     type Side = "left" | "right";
     interface Wheel { side: Side; turn: mat2; load: Record<Side, u32> }
-    export function f(wheels: array<Wheel>, names: Map<Side, vec2i>, exact: f64) { for (const wheel of wheels) wheel.side = "left"; }
+    export function f(wheels: array<Wheel, 1>, names: Map<Side, vec2i>, exact: f64, ids: array<Side>) {
+      for (let i: u32 = 0; i < ids.length; i++) ids[i] = wheels[0].side;
+    }
 "#;
 
 #[test]
 fn json_keeps_keys_records_and_maps() {
     let wheel = |side| json!({ "side": side, "turn": [1.0, 2.0, "-Infinity", 4.0], "load": { "left": 1, "right": 2 } });
     let names = json!([["right", [1, -2]], ["left", [3, 4]]]);
-    let after = Program::new(SHAPES).call(json!([[wheel("right")], names, 0.1])).unwrap().1;
-    assert_eq!(after, json!([[wheel("left")], names, 0.1]));
+    let after = Program::new(SHAPES).call(json!([[wheel("right")], names, 0.1, [0]])).unwrap().1;
+    assert_eq!(after, json!([[wheel("right")], names, 0.1, [1]]));
 }
 
 #[test]
@@ -246,7 +248,7 @@ fn bad_json_is_named_by_its_path() {
         (wheel("load", json!({ "left": 1 })), "`wheels[0].load.right` is missing"),
         (wheel("sid", json!(1)), "`wheels[0]` has no `sid`; did you mean `side`?"),
         (
-            json!([[], [["left", [1, 2.5]]]]),
+            json!([wheel("side", json!("left"))[0], [["left", [1, 2.5]]]]),
             "`names[0][1][1]` must be a whole number from -2147483648 to 2147483647, not `2.5`",
         ),
     ] {

@@ -148,11 +148,11 @@ fn a_static_is_a_variable_only_in_a_program_that_writes_it() {
 
 #[test]
 fn constants_of_two_files_cannot_need_each_other() {
-    let program = link_files(&[
-        ("a", r#"import { B } from "./b"; export const A: f32 = B + 1.;"#),
-        ("b", r#"import { A } from "./a"; export const B: f32 = A + 1.;"#),
+    let checked = check_files(&[
+        ("a.shade.ts", &with_directive(r#"import { B } from "./b.shade.ts"; export const A: f32 = B + 1.;"#)),
+        ("b.shade.ts", &with_directive(r#"import { A } from "./a.shade.ts"; export const B: f32 = A + 1.;"#)),
     ]);
-    assert_eq!(program.diagnostics.iter().filter(|it| it.is_error()).count(), 1, "{:#?}", program.diagnostics);
+    assert_eq!(checked.rules(), ["invalid-constant"]);
 }
 
 #[test]

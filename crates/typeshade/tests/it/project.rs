@@ -226,7 +226,7 @@ fn broken_settings_say_where_and_why() {
         let error = fixture.project.config_at(Path::new("/main.shade.ts")).error.clone().unwrap();
         format!("{}:{}: {}", error.position.line + 1, error.position.column + 1, error.message)
     });
-    insta::assert_snapshot!(errors.join("\n"), @"");
+    insta::assert_snapshot!(errors.join("\n"));
 }
 
 #[test]

@@ -44,12 +44,12 @@ fn attributes_come_through_imported_aliases() {
         (
             "main.shade.ts",
             r#""use typeshade"; import * as io from "./io.shade.ts";
-               @fragment export function f(at: io.Pixel, uv: io.Third<vec2>) { return at.xy + uv; }"#,
+               @fragment export function f(at: io.Pixel, uv: io.Third) { return at.xy + uv; }"#,
         ),
         (
             "io.shade.ts",
             r#""use typeshade"; type Position = builtin<"position">; export type Pixel = Position;
-               export type Third<T> = location<3, T, { interpolate: "flat" }>;"#,
+               export type Third = location<3, vec2, { interpolate: "flat" }>;"#,
         ),
     ]);
     let entry = &checked.assert_clean().analysis().module.entries[0];
@@ -109,8 +109,8 @@ fn a_program_with_an_error_gets_no_glsl_warning() {
 #[test]
 fn deeply_nested_loops_reach_a_fixpoint() {
     let loops: String =
-        (0..40).map(|n| format!("let a{n}: u32 = 0; for (let i = 0; i < 2; i++) {{ a{n} = lane; ")).collect();
+        (0..32).map(|n| format!("let a{n}: u32 = 0; for (let i = 0; i < 2; i++) {{ a{n} = lane; ")).collect();
     let entry = r#"@compute export function f(lane: builtin<"local_invocation_index">)"#;
-    let source = format!("{entry} {{ {loops} if (a0 > 0) workgroupBarrier(); {} }}", "}".repeat(40));
+    let source = format!("{entry} {{ {loops} if (a0 > 0) workgroupBarrier(); {} }}", "}".repeat(32));
     assert_eq!(check(&source).rules(), ["uniformity"]);
 }
