@@ -1,4 +1,4 @@
-// Builds the .vsix of this machine's platform, with the server inside, and prints its path.
+// Builds the .vsix of this machine's platform, with the server inside.
 //
 //   npm run package [-- --binary PATH] [--out-dir DIR]    with no binary, it makes a release build
 
@@ -8,6 +8,7 @@ import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { createVSIX } from '@vscode/vsce';
 import { buildSync } from 'esbuild';
+import ts from 'typescript';
 
 const STAGE = resolve('build/extension');
 const PLATFORM = `${process.platform}-${process.arch}`;
@@ -44,9 +45,18 @@ function stageCode(): void {
     metafile: true,
   });
   buildSync({ ...common, entryPoints: ['src/run/page.ts', 'src/run/page.css'] });
+  stageRuntimeTypes(join(STAGE, 'node_modules', name, 'runtime'));
   writeFileSync(join(STAGE, 'node_modules', name, 'package.json'), JSON.stringify({ name, version }));
   writeFileSync(join(STAGE, 'package.json'), JSON.stringify({ ...manifest, dependencies: { [name]: version } }));
   writeFileSync(join(STAGE, 'ThirdPartyNotices.txt'), licencesOf(Object.keys(metafile.inputs)));
+}
+
+function stageRuntimeTypes(outDir: string): void {
+  const folder = resolve('../runtime');
+  const { config } = ts.readConfigFile(join(folder, 'tsconfig.json'), ts.sys.readFile);
+  const { options } = ts.parseJsonConfigFileContent(config, ts.sys, folder);
+  const program = ts.createProgram([join(folder, 'src/runtime.ts')], { ...options, outDir, emitDeclarationOnly: true });
+  if (program.emit().emitSkipped) throw new Error("cannot write the runtime's types");
 }
 
 function licencesOf(bundledFiles: string[]): string {

@@ -89,15 +89,23 @@ export class CodeViews {
   async show(source: string, target: Target, position?: lsp.Position): Promise<void> {
     const path = `${Uri.parse(source).path.replace(/(\.shade)?\.ts$/, '')}.${TARGETS[target].ending}`;
     const uri = Uri.from({ scheme: SCHEME, path, query: JSON.stringify({ source, target } satisfies Origin) });
-    const editor = visibleEditor(source);
-    if (editor && position) {
-      const cursor = new Position(position.line, position.character);
-      editor.selection = new Selection(cursor, cursor);
-    }
     const sibling = visibleEditor(uri.toString()) ?? window.visibleTextEditors.find((it) => isView(it.document));
     const viewColumn = sibling?.viewColumn ?? ViewColumn.Beside;
     await window.showTextDocument(uri, { viewColumn, preserveFocus: true, preview: false });
+    const editor = visibleEditor(source);
+    if (editor && position) {
+      const cursor = this.firstMapped(uri, editor.document, position);
+      editor.selection = new Selection(cursor, cursor);
+    }
     this.decorate();
+  }
+
+  /** The head of a kernel function has no code of its own. Its loops have. */
+  private firstMapped(view: Uri, source: TextDocument, { line, character }: lsp.Position): Position {
+    const mappings = this.shown.get(view.toString())?.mappings.filter((it) => isIn(source, it.source)) ?? [];
+    const later = mappings.map((it) => toRange(it.source.range)).filter((it) => it.end.line >= line);
+    const [first] = later.map((it) => it.start).sort((a, b) => a.compareTo(b));
+    return first && first.line > line ? first : new Position(line, character);
   }
 
   private async load(uri: Uri): Promise<Shown> {

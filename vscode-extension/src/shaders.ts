@@ -31,15 +31,16 @@ export function fileName(uri: string): string {
  * Only a change of the directive switches, so a language that the user picks stays.
  */
 export function adoptFilesWithDirective(): Disposable {
-  const adopted = new WeakSet<TextDocument>();
+  const withDirective = new WeakSet<TextDocument>();
   const update = (document: TextDocument): void => {
-    if (document.languageId === 'typescript' && !adopted.has(document) && hasDirective(document.getText())) {
-      adopted.add(document);
-      void languages.setTextDocumentLanguage(document, LANGUAGE);
-    } else if (adopted.has(document) && !hasDirective(document.getText())) {
-      adopted.delete(document);
-      if (document.languageId === LANGUAGE) void languages.setTextDocumentLanguage(document, 'typescript');
-    }
+    const { languageId, uri } = document;
+    if (languageId !== 'typescript' && languageId !== LANGUAGE) return;
+    const hasIt = hasDirective(document.getText());
+    if (hasIt === withDirective.has(document)) return;
+    if (hasIt) withDirective.add(document);
+    else withDirective.delete(document);
+    const wanted = hasIt || uri.path.endsWith('.shade.ts') ? LANGUAGE : 'typescript';
+    if (wanted !== languageId) void languages.setTextDocumentLanguage(document, wanted);
   };
   workspace.textDocuments.forEach(update);
   return Disposable.from(

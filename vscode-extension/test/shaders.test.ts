@@ -50,7 +50,7 @@ async function editing(editor: Editor): Promise<void> {
     await editor.expectProblems('ramp.shade.ts', ['typeshade TS8070']);
     await editor.status.getByText('WebGPU ✗ · WebGL2 ✗ · CPU ✓').waitFor();
     await editor.start('editor.action.quickFix');
-    await page.locator('.action-widget .focused', { hasText: 'Declare height inside the loop' }).waitFor();
+    await page.locator('.action-widget .focused', { hasText: 'Declare `height` inside the loop' }).waitFor();
     await page.keyboard.press('Enter');
     await editor.expectProblems('ramp.shade.ts', []);
     assert.match(await editor.text('ramp.shade.ts'), /i\+\+\) \{\s+(let|const) height/);

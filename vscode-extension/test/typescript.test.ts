@@ -94,11 +94,11 @@ async function silence(editor: Editor): Promise<void> {
     await editor.open('plain.ts');
     await editor.replace('plain.ts', "'use typeshade'", "'use strict'");
     await eventually(async () => assert.ok((await findings('plain.ts')).includes(2304)));
-    assert.equal(await language(), 'typescript');
+    await eventually(async () => assert.equal(await language(), 'typescript'));
     await editor.replace('plain.ts', "'use strict'", '"use typeshade"');
     await eventually(async () => assert.deepEqual(await findings('plain.ts'), []));
     await editor.expectProblems('plain.ts', []);
-    assert.equal(await language(), 'typeshade');
+    await eventually(async () => assert.equal(await language(), 'typeshade'));
   });
 }
 

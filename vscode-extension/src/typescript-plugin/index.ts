@@ -3,6 +3,7 @@
 import type * as ts from 'typescript';
 import { muted } from './muting';
 import { leadingToShaders } from './navigation';
+import { resolveForViews } from './resolution';
 import { PLUGIN_NAME } from './settings';
 import type { Settings } from './settings';
 import { Views } from './views';
@@ -21,7 +22,7 @@ function plugin({ typescript }: { typescript: typeof ts }): ts.server.PluginModu
       if (projectService.serverMode !== typescript.LanguageServiceMode.Semantic)
         return muted(info.languageService, views);
       serveViews(info.languageServiceHost, views);
-      resolvePastSavedViews(info.languageServiceHost);
+      resolveForViews(typescript, info.languageServiceHost, views);
       return leadingToShaders(muted(info.languageService, views), info.languageService, views);
     },
 
@@ -49,20 +50,6 @@ function serveViews(host: ts.LanguageServiceHost, views: Views): void {
     return snapshot && views.snapshot(path, snapshot);
   };
   host.getScriptVersion = (path) => versionOf(path) + views.versionSuffix(path);
-}
-
-/** `moduleSuffixes` leads an import to the view that `typeshade sync` saved, which knows nothing of unsaved edits. */
-function resolvePastSavedViews(host: ts.LanguageServiceHost): void {
-  const resolve = host.resolveModuleNameLiterals?.bind(host);
-  if (!resolve) return;
-  host.resolveModuleNameLiterals = (...args) =>
-    resolve(...args).map((resolution) => {
-      const { resolvedModule } = resolution;
-      const shader = resolvedModule?.resolvedFileName.replace(/\.shade\.typeshade\.ts$/, '.shade.ts');
-      if (!resolvedModule || !shader || shader === resolvedModule.resolvedFileName || !host.fileExists(shader))
-        return resolution;
-      return { ...resolution, resolvedModule: { ...resolvedModule, resolvedFileName: shader } };
-    });
 }
 
 module.exports = plugin;
