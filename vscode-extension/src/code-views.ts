@@ -18,7 +18,7 @@ const TARGETS: Record<Target, { ending: string; language: string }> = {
   reflect: { ending: 'json', language: 'json' },
 };
 
-/** The query of a view's URI. It is all that a view needs, so VS Code can restore one after a reload. */
+/** The query of a view's URI. */
 interface Origin {
   source: string;
   target: Target;
@@ -34,7 +34,7 @@ export class CodeViews {
   private readonly changed = new EventEmitter<Uri>();
   private readonly counterpart = window.createTextEditorDecorationType({
     isWholeLine: true,
-    backgroundColor: new ThemeColor('editor.symbolHighlightBackground'),
+    backgroundColor: new ThemeColor('editor.wordHighlightStrongBackground'),
   });
   private readonly dimmed = window.createTextEditorDecorationType({ opacity: '0.55' });
   private readonly banner = window.createTextEditorDecorationType({

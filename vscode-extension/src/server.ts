@@ -176,9 +176,9 @@ class Client extends LanguageClient {
     params.capabilities.experimental = { triggerParameterHints: true };
   }
 
-  /** The library forces several notifications on a failed start. They go to the log, and `Server` shows one. */
-  override error(message: string, data?: unknown, showNotification: boolean | 'force' = true): void {
-    super.error(message, data, showNotification === true);
+  /** The library notifies of each message that a stopped server misses. They go to the log, and `Server` shows one. */
+  override error(message: string, data?: unknown): void {
+    super.error(message, data, false);
   }
 }
 

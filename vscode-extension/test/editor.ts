@@ -29,7 +29,10 @@ export class Editor {
     private readonly driver: MessageConnection,
   ) {}
 
-  /** A subtest, which leaves no editor open and no edit unsaved. With `SCREENSHOTS` set, it leaves a picture there. */
+  /**
+   * A subtest, which leaves no editor open and no edit unsaved. `ONLY` picks steps by a part of their title, and
+   * `SCREENSHOTS` names a folder for a picture of each.
+   */
   async step(title: string, body: () => Promise<void>): Promise<void> {
     if (!title.includes(process.env.ONLY ?? '')) return;
     await this.test.test(title, async () => {

@@ -37,13 +37,13 @@ export function needsEditor(): { skip: string | false; timeout: number } {
 }
 
 export interface Workspace {
+  /** In a text, `$ROOT` stands for the workspace's path. */
   files: Record<string, string>;
   isTrusted: boolean;
-  userSettings?: object;
 }
 
 /** Everything ends and is removed with `test`. */
-export async function launch(test: TestContext, { files, isTrusted, userSettings }: Workspace): Promise<Editor> {
+export async function launch(test: TestContext, { files, isTrusted }: Workspace): Promise<Editor> {
   const home = mkdtempSync(join(tmpdir(), 'vscode-'));
   const cleanUps: (() => unknown)[] = [() => rmSync(home, { recursive: true, force: true, maxRetries: 10 })];
   test.after(async () => {
@@ -51,7 +51,7 @@ export async function launch(test: TestContext, { files, isTrusted, userSettings
   });
   const root = join(home, 'my shaders');
   writeFiles(root, files);
-  writeFiles(home, { 'User/settings.json': JSON.stringify({ ...SETTINGS, ...userSettings }) });
+  writeFiles(home, { 'User/settings.json': JSON.stringify(SETTINGS) });
 
   const DRIVER_SOCKET = join(home, 'driver.sock');
   const env = { ...process.env, DRIVER_SOCKET, EXTENSIONS_GALLERY: '{}', XDG_CONFIG_HOME: home, XDG_DATA_HOME: home };
@@ -85,7 +85,7 @@ export async function launch(test: TestContext, { files, isTrusted, userSettings
 function writeFiles(root: string, files: Record<string, string>): void {
   for (const [path, text] of Object.entries(files)) {
     mkdirSync(dirname(join(root, path)), { recursive: true });
-    writeFileSync(join(root, path), text, { mode: text.startsWith('#!') ? 0o755 : 0o644 });
+    writeFileSync(join(root, path), text.replaceAll('$ROOT', root), { mode: text.startsWith('#!') ? 0o755 : 0o644 });
   }
 }
 
@@ -101,7 +101,14 @@ async function packageDriver(cwd: string): Promise<string> {
     files: ['driver.js'],
   };
   writeFiles(cwd, { 'package.json': JSON.stringify(manifest) });
-  buildSync({ entryPoints: ['test/driver.ts'], outdir: cwd, bundle: true, platform: 'node', external: ['vscode'] });
+  buildSync({
+    entryPoints: ['test/driver.ts'],
+    outdir: cwd,
+    bundle: true,
+    minify: true,
+    platform: 'node',
+    external: ['vscode'],
+  });
   const packagePath = `${cwd}.vsix`;
   await createVSIX({ cwd, packagePath, dependencies: false, allowMissingRepository: true, skipLicense: true });
   return packagePath;

@@ -1,7 +1,7 @@
 // Which binary runs, and what the user sees when it does not.
 
 import assert from 'node:assert/strict';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { eventually } from './editor';
 import type { Editor } from './editor';
@@ -14,7 +14,10 @@ const files = {
   'host.ts': 'import { amplify } from "./signal.shade";\namplify("loud", new Float32Array(1));\n',
   // It notes each call's process and command, and then becomes the real binary.
   'tools/wrapper': '#!/bin/sh\necho "$$ $1" >>"$0.log"\nexec "$XDG_DATA_HOME"/extensions/*/server/typeshade "$@"\n',
-  '.vscode/settings.json': JSON.stringify({ 'typeshade.server.path': 'tools/wrapper' }),
+  '.vscode/settings.json': JSON.stringify({ 'typeshade.server.path': '$ROOT/tools/wrapper' }),
+  'tsconfig.json': JSON.stringify({
+    compilerOptions: { plugins: [{ name: 'typeshade-typescript-plugin', binary: '$ROOT/tools/wrapper', revision: 1 }] },
+  }),
 };
 
 test('the server', needsEditor(), async (context) => {
@@ -27,14 +30,7 @@ test('the server', needsEditor(), async (context) => {
       .map((line) => parseInt(line));
 
   await editor.step('an untrusted workspace cannot choose the binary', async () => {
-    const binary = editor.path('tools/wrapper');
-    const plugins = [{ name: 'typeshade-typescript-plugin', binary, revision: 1 }];
-    writeFileSync(editor.path('tsconfig.json'), JSON.stringify({ compilerOptions: { plugins } }));
-    writeFileSync(editor.path('.vscode/settings.json'), JSON.stringify({ 'typeshade.server.path': binary }));
-    const seen = () => editor.call((api) => api.workspace.getConfiguration('typeshade').inspect('server.path'));
     assert.equal(await editor.call((api) => api.workspace.isTrusted), false);
-    console.log(await seen());
-    await editor.start('typeshade.restartServer');
     await expectWorking(editor);
     assert.equal(existsSync(log), false);
   });

@@ -3,6 +3,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
+import type { SemanticTokens } from 'vscode';
 import { eventually } from './editor';
 import type { Editor } from './editor';
 import { launch, needsEditor } from './launch';
@@ -29,6 +30,13 @@ const STEP: override<u32> = 1;
 @compute([1])
 export function count(@builtin("global_invocation_id") id: vec3u): void {
   cells[id.x] = (id.x + 1) * STEP;
+}
+`,
+  'endless.shade.ts': `"use typeshade";
+export function spin(x: f32): f32 {
+  let y = x;
+  while (y === y) y = abs(y);
+  return y;
 }
 `,
   'closed.shade.ts': '"use typeshade";\nexport function lost(): f32 {\n  return missing;\n}\n',
@@ -87,6 +95,18 @@ async function editing(editor: Editor): Promise<void> {
     await expectText(/out\[i\] = height/);
   });
 
+  await editor.step("the semantic colours are the server's, and not TypeScript's", async () => {
+    await editor.open(SIGNAL);
+    const countTokens = () =>
+      editor.call(async (api) => {
+        const { uri } = api.window.activeTextEditor!.document;
+        const ask = api.commands.executeCommand;
+        await ask('typescript.tsserverRequest', 'semanticDiagnosticsSync', { file: uri });
+        return (await ask<SemanticTokens>('vscode.provideDocumentSemanticTokens', uri)).data.length / 5;
+      });
+    await eventually(async () => assert.ok((await countTokens()) > 20));
+  });
+
   await editor.step('a setting reaches the server', async () => {
     await editor.open(SIGNAL);
     await editor.lens('Run').waitFor();
@@ -136,7 +156,7 @@ async function generatedCode(editor: Editor): Promise<void> {
   await editor.step('the WGSL follows the cursor both ways', async () => {
     await editor.open(SIGNAL);
     await editor.lens('Show WGSL').click();
-    await expectIn(2, 'line', /amplify/);
+    await expectIn(2, 'line', /^@compute/);
     await editor.open(SIGNAL, 'total += ');
     await expectIn(2, 'line', /sample \* sample/);
     await editor.open(SIGNAL, 'return x');
@@ -207,6 +227,22 @@ async function running(editor: Editor): Promise<void> {
     await run();
     await expectOnBothTiers('cells', '[10, 20, 30, 0]');
   });
+
+  await editor.step('Run shows the first difference of a data race', async () => {
+    await editor.open('entry.shade.ts');
+    await editor.replace('entry.shade.ts', '[1]', '[64]');
+    await editor.replace('entry.shade.ts', 'cells[id.x] =', 'cells[0] +=');
+    await editor.lens('Run').click();
+    await panel.getByText(/First difference:.*cells\[0\]/).waitFor();
+  });
+
+  await editor.step('a run that never ends can be stopped', async () => {
+    await editor.setSetting('typeshade.run.stepLimit', 1e15);
+    await editor.open('endless.shade.ts');
+    await editor.lens('Run').click();
+    await panel.getByRole('button', { name: 'Stop' }).click();
+    await panel.getByText('Stopped.').waitFor();
+  });
 }
 
 async function building(editor: Editor): Promise<void> {
@@ -219,7 +255,7 @@ async function building(editor: Editor): Promise<void> {
     assert.match(readFileSync(editor.path('dist/shaders/signal.wgsl'), 'utf8'), /6\.5f \+ abs/);
     await editor.start('typeshade.buildWorkspace');
     await editor.pick('reflect');
-    await editor.notification(/wrote 3 files.*1 error, first in closed.shade.ts/).waitFor();
+    await editor.notification(/wrote 4 files.*1 error, first in closed.shade.ts/).waitFor();
   });
 
   await editor.step('the check task reports on a file that is not open', async () => {

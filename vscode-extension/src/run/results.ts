@@ -21,8 +21,8 @@ export function renderComparison(comparison: Comparison): Node[] {
 function verdict({ cpu, difference, passedOver = [] }: Comparison): Node {
   if (difference) return element('p', { className: 'verdict bad' }, `First difference: ${difference}`);
   if (cpu) return element('p', { className: 'verdict good' }, 'The CPU and WebGPU agree.');
-  const reasons = passedOver.map(({ tier, reason }) => `Not on ${TIER_TITLES[tier]}: ${reason}.`);
-  return element('p', { className: 'verdict partial' }, ['It ran on the CPU only.', ...reasons].join(' '));
+  const reasons = passedOver.map((it) => it.reason).join('; ');
+  return element('p', { className: 'verdict partial' }, `It ran on the CPU only (${reasons}).`);
 }
 
 function describeTimes({ tier, times, dispatches, adapter }: Outcome): string {
