@@ -24,10 +24,16 @@ jobs:
         shell: bash
       - run: target/release/typeshade check examples
         shell: bash
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 20
+      - run: npm ci && npm run package -- --out-dir ../archives
+        shell: bash
+        working-directory: vscode-extension
       - uses: actions/upload-artifact@v4
         with:
           name: typeshade-${{ matrix.os }}
-          path: archives/*.tar.gz
+          path: archives/*
 
   draft:
     if: github.ref_type == 'tag'
@@ -40,8 +46,8 @@ jobs:
         with:
           merge-multiple: true
       - run: |
-          sha256sum -- *.tar.gz > SHA256SUMS
-          gh release create "$GITHUB_REF_NAME" --draft --generate-notes -- *.tar.gz SHA256SUMS
+          sha256sum -- *.tar.gz *.vsix > SHA256SUMS
+          gh release create "$GITHUB_REF_NAME" --draft --generate-notes -- *.tar.gz *.vsix SHA256SUMS
         env:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}
