@@ -30,7 +30,7 @@ export function variables(xs: array<f32>, out: array<f32>): f32 {
 
 export function flagged(xs: array<f32>): bool {
   let isFound = false;
-  for (const x of xs) if (x > 0) isFound = true; //: warning reduction-shape "`some`"
+  for (const x of xs) if (x > 0) isFound = true; //: warning reduction-shape "`isFound = isFound | (x > 0)`"
   return isFound;
 }
 

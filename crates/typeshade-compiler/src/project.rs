@@ -247,7 +247,8 @@ impl Project {
                         Some(_) => {
                             Err(format!("`{specifier}` is no shader: it does not start with `\"use typeshade\"`"))
                         }
-                        None => Err(unreadable(specifier, path, failure)),
+                        None => Err(unreadable(specifier, path, failure)
+                            + &crate::resolve::guess(&*self.file_system, specifier, path).unwrap_or_default()),
                     }
                 };
                 let imports: Imports = (targets.iter())

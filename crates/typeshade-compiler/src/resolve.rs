@@ -108,6 +108,15 @@ fn read_manifest(files: &dyn FileSystem, folder: &Path) -> Option<Result<Arc<Man
     }))
 }
 
+/// For a relative specifier whose file at `path` is missing, the end of a message that names the shader beside it.
+pub fn guess(files: &dyn FileSystem, specifier: &str, path: &Path) -> Option<String> {
+    let written = with_ending(specifier);
+    let (written, stem) = (written.strip_suffix(".ts")?, path.to_str()?.strip_suffix(".ts")?);
+    let exists = |ending: &&str| files.read(Path::new(&format!("{stem}{ending}"))).is_ok();
+    let ending = [".shade.ts", "/index.shade.ts"].into_iter().filter(|_| specifier.starts_with('.')).find(exists)?;
+    Some(format!("; did you mean `{written}{ending}`?"))
+}
+
 fn with_ending(path: &str) -> String {
     let stem = [".ts", ".js", ".mjs"].iter().find_map(|ending| path.strip_suffix(ending));
     format!("{}.ts", stem.unwrap_or(path))

@@ -8,4 +8,4 @@ mod wording;
 pub use diagnostic::{Diagnostic, Edit, Fix, Label, Severity};
 pub use rule::Rule;
 pub use span::{Anchor, FileId, ItemKey, Location, SourceText, Span, TextRange};
-pub use wording::{count, nearest_name};
+pub use wording::{count, nearest_name, with_and};

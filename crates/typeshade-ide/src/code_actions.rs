@@ -1,6 +1,6 @@
-//! Quick fixes: those that findings carry, and imports for unknown names.
+//! Quick fixes: those that findings carry, imports for unknown names, and comments that silence a finding.
 
-use typeshade_compiler::{Finding, Snapshot};
+use typeshade_compiler::{CheckOptions, Finding, Snapshot};
 use typeshade_diagnostics::{Edit, FileId, Fix, Location, TextRange};
 
 use crate::{findings, import_fixes};
@@ -18,10 +18,10 @@ pub struct QuickFix {
 pub fn quick_fixes(snapshot: &Snapshot, file: FileId, range: TextRange) -> Vec<QuickFix> {
     let touches = |at: Location| at.file == file && at.range.start <= range.end && range.start <= at.range.end;
     let mut found: Vec<QuickFix> = Vec::new();
-    for finding in findings(snapshot, file) {
-        if !touches(finding.at) && !finding.related.iter().any(|label| touches(label.at)) {
-            continue;
-        }
+    let is_asked = |it: &Finding| touches(it.at) || it.related.iter().any(|label| touches(label.at));
+    let mut can_silence = false;
+    for finding in findings(snapshot, file).into_iter().filter(is_asked) {
+        can_silence |= !finding.is_error();
         let fixes = [import_fixes(snapshot, &finding), finding.fixes.clone()].concat();
         let count = fixes.len();
         for (index, fix) in fixes.into_iter().enumerate() {
@@ -31,7 +31,28 @@ pub fn quick_fixes(snapshot: &Snapshot, file: FileId, range: TextRange) -> Vec<Q
             }
         }
     }
+    if can_silence {
+        // Not those of `findings`, which has moved here some that no comment of this file reaches.
+        let own = snapshot.findings(file, &CheckOptions::default()).into_iter();
+        for finding in own.filter(|it| it.at.file == file && !it.is_error() && is_asked(it)) {
+            let fix = silencing(snapshot, &finding);
+            if found.iter().all(|other| other.fix.edits != fix.edits) {
+                found.push(QuickFix { fix, finding, is_preferred: false });
+            }
+        }
+    }
     found
+}
+
+fn silencing(snapshot: &Snapshot, finding: &Finding) -> Fix<Location> {
+    let (Location { file, range }, rule) = (finding.at, finding.rule.name());
+    let lines = snapshot.lines(file);
+    let number = lines.line_of(range.start);
+    let line = lines.line(number);
+    let indent = &line[..line.len() - line.trim_start().len()];
+    let at = Location { file, range: TextRange::empty(lines.line_range(number).start) };
+    let comment = Edit::new(at, format!("{indent}// typeshade-ignore {rule}\n"));
+    Fix::suggestion(format!("Ignore `{rule}` on this line"), vec![comment])
 }
 
 /// The edits of the fixes that `check --fix` would apply in its first round.

@@ -1,11 +1,11 @@
 //! The lenses above exported functions and entries.
 
 use smol_str::SmolStr;
-use typeshade_compiler::Snapshot;
+use typeshade_compiler::{Kind, Snapshot, Tier};
 use typeshade_diagnostics::{FileId, TextRange};
 
 use crate::function_tiers::has_wgsl;
-use crate::{LastGood, function_tiers};
+use crate::{FunctionTiers, LastGood, function_tiers};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct CodeLens {
@@ -30,7 +30,7 @@ pub fn code_lenses(snapshot: &Snapshot, file: FileId, last_good: &LastGood) -> V
     let mut lenses = Vec::new();
     for function in &functions {
         let offered = [
-            Some((LensAction::ShowTiers, function.summary())),
+            Some((LensAction::ShowTiers, tiers_title(function, last_good))),
             has_wgsl(&function.verdicts).then(|| (LensAction::ShowWgsl, "Show WGSL".to_owned())),
             function.is_runnable().then(|| (LensAction::Run, "Run".to_owned())),
         ];
@@ -39,4 +39,16 @@ pub fn code_lenses(snapshot: &Snapshot, file: FileId, last_good: &LastGood) -> V
         lenses.extend(offered.into_iter().flatten().map(lens));
     }
     lenses
+}
+
+/// No host calls a plain function on a GPU, but crosses would make it look refused there.
+fn tiers_title(function: &FunctionTiers, last_good: &LastGood) -> String {
+    match (function.verdicts.kind, function.verdicts.function) {
+        (Kind::Function, None) => "Runs where its callers do".to_owned(),
+        (Kind::Function, Some(id)) if last_good.function(id).is_some() => {
+            let stale = if function.is_stale { " (stale)" } else { "" };
+            format!("{} · GPU through its callers{stale}", function.mark(Tier::Cpu))
+        }
+        _ => function.summary(),
+    }
 }

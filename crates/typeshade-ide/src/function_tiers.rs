@@ -50,7 +50,10 @@ impl FunctionTiers {
 
     /// Such as `WebGPU ✓ · WebGL2 ✗ · CPU ✓`.
     pub fn summary(&self) -> String {
-        let mark = |tier: Tier| format!("{} {}", tier.title(), if self.verdicts.runs(tier) { '✓' } else { '✗' });
-        Tier::ALL.map(mark).join(" · ") + if self.is_stale { " (stale)" } else { "" }
+        Tier::ALL.map(|tier| self.mark(tier)).join(" · ") + if self.is_stale { " (stale)" } else { "" }
+    }
+
+    pub(crate) fn mark(&self, tier: Tier) -> String {
+        format!("{} {}", tier.title(), if self.verdicts.runs(tier) { '✓' } else { '✗' })
     }
 }

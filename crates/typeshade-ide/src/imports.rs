@@ -5,15 +5,15 @@ use std::sync::{Arc, LazyLock};
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 use typeshade_compiler::{Finding, MemoryFiles, Origin, Project, Snapshot};
-use typeshade_diagnostics::{Edit, FileId, Fix, Location, Rule, TextRange};
+use typeshade_diagnostics::{Edit, FileId, Fix, Location, Rule, TextRange, nearest_name};
 use typeshade_sema::decl::{self, FunctionKind};
 use typeshade_sema::scope::{self, DefKind, Space, Symbol};
 use typeshade_sema::{Database, Instance, stdlib};
 use typeshade_syntax::ast::DeclKind;
 use typeshade_syntax::{TokenKind, tokens};
 
-use crate::item::{ItemView, imported_file, specifier};
-use crate::specifiers::{ending, escaped, is_relative, relative};
+use crate::item::{ItemView, imported_file, specifier, unquoted};
+use crate::specifiers::{ending, escaped, is_relative, relative, without_ending};
 use crate::{Definition, Kind, render};
 
 /// A file that can be imported.
@@ -37,11 +37,13 @@ pub(crate) struct Export {
     pub definition: Option<Definition>,
 }
 
-/// For a finding on an unknown name, one fix for each file that it can be imported from, nearest first.
+/// For a finding on an unknown name, one fix for each file that it can be imported from, nearest first. For a path
+/// that names no file, one for each shader that it may have meant.
 pub fn import_fixes(snapshot: &Snapshot, finding: &Finding) -> Vec<Fix<Location>> {
     let space = match finding.rule {
         Rule::UnknownName | Rule::UnknownFunction => Space::Value,
         Rule::UnknownType => Space::Type,
+        Rule::Import => return path_fixes(snapshot, finding.at),
         _ => return Vec::new(),
     };
     let Location { file, range } = finding.at;
@@ -62,6 +64,37 @@ pub fn import_fixes(snapshot: &Snapshot, finding: &Finding) -> Vec<Fix<Location>
         Fix::suggestion(title, vec![import_edit(snapshot, file, source, name)])
     };
     sources(snapshot, file).iter().filter(offers).map(fix).collect()
+}
+
+fn path_fixes(snapshot: &Snapshot, Location { file, range }: Location) -> Vec<Fix<Location>> {
+    /// `geo` for both `./lib/geo.shade.ts` and `./geo/index.shade.ts`.
+    fn stem(path: &str) -> &str {
+        let path = without_ending(path);
+        let path = path.strip_suffix(".shade").unwrap_or(path);
+        path.strip_suffix("/index").unwrap_or(path).rsplit('/').next().unwrap_or_default()
+    }
+    let text = snapshot.text(file);
+    let inside = unquoted(text, range);
+    let written = inside.slice(text);
+    let Some(quote) =
+        range.slice(text).chars().next().filter(|_| snapshot.imports(file).get(written).is_some_and(Result::is_err))
+    else {
+        return Vec::new();
+    };
+    let sources = sources(snapshot, file);
+    let paths = || sources.iter().map(|source| source.specifier.as_str());
+    let mut meant: Vec<&str> = paths().filter(|path| is_relative(path) && stem(path) == stem(written)).collect();
+    meant.sort_by_key(|path| !path.starts_with(without_ending(written)));
+    if meant.is_empty() {
+        meant.extend(
+            nearest_name(stem(written), paths().map(stem)).and_then(|name| paths().find(|path| stem(path) == name)),
+        );
+    }
+    let fix = |path: &str| {
+        let edit = Edit::new(Location { file, range: inside }, escaped(path, quote));
+        Fix::suggestion(format!("Import from \"{path}\""), vec![edit])
+    };
+    meant.into_iter().map(fix).collect()
 }
 
 /// Every other shader of the project, the modules of packages that any of them imports, and the built-in modules.

@@ -2,7 +2,7 @@
 
 use typeshade_analysis::kernel::{Kernel, KernelLoop, Proof, Verdict, WriteForm};
 use typeshade_compiler::Analysis;
-use typeshade_diagnostics::TextRange;
+use typeshade_diagnostics::{TextRange, with_and};
 use typeshade_ir::{Function, FunctionId, LocalId};
 use typeshade_syntax::ast::{DeclId, StmtKind};
 
@@ -73,7 +73,7 @@ impl ShownLoop<'_> {
         let looped = self.facts();
         match &looped.verdict {
             Verdict::Proved(proof) => {
-                let effects = self.effects(proof).join(", ");
+                let effects = with_and(&self.effects(proof));
                 let what = match effects.is_empty() {
                     true => "**without effect**.".to_owned(),
                     false => format!("a **{}**: it {effects}.", looped.description()),
@@ -99,7 +99,9 @@ impl ShownLoop<'_> {
         let writes = proof.writes().map(|(array, write)| match write.form {
             WriteForm::Affine { .. } | WriteForm::Strided { .. } => format!("writes its own part of `{}`", name(array)),
             WriteForm::Rows { .. } => format!("writes its own row of `{}`", name(array)),
-            WriteForm::Scatter(combine) => format!("combines into `{}` by `{}`", name(array), combine.symbol()),
+            WriteForm::Scatter(combine) => {
+                format!("combines into `{}` by an atomic `{}`", name(array), combine.symbol())
+            }
             WriteForm::Push => format!("appends to `{}` in order", name(array)),
         });
         let stores = proof.textures.iter().filter(|it| it.store.is_some());

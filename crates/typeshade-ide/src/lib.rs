@@ -9,6 +9,7 @@ mod brackets;
 pub mod definition;
 pub mod instances;
 pub mod item;
+mod jsdoc;
 mod kernel_loops;
 mod last_good;
 pub mod members;

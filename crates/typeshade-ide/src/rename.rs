@@ -9,10 +9,11 @@ use std::collections::BTreeSet;
 
 use typeshade_compiler::{Encoding, Finding, Origin, Snapshot, apply_edits};
 use typeshade_diagnostics::{Edit, FileId, Location, TextRange};
+use typeshade_sema::scope::Space;
 
 use self::aliases::alias_behind;
 use crate::item::ItemView;
-use crate::occurrences::{Occurrence, is_member, is_name, is_reserved, occurrence_at};
+use crate::occurrences::{Occurrence, is_member, is_name, is_reserved, lookup, occurrence_at};
 use crate::search::{self, Found};
 use crate::{Definition, Kind, render};
 
@@ -146,10 +147,13 @@ impl<'a> Trial<'a> {
         let views: Vec<_> = self.files.iter().flat_map(|&file| ItemView::all(self.before, file)).collect();
         let namesakes = search::sites_spelled(&views, new_name);
         if let Some(taken) = namesakes.iter().find(|site| found.contains(&self.moved(site.at))) {
-            return refuse(format!("it would clash with the `{new_name}` at {}", describe(self.before, taken.at)));
+            let declared = taken.meanings.iter().find_map(|it| declared_at(self.before, &it.definition));
+            let place = describe(self.before, declared.unwrap_or(taken.at));
+            return refuse(format!("it would clash with the `{new_name}` at {place}"));
         }
         if let Some((lost, _)) = self.edits.iter().zip(&renamed).find(|(_, start)| !found.contains(start)) {
-            return refuse(format!("at {}, that name means something else", describe(self.before, lost.at)));
+            let meaning = meaning_at(self.before, lost.at, new_name).unwrap_or_else(|| "something else".to_owned());
+            return refuse(format!("at {}, that name means {meaning}", describe(self.before, lost.at)));
         }
         let (old_errors, new_errors) = (self.before.errors(&self.files), self.after.errors(&self.files));
         let count = |errors: &[Finding], like: &Finding| {
@@ -162,6 +166,25 @@ impl<'a> Trial<'a> {
             None => Ok(()),
         }
     }
+}
+
+fn declared_at(snapshot: &Snapshot, definition: &Definition) -> Option<Location> {
+    definition.targets(snapshot).first().map(|target| Location { file: target.file, range: target.name_range })
+}
+
+/// What a name that follows no dot stands for at a place, such as "the parameter at main.shade.ts:3".
+fn meaning_at(snapshot: &Snapshot, at: Location, name: &str) -> Option<String> {
+    if is_member(snapshot, &occurrence_at(snapshot, at.file, at.range.start)?.definition) {
+        return None;
+    }
+    let definition = lookup(ItemView::at(snapshot, at.file, at.range.start)?, at.range.start, Space::Value, name)?;
+    let noun = match definition.kind(snapshot) {
+        Kind::Parameter => "parameter",
+        Kind::Variable => "variable",
+        Kind::Function => "function",
+        _ => "declaration",
+    };
+    Some(format!("the {noun} at {}", describe(snapshot, declared_at(snapshot, &definition)?)))
 }
 
 fn describe(snapshot: &Snapshot, at: Location) -> String {

@@ -6,7 +6,7 @@ use typeshade_compiler::Snapshot;
 use typeshade_diagnostics::TextRange;
 use typeshade_ir::{BuiltinClass, StageValue};
 use typeshade_sema::body::{Body, LocalKind};
-use typeshade_sema::decl::{GlobalKind, global};
+use typeshade_sema::decl::{GlobalKind, enum_members, global};
 use typeshade_sema::scope::qualified_name;
 use typeshade_sema::{DefId, Ty, numeric_type};
 use typeshade_syntax::ast::{Decl, DeclKind, FunctionId, MethodKind, StmtKind, StructForm, TypeId, TypeParam};
@@ -15,7 +15,10 @@ use typeshade_syntax::{doc_comment, tokens};
 use crate::instances::shown_class;
 use crate::item::ItemView;
 use crate::predeclared::{describe_stage_value, describe_type};
-use crate::{Definition, Kind, members};
+use crate::{Definition, Kind, jsdoc, members};
+
+/// The most members that the declaration of an enum lists.
+const MOST_MEMBERS: usize = 16;
 
 /// One way to call something, as in `mix(a: F, b: F, t: F): F`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -65,6 +68,11 @@ impl Signature {
         let Some((first, last)) = self.params.first().zip(self.params.last()) else { return };
         let kept = self.params.iter().map(|range| &self.label[range.clone()]).filter(|param| !param.starts_with(name));
         *self = Self::new(&self.label[..first.start - 1], kept, &self.label[last.end + 1..]);
+    }
+
+    /// Without its qualifier, its type and its default.
+    pub(crate) fn param_name(&self, position: usize) -> Option<&str> {
+        self.param(position)?.split([':', '?', '=']).next()?.split_whitespace().next_back()
     }
 
     pub fn param(&self, position: usize) -> Option<&str> {
@@ -146,6 +154,17 @@ pub fn detail(snapshot: &Snapshot, definition: &Definition) -> Option<String> {
 
 /// Its doc comment, or our sentence about a built-in, as Markdown.
 pub fn documentation(snapshot: &Snapshot, definition: &Definition) -> Option<String> {
+    match definition {
+        Definition::Builtin(builtin) => Some(builtin.summary().to_owned()),
+        Definition::BuiltinType(name) => describe_type(name).map(|it| it.1),
+        Definition::Predeclared(it) => Some(it.summary.to_owned()),
+        Definition::StageValue(name) => describe_stage_value(name).map(str::to_owned),
+        _ => comment(snapshot, definition).map(|comment| jsdoc::to_markdown(&comment)),
+    }
+}
+
+/// Its doc comment as written, without the stars.
+pub(crate) fn comment(snapshot: &Snapshot, definition: &Definition) -> Option<String> {
     let comment_before = |view: ItemView<'_>, range: TextRange| {
         let above = view.territory.slice(snapshot.text(view.file()));
         doc_comment(above, view.place(range).start - view.territory.start)
@@ -169,10 +188,6 @@ pub fn documentation(snapshot: &Snapshot, definition: &Definition) -> Option<Str
         Definition::Namespace(file, _) => {
             definition.targets(snapshot).iter().find_map(|block| doc_comment(snapshot.text(*file), block.range.start))
         }
-        Definition::Builtin(builtin) => Some(builtin.summary().to_owned()),
-        Definition::BuiltinType(name) => describe_type(name).map(|it| it.1),
-        Definition::Predeclared(it) => Some(it.summary.to_owned()),
-        Definition::StageValue(name) => describe_stage_value(name).map(str::to_owned),
         _ => None,
     }
 }
@@ -312,15 +327,19 @@ fn declared(snapshot: &Snapshot, def: DefId) -> Option<String> {
         flagged(decl.modifiers.is_readonly, "readonly "),
     ];
     let text = match &decl.kind {
+        DeclKind::Function { call_form: None, .. } if decl.is_entry() => {
+            let decorators: String = decl.decorators.iter().map(|it| one_line(view, it.range) + "\n").collect();
+            format!("{decorators}function {prefix}{}", declared_signature(snapshot, def)?.label)
+        }
         DeclKind::Function { .. } | DeclKind::Mixin { .. } => {
             format!("function {prefix}{}", declared_signature(snapshot, def)?.label)
         }
         DeclKind::Method { kind: MethodKind::Constructor, .. } => {
             format!("new {}", declared_signature(snapshot, def)?.label)
         }
-        DeclKind::Method { kind: MethodKind::Getter | MethodKind::Setter, .. } | DeclKind::Field { .. } => {
-            format!("{name}{}", ty())
-        }
+        DeclKind::Method { kind: MethodKind::Getter, .. } => format!("get {name}{}", ty()),
+        DeclKind::Method { kind: MethodKind::Setter, .. } => format!("set {name}{}", ty()),
+        DeclKind::Field { .. } => format!("{name}{}", ty()),
         DeclKind::Method { .. } => format!("{prefix}{}", declared_signature(snapshot, def)?.label),
         DeclKind::Struct(strukt) => {
             let keyword = match strukt.form {
@@ -336,7 +355,12 @@ fn declared(snapshot: &Snapshot, def: DefId) -> Option<String> {
         DeclKind::Alias { type_params: params, ty } => {
             format!("type {name}{} = {}", type_params(view, params), written(view, Some(*ty))?)
         }
-        DeclKind::Enum { .. } => format!("enum {name}"),
+        DeclKind::Enum { .. } => {
+            let members = enum_members(snapshot.db(), def);
+            let lines = members.iter().take(MOST_MEMBERS).map(|(name, _, value)| format!("  {name} = {value},\n"));
+            let more = flagged(members.len() > MOST_MEMBERS, "  …\n");
+            format!("enum {name} {{\n{}{more}}}", lines.collect::<String>())
+        }
         DeclKind::Variable { is_const, .. } => format!("{} {name}{}", if *is_const { "const" } else { "let" }, ty()),
         _ => name.to_string(),
     };

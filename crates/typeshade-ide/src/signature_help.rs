@@ -10,7 +10,7 @@ use crate::instances::shown_class;
 use crate::item::ItemView;
 use crate::occurrences::occurrence_at;
 use crate::render::{self, Signature};
-use crate::{Definition, Role, brackets, members};
+use crate::{Definition, Role, brackets, jsdoc, members};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SignatureHelp {
@@ -20,6 +20,8 @@ pub struct SignatureHelp {
     pub active_parameter: usize,
     /// Markdown, for all the signatures.
     pub documentation: Option<String>,
+    /// Markdown, for each parameter of the active signature.
+    pub parameter_documentation: Vec<Option<String>>,
 }
 
 /// For the innermost call around an offset. The characters `(` and `,` should trigger it.
@@ -70,12 +72,12 @@ fn help_for(view: ItemView<'_>, code: &[Token], open: usize) -> Option<Signature
     let rest =
         (0..signature.params.len()).find(|&at| signature.param(at).is_some_and(|param| param.starts_with("...")));
     let active_parameter = position.min(rest.unwrap_or(position));
-    Some(SignatureHelp {
-        signatures,
-        active_signature,
-        active_parameter,
-        documentation: documentation(snapshot, &callee),
-    })
+    let documented = documented(snapshot, callee);
+    let comment = render::comment(snapshot, &documented).unwrap_or_default();
+    let describe = |at| jsdoc::parameter(&comment, signature.param_name(at)?).map(str::to_owned);
+    let parameter_documentation = (0..signature.params.len()).map(describe).collect();
+    let documentation = render::documentation(snapshot, &documented);
+    Some(SignatureHelp { signatures, active_signature, active_parameter, documentation, parameter_documentation })
 }
 
 /// What is called by a parenthesis that follows `code`.
@@ -110,11 +112,11 @@ fn arguments(view: ItemView<'_>, open: TextRange) -> Vec<(TextRange, &Ty)> {
 }
 
 /// After `new`, the constructor's comment says more than the class's.
-fn documentation(snapshot: &Snapshot, callee: &Definition) -> Option<String> {
+fn documented(snapshot: &Snapshot, callee: Definition) -> Definition {
     let of_constructor = || {
-        let &Definition::Def(class) = callee else { return None };
+        let &Definition::Def(class) = &callee else { return None };
         let constructor = members::constructor(snapshot, &shown_class(snapshot.db(), class)?, 0)?;
-        render::documentation(snapshot, &Definition::Def(constructor))
+        Some(Definition::Def(constructor)).filter(|it| render::comment(snapshot, it).is_some())
     };
-    of_constructor().or_else(|| render::documentation(snapshot, callee))
+    of_constructor().unwrap_or(callee)
 }

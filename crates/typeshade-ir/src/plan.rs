@@ -155,6 +155,9 @@ pub struct GpuPlan {
     pub resources: Vec<Resource>,
     pub passes: Vec<Pass>,
     pub steps: Vec<Step>,
+    /// For each loop of a kernel function, its part of `steps`. An editor shows it, and no driver needs it.
+    #[serde(skip)]
+    pub loop_steps: Vec<std::ops::Range<usize>>,
     /// The value that the call returns.
     pub result: Option<ValueName>,
     /// Only for a kernel function, and only when it was asked for.

@@ -15,6 +15,7 @@ pub struct ClientSupport {
     pub shows_progress: bool,
     pub expands_snippets: bool,
     pub nests_symbols: bool,
+    pub shows_lenses: bool,
     /// Whether it has VS Code's command that opens signature help.
     pub shows_signatures_on_command: bool,
     pub refreshes: Refreshes,
@@ -43,6 +44,7 @@ impl ClientSupport {
             shows_progress: has("/window/workDoneProgress"),
             expands_snippets: has("/textDocument/completion/completionItem/snippetSupport"),
             nests_symbols: has("/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport"),
+            shows_lenses: all.pointer("/textDocument/codeLens").is_some(),
             shows_signatures_on_command: has("/experimental/triggerParameterHints"),
             refreshes: Refreshes {
                 diagnostics: has("/workspace/diagnostic/refreshSupport"),

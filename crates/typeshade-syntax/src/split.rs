@@ -33,7 +33,12 @@ pub(crate) fn first_chunk(text: &str) -> Option<Extent> {
         last = token;
     }
     let is_unclosed = !splitter.open.is_empty();
-    let end = splitter.cut_if_unclosed.filter(|_| is_unclosed).unwrap_or(last.range.end) as usize;
+    let cut = if is_unclosed {
+        splitter.cut_if_unclosed
+    } else {
+        splitter.lone_export_end.filter(|_| splitter.is_decorating && !is_at_end)
+    };
+    let end = cut.unwrap_or(last.range.end) as usize;
     let spaces = text[end..].bytes().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
     let looked_to = if is_at_end { text.len() + 1 } else { scanner.looked_to() + PEEK };
     let needs_gauge = splitter.tokens > 2_000 || splitter.openers > crate::limits::MAX_NESTING;
@@ -58,6 +63,8 @@ struct Splitter<'a> {
     has_indented_line: bool,
     /// Where the chunk ends if its brackets turn out not to close: before the first line that looks top-level.
     cut_if_unclosed: Option<u32>,
+    /// The end of an `export` on the line above the decorators. The chunk ends there if another `export` follows them.
+    lone_export_end: Option<u32>,
 }
 
 impl<'a> Splitter<'a> {
@@ -74,6 +81,7 @@ impl<'a> Splitter<'a> {
             is_decorating: false,
             has_indented_line: false,
             cut_if_unclosed: None,
+            lone_export_end: None,
         }
     }
 
@@ -116,7 +124,9 @@ impl<'a> Splitter<'a> {
     /// Whether the chunk ends before `token`, which starts a line.
     fn ends_before(&mut self, token: Token, indent: u32, previous: Token) -> bool {
         let is_after_directive = self.first.kind == TokenKind::String && self.tokens <= 2;
-        if indent > self.first.indent.unwrap_or(0) && !is_after_directive {
+        let is_stage = self.is_stage_decorator(token);
+        let starts_entry = is_stage && !self.is_namespace;
+        if indent > self.first.indent.unwrap_or(0) && !is_after_directive && !starts_entry {
             self.has_indented_line = true;
             return false;
         }
@@ -127,19 +137,31 @@ impl<'a> Splitter<'a> {
         }
         let before = previous.range.slice(self.text);
         if self.open.is_empty() {
-            let may_be_value = matches!(word, "function" | "class" | "async" | "abstract" | "@");
+            if !self.is_decorating {
+                self.lone_export_end = (word == "@" && before == "export").then_some(previous.range.end);
+            } else if word == "export" && self.lone_export_end.is_some() {
+                return true;
+            }
+            let may_be_value = matches!(word, "function" | "class" | "async" | "abstract" | "@") && !is_stage;
             let is_complete = ends_operand(previous.kind, before) || matches!(before, ";" | ">" | "void");
             let is_modified = is_declaration_keyword(before) || before == "default";
             return !self.is_decorating && !is_modified && (is_complete || !may_be_value);
         }
-        let after = &self.text[token.range.end as usize..];
-        let is_stage = word == "@" && ["vertex", "fragment", "compute"].iter().any(|stage| after.starts_with(stage));
+        // An unfinished decorator belongs to the declaration right below it, unless that has a stage of its own.
+        let gap = &self.text[previous.range.end as usize..token.range.start as usize];
+        let is_attached = self.is_decorating && !is_stage && gap.matches('\n').count() < 2;
         let is_local = matches!(word, "const" | "let" | "var" | "@") && !is_stage;
         let looks_top_level = !is_local || self.has_indented_line || self.open_braces == 0;
-        if looks_top_level && !self.is_decorating {
+        if looks_top_level && !is_attached {
             self.cut_if_unclosed.get_or_insert(previous.range.end);
         }
-        word == "export" && !self.is_namespace && !self.is_decorating
+        word == "export" && !self.is_namespace && (!self.is_decorating || self.cut_if_unclosed.is_some())
+    }
+
+    #[inline]
+    fn is_stage_decorator(&self, token: Token) -> bool {
+        let after = self.text.as_bytes()[token.range.start as usize..].strip_prefix(b"@");
+        after.is_some_and(|it| ["vertex", "fragment", "compute"].iter().any(|stage| it.starts_with(stage.as_bytes())))
     }
 
     /// Tells `type A` from a field `type: A`.

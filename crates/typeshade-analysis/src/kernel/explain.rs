@@ -6,6 +6,7 @@ use typeshade_diagnostics::{Fix, Label, Rule, Span};
 use typeshade_ir::{BinaryOp, Builtin, GlobalId, Loop, LoopForm, StmtKind, Type};
 
 use super::accesses::{Access, Body, Means, Sync};
+use super::fixes::combine::{BestWithPlace, best_with_place};
 use super::judge::Fault;
 use super::{Combine, Context, Resource, Witness};
 use crate::counted::Uncounted;
@@ -166,6 +167,9 @@ impl<'a> Explainer<'_, 'a> {
         let forms = format!("`{name} += e` or `{name} = max({name}, e)`; the operators are `+ * & | ^ min max`");
         let is_read = self.body.reads(write.variable).any(|read| super::contains(write.extent(), read.at));
         let (reason, help) = match write.statement().map(|stmt| &stmt.kind) {
+            Some(_) if let Some(search) = best_with_place(self.looped, self.body, write.at) => {
+                self.best_with_place(&search)
+            }
             None => (
                 format!("every iteration changes {variable} through a call"),
                 "let the function return its part, and combine that in the loop, as in `total += part`".to_owned(),
@@ -181,7 +185,7 @@ impl<'a> Explainer<'_, 'a> {
                 ),
             ),
             Some(_) if write.place.ty == Type::BOOL => (
-                format!("iterations assign the one flag {variable}, in a form that is no reduction"),
+                format!("iterations all assign the flag {variable}, in a form that is no reduction"),
                 format!("use `some` or `every`, or write `{name} = {name} | condition`, or the same with `&`"),
             ),
             Some(_) if is_read => (
@@ -189,7 +193,7 @@ impl<'a> Explainer<'_, 'a> {
                 format!("only a reduction runs in any order, such as {forms}"),
             ),
             Some(_) => (
-                format!("iterations assign the one variable {variable}, so its value depends on their order"),
+                format!("iterations all assign {variable}, so its value depends on their order"),
                 format!(
                     "declare {variable} inside the loop if it is a scratch value, or else reduce it, as in {forms}"
                 ),
@@ -198,6 +202,20 @@ impl<'a> Explainer<'_, 'a> {
         self.say(reason, help)
             .label(write.extent(), "written here")
             .label(context.function[write.variable].origin, "declared outside the loop")
+    }
+
+    fn best_with_place(&self, search: &BestWithPlace<'_>) -> (String, String) {
+        let [[best, value], [place, index]] =
+            [search.best, search.place].map(|it| it.map(|it| self.context.text(it.origin)));
+        let symbol = search.combine.symbol();
+        (
+            format!("it keeps `{best}` together with its place `{place}`, and a reduction holds one value"),
+            format!(
+                "return `{best} = {symbol}({best}, {value})` from one function; in a second that takes `{best}`, start \
+                 `{place}` past the end and write `if ({} === {best}) {place} = min({place}, {index})`",
+                self.context.operand(search.best[1])
+            ),
+        )
     }
 
     /// Whether `write` stands for the `return` of a `reduce` callback.

@@ -1,6 +1,6 @@
 //! Edits that put a refused loop on the GPU.
 
-mod combine;
+pub(super) mod combine;
 pub(super) mod flatten;
 mod scratch;
 

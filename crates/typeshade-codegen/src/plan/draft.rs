@@ -24,6 +24,7 @@ pub struct Draft {
     pub passes: Vec<DraftPass>,
     /// A dispatch lists no resources yet: they follow from the bindings that its printed pass has.
     pub steps: Vec<Step>,
+    pub loop_steps: Vec<std::ops::Range<usize>>,
     pub result: Option<ValueName>,
     /// The resource behind each binding.
     pub bound: FxHashMap<GlobalId, usize>,
@@ -127,7 +128,14 @@ impl Draft {
         }
         let override_names = shaders.iter().flat_map(|shader| shader.overrides.clone()).collect();
         let passes = self.passes.iter().zip(shaders).map(|(pass, shader)| printed(module, &effects, pass, shader));
-        let plan = GpuPlan { resources, passes: passes.collect(), steps, result: self.result.clone(), fusion: None };
+        let plan = GpuPlan {
+            resources,
+            passes: passes.collect(),
+            steps,
+            loop_steps: self.loop_steps.clone(),
+            result: self.result.clone(),
+            fusion: None,
+        };
         (plan, override_names)
     }
 

@@ -107,7 +107,9 @@ impl Planner<'_> {
             let proof = looped.proof().expect("a function with no obstacle has only proved loops");
             let looped = Looped { index, facts: looped, proof };
             let range = self.statements(next..looped.facts.statement, Some(looped));
+            let first_step = self.draft.steps.len();
             self.run_loop(looped, range)?;
+            self.draft.loop_steps.push(first_step..self.draft.steps.len());
             next = looped.facts.statement + 1;
         }
         let end = facts.roles.iter().position(|role| *role == Role::Return).unwrap_or(facts.roles.len());

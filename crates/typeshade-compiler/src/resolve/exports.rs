@@ -52,7 +52,7 @@ fn target(value: &Value, matched: Option<&str>) -> Result<String, Miss> {
         }
         Value::Null => Err(Miss::Blocked),
         Value::Array(choices) => {
-            choices.iter().fold(Err(Miss::Blocked), |found, choice| found.or_else(|_| target(choice, matched)))
+            choices.iter().map(|choice| target(choice, matched)).reduce(Result::or).unwrap_or(Err(Miss::Blocked))
         }
         Value::Object(map) => (CONDITIONS.iter().filter_map(|condition| map.get(*condition)))
             .map(|nested| target(nested, matched))

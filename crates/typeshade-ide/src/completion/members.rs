@@ -1,10 +1,11 @@
 //! Members after a dot, and the keys of an object.
 
 use smol_str::SmolStr;
+use typeshade_ir::Builtin;
 use typeshade_sema::db::declaration;
 use typeshade_sema::scope::{self, Space, Symbol};
-use typeshade_sema::{Ty, decl};
-use typeshade_syntax::ast::Visibility;
+use typeshade_sema::{Instance, Ty, decl};
+use typeshade_syntax::ast::{DeclId, DeclKind, Visibility};
 
 use super::list::{List, Rank, Usage, plain};
 use super::{Completion, PLACEHOLDER};
@@ -12,7 +13,7 @@ use crate::imports::is_usable;
 use crate::instances::shown_class;
 use crate::item::ItemView;
 use crate::members::Receiver;
-use crate::occurrences::{is_name, receiver_at};
+use crate::occurrences::{is_name, lookup, receiver_at};
 use crate::{Definition, Kind, render};
 
 pub(super) fn after_dot(list: &mut List<'_>, view: ItemView<'_>, is_type: bool) {
@@ -38,11 +39,27 @@ pub(super) fn after_dot(list: &mut List<'_>, view: ItemView<'_>, is_type: bool) 
         swizzles(list, view, ty);
     }
     let mut members = receiver.members(snapshot);
-    members.retain(|(_, member)| is_visible(view, start, member));
+    members.retain(|(_, member)| match (member, &receiver) {
+        (Definition::Builtin(Builtin::ArrayPush), _) => can_push(list, view),
+        (_, Receiver::Base { is_static: false, .. }) if member.kind(snapshot) == Kind::Field => false,
+        _ => is_visible(view, start, member),
+    });
     members.sort_by_key(|(_, member)| matches!(member.kind(snapshot), Kind::Method | Kind::Function));
     for (name, member) in members.iter().filter(|(name, _)| is_name(name)) {
         list.add_definition(snapshot, Rank::Near, name, member, Usage::Value);
     }
+}
+
+/// Only a parameter of a kernel function grows.
+fn can_push(list: &List<'_>, view: ItemView<'_>) -> bool {
+    let (snapshot, cursor) = (view.snapshot, list.cursor);
+    let array = lookup(view, cursor.range.start, Space::Value, cursor.word(2)).filter(|_| cursor.word(3) != ".");
+    let is_kernel = |&decl: &DeclId| {
+        matches!(view.item[decl].kind, DeclKind::Function { .. })
+            && decl::signature(snapshot.db(), &Instance::of(view.def(decl))).kind == decl::FunctionKind::Kernel
+    };
+    array.is_some_and(|it| it.kind(snapshot) == Kind::Parameter)
+        && view.decls_at(cursor.range.start).iter().any(is_kernel)
 }
 
 /// The usual swizzles, and each way to go on with the one that is being typed.

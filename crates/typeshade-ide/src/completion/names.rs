@@ -2,8 +2,10 @@
 
 use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
+use typeshade_compiler::Snapshot;
+use typeshade_ir::StageValue;
 use typeshade_sema::body::{Local, LocalKind};
-use typeshade_sema::scope::{self, Space};
+use typeshade_sema::scope::{self, Space, Symbol};
 use typeshade_sema::{TYPE_NAMES, Ty};
 use typeshade_syntax::ast::{DeclKind, StmtKind};
 
@@ -114,8 +116,12 @@ pub(super) fn types(list: &mut List<'_>, view: ItemView<'_>, takes_length: bool)
     declared(list, view, &mut taken, Space::Type, Usage::Type, |_| true);
     let cursor = list.cursor;
     let is_resource = [cursor.word(4), cursor.word(3), cursor.word(1)] == ["declare", "const", ":"];
+    let stage_value =
+        StageValue::named(cursor.word(4).trim_matches(['"', '\''])).filter(|_| cursor.word(6) == "builtin");
+    let given = stage_value.and_then(|value| value.ty.as_ref()).map(ToString::to_string);
     for &name in TYPE_NAMES {
-        let fits = is_resource && ["uniform", "storage", "texture", "sampler"].iter().any(|it| name.starts_with(it));
+        let fits = is_resource && ["uniform", "storage", "texture", "sampler"].iter().any(|it| name.starts_with(it))
+            || given.as_deref() == Some(name);
         list.add_definition(
             view.snapshot,
             if fits { Rank::Near } else { Rank::Builtin },
@@ -155,10 +161,28 @@ fn declared(
         if taken.insert(name.clone())
             && let Some(definition) =
                 definition.filter(|it| is_usable(snapshot, &symbol) && is_wanted(it.kind(snapshot)))
+            && (space == Space::Value || leads_to_type(snapshot, &symbol, &is_wanted))
         {
             list.add_definition(snapshot, Rank::Declared, &name, &definition, usage);
         }
     }
+}
+
+/// A namespace is of no use where a type is wanted, unless it holds one.
+fn leads_to_type(snapshot: &Snapshot, symbol: &Symbol, is_wanted: &impl Fn(Kind) -> bool) -> bool {
+    let db = snapshot.db();
+    let (mut pending, mut seen) = (vec![symbol.clone()], FxHashSet::default());
+    while let Some(symbol) = pending.pop() {
+        match Definition::of_symbol(&symbol) {
+            Some(container @ (Definition::Namespace(..) | Definition::Module(_))) => {
+                let names = seen.insert(container).then(|| scope::members(db, &symbol)).into_iter().flatten();
+                pending.extend(names.filter_map(|(name, _)| scope::member(db, &symbol, Space::Type, &name)));
+            }
+            Some(member) if is_wanted(member.kind(snapshot)) => return true,
+            _ => {}
+        }
+    }
+    false
 }
 
 /// Offers the exports of other files whose names match what has been typed.

@@ -27,7 +27,7 @@ pub fn describe(snapshot: &Snapshot, last_good: &LastGood, def: DefId) -> Option
     let line = |it: &ShownLoop<'_>| snapshot.lines(def.file()).line_of(it.range.start) + 1;
     let loops = kernel_loops(view, last_good, def.decl);
     let loops = loops.iter().map(|it| format!("- The loop on line {} is {}", line(it), it.explanation()));
-    sections(last_good, function, loops.collect::<Vec<_>>().join("\n"), None)
+    sections(snapshot, last_good, function, loops.collect::<Vec<_>>().join("\n"), None)
 }
 
 /// On the keyword of a kernel function's outermost loop.
@@ -40,22 +40,40 @@ pub fn on_loop(view: ItemView<'_>, last_good: &LastGood, offset: u32) -> Option<
     };
     let shown = loops.iter().find(|it| keyword(it).touches(offset))?;
     let function = function_of(last_good.present()?, view, decl)?;
-    let markdown = sections(last_good, function, format!("This loop is {}", shown.explanation()), Some(shown.ordinal))?;
+    let markdown = sections(
+        view.snapshot,
+        last_good,
+        function,
+        format!("This loop is {}", shown.explanation()),
+        Some(shown.ordinal),
+    )?;
     Some(Hover { range: keyword(shown), markdown })
 }
 
-fn sections(last_good: &LastGood, function: FunctionId, loops: String, only_loop: Option<usize>) -> Option<String> {
+fn sections(
+    snapshot: &Snapshot,
+    last_good: &LastGood,
+    function: FunctionId,
+    loops: String,
+    only_loop: Option<usize>,
+) -> Option<String> {
     let Some(facts) = last_good.function(function) else {
-        return Some(tier_table(&tiers::verdicts_of(last_good.present()?, function)?, None));
+        return Some(tier_table(&tiers::verdicts_of(last_good.present()?, function)?, None, &|_| None));
     };
     let verdicts = tiers::verdicts_of(facts.analysis, function);
     // A back end takes no program with an error, not even in another function.
     let built = last_good.program().filter(|built| built.analysis.module.functions.contains_key(&function));
     let built = built.filter(|_| verdicts.as_ref().is_none_or(has_wgsl));
     let stale = facts.is_stale.then(|| "**Stale:** the function has an error, and this is from before it.".to_owned());
+    let source = &facts.analysis.module[function];
+    let line_of = |span: Span| {
+        let is_in_function = span.anchor == source.extent.anchor && span != source.origin;
+        let at = facts.locate(snapshot, Some(span).filter(|_| is_in_function)?)?;
+        Some(snapshot.lines(at.file).line_of(at.range.start) + 1)
+    };
     let runs = match &verdicts {
-        Some(verdicts) => tier_table(verdicts, on_webgpu(facts.analysis, built, verdicts)),
-        None => "It is not exported, and runs wherever its callers do.".to_owned(),
+        Some(verdicts) => tier_table(verdicts, on_webgpu(facts.analysis, built, verdicts, only_loop), &line_of),
+        None => "It runs wherever its callers do.".to_owned(),
     };
     let excerpt = built.and_then(|built| {
         let note = if built.is_stale && !facts.is_stale { "// Stale: from before the file's errors.\n" } else { "" };
@@ -65,7 +83,7 @@ fn sections(last_good: &LastGood, function: FunctionId, loops: String, only_loop
     Some(all.into_iter().flatten().collect::<Vec<_>>().join("\n\n"))
 }
 
-fn tier_table(verdicts: &Verdicts, on_webgpu: Option<String>) -> String {
+fn tier_table(verdicts: &Verdicts, on_webgpu: Option<String>, line_of: &dyn Fn(Span) -> Option<u32>) -> String {
     let row = |tier: Tier| {
         let how = match (tier, verdicts.kind) {
             (Tier::Cpu, Kind::Compute) => "as JavaScript, one invocation after another",
@@ -75,13 +93,19 @@ fn tier_table(verdicts: &Verdicts, on_webgpu: Option<String>) -> String {
             (Tier::WebGl2, _) => "as GLSL",
         };
         let (verdict, why) = verdicts.lost(tier).map_or(("✓ yes", how), |lost| ("✗ no", &lost.reason));
-        [tier.title(), verdict, why].map(str::to_owned)
+        let line = verdicts.lost(tier).and_then(|lost| line_of(lost.at)).map(|line| format!(" (line {line})"));
+        [tier.title().to_owned(), verdict.to_owned(), format!("{why}{}", line.unwrap_or_default())]
     };
     table(["Tier", "Runs", "Why"], Tier::ALL.map(row))
 }
 
-/// The dispatches and their workgroups.
-fn on_webgpu(analysis: &Analysis, built: Option<Facts<'_>>, verdicts: &Verdicts) -> Option<String> {
+/// The dispatches and their workgroups, of the function or of one of its loops.
+fn on_webgpu(
+    analysis: &Analysis,
+    built: Option<Facts<'_>>,
+    verdicts: &Verdicts,
+    only_loop: Option<usize>,
+) -> Option<String> {
     let (module, function) = (&analysis.module, verdicts.function?);
     if verdicts.kind == Kind::Compute {
         let extents = module.entry(function)?.workgroup_size.map(|extent| match extent {
@@ -94,7 +118,8 @@ fn on_webgpu(analysis: &Analysis, built: Option<Facts<'_>>, verdicts: &Verdicts)
     let (_, plan) =
         compile_functions(built, [(verdicts.name.clone(), function)], PlanOptions::default()).plans.pop()?;
     let gpu = plan.gpu?;
-    let dispatched = gpu.steps.iter().filter_map(|step| match step {
+    let steps = only_loop.and_then(|it| gpu.loop_steps.get(it).cloned()).unwrap_or(0..gpu.steps.len());
+    let dispatched = gpu.steps[steps].iter().filter_map(|step| match step {
         Step::Dispatch { pass, .. } => gpu.passes.get(*pass),
         _ => None,
     });

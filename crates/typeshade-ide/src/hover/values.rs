@@ -4,14 +4,16 @@ use typeshade_compiler::{Analysis, Snapshot};
 use typeshade_ir::fold::Folder;
 use typeshade_ir::value::Value;
 use typeshade_ir::{ExportKind, FunctionId, GlobalId, GlobalKind, Literal, OrderedSet, Type};
-use typeshade_sema::body::LocalKind;
+use typeshade_sema::body::{LocalKind, Meaning};
 use typeshade_sema::db::declaration;
 use typeshade_sema::lower::global_id;
 use typeshade_sema::{DefId, Ty, decl};
 use typeshade_syntax::ast::DeclKind;
 
 use super::listed;
-use crate::{Definition, LastGood};
+use crate::item::ItemView;
+use crate::occurrences::Occurrence;
+use crate::{Definition, LastGood, render};
 
 /// A value is cut short once its text is this long.
 const LONGEST_VALUE: usize = 160;
@@ -49,9 +51,22 @@ pub fn constant(snapshot: &Snapshot, definition: &Definition) -> Option<String> 
     }
     // These have another form in the core IR than in the source.
     let is_lowered = |ty: &Ty| matches!(ty, Ty::Key(_) | Ty::Record(_) | Ty::Optional(..));
+    if global.ty.mentions(&is_lowered) {
+        let (DeclKind::Variable { init, .. } | DeclKind::Field { init, .. }) = declared.kind else { return None };
+        let view = ItemView::of(snapshot, def.anchor)?;
+        return Some(render::one_line(view, view.item[init?].range)).filter(|text| text.len() <= LONGEST_VALUE);
+    }
     let mut text = String::new();
     write_value(&mut text, &value, &lowered.ty);
-    Some(text).filter(|_| !global.ty.mentions(&is_lowered))
+    Some(text)
+}
+
+/// The value of a constant such as `Math.PI`, where it is used.
+pub fn predeclared(view: ItemView<'_>, occurrence: &Occurrence) -> Option<String> {
+    let Definition::Predeclared(_) = occurrence.definition else { return None };
+    let start = occurrence.range.start;
+    let &Meaning::Number(value) = view.body_at(start)?.1.meaning(view.expr_at(start)?) else { return None };
+    Some(number(value)).filter(|_| occurrence.definition.kind(view.snapshot) == crate::Kind::Constant)
 }
 
 fn number(value: f64) -> String {
@@ -101,10 +116,14 @@ pub fn global(last_good: &LastGood, def: DefId) -> Option<String> {
         (GlobalKind::Private(_), _) => "One for each invocation.".to_owned(),
         _ => return None,
     };
-    Some(format!("{place} {}", users(analysis, id)))
+    // A use in a statement with an error is not known.
+    let is_sound = last_good.program().is_some_and(|facts| !facts.is_stale);
+    let users =
+        users(analysis, id).or_else(|| is_sound.then(|| "No entry or exported function reaches it.".to_owned()));
+    Some(users.map_or_else(|| place.clone(), |users| format!("{place} {users}")))
 }
 
-fn users(analysis: &Analysis, global: GlobalId) -> String {
+fn users(analysis: &Analysis, global: GlobalId) -> Option<String> {
     let module = &analysis.module;
     let exported = module.exports.iter().filter_map(|export| match export.kind {
         ExportKind::Function { id, .. } => Some(id),
@@ -117,5 +136,5 @@ fn users(analysis: &Analysis, global: GlobalId) -> String {
         (!names.is_empty()).then(|| format!("{verb} by {names}."))
     };
     let sentences: Vec<String> = [("Written", true), ("Read", false)].into_iter().filter_map(sentence).collect();
-    if sentences.is_empty() { "No entry or exported function reaches it.".to_owned() } else { sentences.join(" ") }
+    (!sentences.is_empty()).then(|| sentences.join(" "))
 }

@@ -56,6 +56,27 @@ fn an_import() {
 }
 
 #[test]
+fn a_path_that_names_no_file() {
+    for (written, path) in
+        [("./lib/geo", "lib/geo"), ("./lib", "lib/index"), ("./geo.ts", "lib/geo"), ("./shpaes", "shapes")]
+    {
+        let source = format!(
+            "import {{ ONE }} from '$0{written}';\nexport const TWO = ONE * 2;\n//- /{path}.shade.ts\nexport const ONE = 1;"
+        );
+        check(&source, &format!("from './{path}.shade.ts';"));
+    }
+}
+
+#[test]
+fn a_warning_can_be_ignored_and_an_error_cannot() {
+    let source = "export function f(xs: array<f32>) {\n  for (const x of xs) {\n    $0xs[0] = x;\n  }\n}";
+    check(source, "{\n  // typeshade-ignore write-own-element\n  for (");
+    with("export function f(): f32 { return $0nothing; }", |fixture| {
+        assert_eq!(quick_fixes(&fixture.project, fixture.file, TextRange::empty(fixture.offset)), []);
+    });
+}
+
+#[test]
 fn a_binding_that_is_written() {
     let source = "declare const out: storage<array<f32>>;\n@compute([1]) export function main() { o$0ut[0] = 1.; }";
     check(source, "storage<array<f32>, \"read_write\">");

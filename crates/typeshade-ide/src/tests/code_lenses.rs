@@ -10,6 +10,7 @@ fn each_function_offers_what_can_be_done_with_it() {
         export function plain(): f32 { return helper(); }
         @fragment export function paint(): vec4 { return vec4(1.); }
         export function stuck(xs: array<f32>) { for (let i: u32 = 0; i < xs.length; i++) xs[0] = 1.; }
+        export function same<T>(x: T): T { return x; }
         //- /lib.shade.ts
         export function far(): f32 { return 1.; }";
     with(source, |fixture| {
@@ -19,13 +20,14 @@ fn each_function_offers_what_can_be_done_with_it() {
         let text = fixture.project.text(fixture.file);
         let lenses: Vec<String> = lenses.iter().map(|it| format!("{}: {}", it.range.slice(text), it.title)).collect();
         let expected = [
-            "plain: WebGPU ✗ · WebGL2 ✗ · CPU ✓ (stale)",
+            "plain: CPU ✓ · GPU through its callers (stale)",
             "plain: Show WGSL",
             "plain: Run",
             "paint: WebGPU ✓ · WebGL2 ✓ · CPU ✓",
             "paint: Show WGSL",
             "stuck: WebGPU ✗ · WebGL2 ✗ · CPU ✓",
             "stuck: Run",
+            "same: Runs where its callers do",
         ];
         assert_eq!(lenses, expected);
     });

@@ -293,3 +293,22 @@ fn a_name_brings_its_import() {
     offers("function f() { has$0 }", "hash32");
     offers("function f() { fillW$0 }", "!fillWords");
 }
+
+#[test]
+fn nothing_is_offered_that_would_be_an_error() {
+    offers(
+        "declare const a: storage<array<f32>, 'read_write'>;\nexport function f(xs: array<f32>) { a.$0 }",
+        "length !push",
+    );
+    offers("export function f(xs: array<f32>) { for (const x of xs) { xs.$0 } }", "length push");
+    offers("class A { x: f32; m() {} } class B extends A { n() { super.$0 } }", "m !x");
+    let namespaces = "namespace Ease { export function f() {} } namespace Geo { export class Ball { r: f32; } }\n";
+    for code in ["function g() { new $0 }", "class C extends $0 {}", "function g() { const a: $0 }"] {
+        offers(&format!("{namespaces}{code}"), "Geo !Ease");
+    }
+}
+
+#[test]
+fn the_type_of_a_built_in_value_comes_first() {
+    first("@compute([1]) export function f(@builtin('local_invocation_id') i: $0) {}", "vec3u");
+}

@@ -53,7 +53,7 @@ fn a_kernel_function_shows_its_tiers_its_loops_and_its_code() {
         &[
             "```typescript\nfunction total(xs: array<f32>, out: array<f32>): f32\n```",
             "Adds up the *weights*.",
-            "The loop on line 5 is a **map + reduction**: it writes its own part of `out`, folds `sum` by `+`.",
+            "The loop on line 5 is a **map + reduction**: it writes its own part of `out` and folds `sum` by `+`.",
             "| WebGPU | ✓ yes | ",
             "dispatches, in workgroups of 256",
             "| WebGL2 | ✗ no  | ",
@@ -69,7 +69,10 @@ fn a_loop_says_what_it_became_or_why_not() {
     let at_loop = KERNELS.replace("for (", "f$0or (");
     assert_says(&hover(&at_loop), &["This loop is a **map + reduction**", "| WebGPU | ✓", "* 7.5"]);
     let refused = hover(&at_loop.replace("out[i]", "out[i / 2]"));
-    assert_says(&refused, &["This loop is **sequential**, by the rule `write-own-element`", "| WebGPU | ✗", "`out"]);
+    assert_says(
+        &refused,
+        &["This loop is **sequential**, by the rule `write-own-element`", "| WebGPU | ✗", "`out", "(line 5)"],
+    );
     assert!(!refused.contains("```wgsl"));
     assert_eq!(hover("export function f(): f32 { let s = 0.; f$0or (let i = 0; i < 3; i++) s += 1.; return s; }"), "");
 }
@@ -112,7 +115,7 @@ fn an_imported_function_a_helper_and_an_entry() {
         export function half(x: f32): f32 { return x * 0.5; }";
     assert_says(&hover(imported), &["| CPU    | ✓", "fn half(x: f32) -> f32"]);
     let helper = "function h$0(x: f32): f32 { return x; }\nexport function f(): f32 { return h(1.); }";
-    assert_says(&hover(helper), &["It is not exported", "fn h("]);
+    assert_says(&hover(helper), &["It runs wherever its callers do.", "fn h("]);
     let entry = "
         declare const out: storage<array<u32>, 'read_write'>;
         @compute([8, 4]) export function ma$0in() { out[0] = subgroupAdd(out[1]); }";
@@ -130,14 +133,14 @@ interface Body
 
 In a buffer: size 48 bytes, alignment 16.
 
-| Offset | Size | Align | In storage |
-| ------ | ---- | ----- | --- |
-| 0      | 4    | 4     | `mass: f32` |
-| 4      | 12   |       | *padding* |
-| 16     | 12   | 16    | `at: vec3` |
-| 28     | 4    |       | *padding* |
-| 32     | 8    | 8     | `spin: vec2` |
-| 40     | 8    |       | *padding* |";
+| Offset | Size | Align | In storage
+| ------ | ---- | ----- | ---
+| 0      | 4    | 4     | `mass: f32`
+| 4      | 12   |       | *padding*
+| 16     | 12   | 16    | `at: vec3`
+| 28     | 4    |       | *padding*
+| 32     | 8    | 8     | `spin: vec2`
+| 40     | 8    |       | *padding*";
     assert_eq!(hover("interface Bo$0dy { mass: f32; at: vec3; spin: vec2 }"), expected);
     assert_eq!(hover("interface Pa$0ir<T> { a: T }"), "```typescript\ninterface Pair<T>\n```");
 }
@@ -177,6 +180,9 @@ fn a_constant_shows_its_value() {
         ("export const X$0: 'high' | 'low' = 'low';", "= \"low\"\n"),
         ("enum Mode { Off, On$0 }", "Mode.On = 1\n"),
         ("export function f(): f32 { const n$0 = 4 * 8; return n; }", "= 32\n"),
+        ("export function f(): f32 { return Math.P$0I; }", "= 3.141592653589793\n"),
+        ("export const X$0: Record<'a' | 'b', f32> = { a: 1., b: 2. };", "= { a: 1., b: 2. }\n"),
+        ("enum Mo$0de { Off, On = 4 }", "enum Mode {\n  Off = 0,\n  On = 4,\n}"),
     ] {
         assert_says(&hover(source), &[shown]);
     }
@@ -186,6 +192,86 @@ fn a_constant_shows_its_value() {
 fn a_built_in_shows_its_signatures_and_what_their_letters_mean() {
     let parts = ["function mix(a: V, b: V, t: f32): V", "The blend", "`F` is `f32` or a vector of it; `V` is"];
     assert_says(&hover("export function f(x: f32): f32 { return mi$0x(x, x, x); }"), &parts);
+}
+
+#[test]
+fn a_resource_is_not_called_unused_while_an_error_may_hide_its_use() {
+    let source = |body: &str| {
+        hover(&format!(
+            "declare const a$0: storage<array<f32>, 'read_write'>;\n@compute([1]) export function f() {{ {body} }}"
+        ))
+    };
+    assert_says(&source(""), &["No entry or exported function reaches it."]);
+    assert!(source("const l = [1.]; a[0] = l[0];").ends_with("Group 0, binding 0."));
+}
+
+#[test]
+fn generic_code_shows_the_types_that_it_has_at_the_use() {
+    let source = "
+        class Pair<T> {
+          constructor(public first: T, public second: T) {}
+          swapped(): Pair<T> { return new Pair<T>(this.second, this.first); }
+        }
+        function lerp<T>(a: T, b: T, t: f32): T { const gap = b - a; return a + gap * t; }
+        export function f(v: vec3, n: u32): f32 {
+          const pair = new Pair(v, v);
+          return dot(lerp(pair.first, pair.swapped().first, 0.5), v) + lerp(f32(n), v.x, 0.5);
+        }";
+    with(source, |fixture| {
+        let last_good = noted(fixture);
+        for (needle, shown) in [
+            ("first, pair", "\nPair<vec3>.first: vec3\n"),
+            ("swapped().", "\nPair<vec3>.swapped(): Pair<vec3>\n"),
+            ("lerp(pair", "\nfunction lerp<vec3>(a: vec3, b: vec3, t: f32): vec3\n"),
+            ("Pair(v", "\nnew Pair<vec3>(first: vec3, second: vec3)\n\nclass Pair<T>\n"),
+            ("dot(", "typescript\nfunction dot(a: vec3, b: vec3): f32\n\nfunction dot(a: W"),
+            ("f32(n", "typescript\nf32(value: u32): f32\n"),
+            ("gap =", "it is `f32` or `vec3`."),
+            ("second, this", "\nPair.second: T\n"),
+        ] {
+            assert_says(&on(fixture, &last_good, needle), &[shown]);
+        }
+    });
+}
+
+#[test]
+fn a_declaration_shows_what_sort_it_is() {
+    assert_says(&hover("class A { get si$0ze(): f32 { return 1.; } }"), &["get A.size: f32"]);
+    assert_says(&hover("class A { m() {} } class B extends A { m() { su$0per.m(); } }"), &["super: A"]);
+    assert_says(&hover("@compute([64]) export function ma$0in() {}"), &["@compute([64])\nfunction main()"]);
+    let inner = "export namespace Ease { export function in$0Out(t: f32): f32 { return t; } }";
+    assert!(!hover(inner).contains("not exported"));
+}
+
+#[test]
+fn each_tag_of_a_doc_comment_is_a_paragraph() {
+    let source = "
+        /** Moves.
+         * ```ts
+         * @compute
+         * ```
+         * @param {f32} dt - seconds,
+         * at most 1
+         * @returns nothing */
+        function st$0ep(dt: f32) {}";
+    let shown = "Moves.\n```ts\n@compute\n```\n\n*@param* `dt` — seconds,\nat most 1\n\n*@returns* — nothing";
+    assert_says(&hover(source), &[shown]);
+}
+
+#[test]
+fn a_loop_counts_its_own_dispatches() {
+    let source = "
+        export function f(xs: array<f32>): f32 {
+          for (let i: u32 = 0; i < xs.length; i++) xs[i] *= 2.;
+          let sum = 0.;
+          for (const x of xs) sum += x;
+          return sum;
+        }";
+    with(source, |fixture| {
+        let last_good = noted(fixture);
+        assert_says(&on(fixture, &last_good, "for (let"), &["| 1 dispatch, in workgroups of 64\n"]);
+        assert_says(&on(fixture, &last_good, "for (const"), &["dispatches, in workgroups of 256\n"]);
+    });
 }
 
 #[test]

@@ -130,11 +130,11 @@ fn an_alias_is_renamed_alone() {
 
 #[test]
 fn a_capture_is_refused() {
-    refused("b", "const b = 2;\nfunction f(a$0: f32) {\n  return a + b;\n}", "clash with the `b` at main.shade.ts:4");
+    refused("b", "const b = 2;\nfunction f(a$0: f32) {\n  return a + b;\n}", "clash with the `b` at main.shade.ts:2");
     refused(
         "b",
         "function f(a$0: f32) {\n  {\n    const b = 2.;\n    return a;\n  }\n}",
-        "at main.shade.ts:5, that name means",
+        "at main.shade.ts:5, that name means the variable at main.shade.ts:4",
     );
     refused("min", "function least$0(a: f32) { return a; } function f() { return min(1., 2.); }", "clash");
     refused("m", "class A { m() {} } class B extends A { n$0() {} }", "clash");
@@ -142,6 +142,12 @@ fn a_capture_is_refused() {
 
 #[test]
 fn a_clash_is_refused() {
+    refused(
+        "mass",
+        "import { Ball } from './geo.shade';\nfunction f(b: Ball) { return b.mass + b.radius$0; }\n//- /geo.shade.ts\nclass Body { mass: f32; }\nexport class Ball extends Body { radius: f32; }",
+        "the `mass` at geo.shade.ts:2",
+    );
+    refused("dt", "function f(dt: f32) {\n  let energy$0 = 1.;\n  return energy;\n}", "at main.shade.ts:2");
     refused("b", "function f() { const a$0 = 1.; const b = 2.; }", "cannot rename `a` to `b`");
     refused("y", "interface Unused { x$0: f32; y: f32 }", "clash");
     refused(

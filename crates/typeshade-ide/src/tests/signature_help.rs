@@ -63,3 +63,11 @@ fn built_ins_choose_their_form() {
         "textureSampleLevel(t: texture, s: sampler, at: vecN, «level: f32»): vec4",
     );
 }
+
+#[test]
+fn a_parameter_has_the_text_of_its_tag() {
+    let source =
+        "/** Moves.\n * @param dt seconds */\nfunction g(@inout x: f32, dt: f32 = 1.) {}\nfunction f() { g($0) }";
+    let help = with(source, |fixture| fixture.ask(signature_help)).unwrap();
+    assert_eq!(help.parameter_documentation, [None, Some("seconds".to_owned())]);
+}

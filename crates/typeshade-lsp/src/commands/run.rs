@@ -21,8 +21,8 @@ use crate::worker::failure;
 /// a `Result<Outcome, String>` as JSON, and must end when its standard input closes.
 pub const RUN_JOB_COMMAND: &str = "run-job";
 
-/// The most characters of one value in a message.
-const SHOWN_LENGTH: usize = 120;
+/// A list in a message is cut short once its text is this long, so that the message fits a line.
+const SHOWN_LENGTH: usize = 20;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct RunJob {
@@ -90,7 +90,7 @@ async fn in_child(job: &RunJob) -> io::Result<Result<Json, String>> {
     Ok(answer.unwrap_or_else(|| Err(format!("the run crashed ({}); the server's log may say why", output.status))))
 }
 
-/// Such as "total(xs = [1,2]) gave 3 on WebGPU in 1.20 ms".
+/// Such as "total(xs = [1, 2]) gave 3 on WebGPU in 1.20 ms".
 fn summary(export: &str, outcome: &Json) -> String {
     let named = |values: &Json| {
         let pairs = values.as_object().into_iter().flatten().map(|(name, value)| format!("{name} = {}", shown(value)));
@@ -106,6 +106,39 @@ fn summary(export: &str, outcome: &Json) -> String {
 }
 
 fn shown(value: &Json) -> String {
-    let text = value.to_string();
-    text.char_indices().nth(SHOWN_LENGTH).map_or_else(|| text.clone(), |(end, _)| format!("{}…", &text[..end]))
+    match value {
+        Json::Array(elements) => format!("[{}]", shortened(elements.iter().map(shown))),
+        Json::Object(fields) => {
+            format!("{{ {} }}", shortened(fields.iter().map(|(name, value)| format!("{name}: {}", shown(value)))))
+        }
+        // A double that an `f32` holds most likely is one, and needs only the digits of that.
+        Json::Number(number) if let Some(double) = number.as_f64().filter(|_| number.is_f64()) => {
+            let single = double as f32;
+            let text = if f64::from(single) == double { format!("{single:?}") } else { format!("{double:?}") };
+            text.trim_end_matches(".0").to_owned()
+        }
+        other => other.to_string(),
+    }
+}
+
+fn shortened(mut parts: impl ExactSizeIterator<Item = String>) -> String {
+    let mut text = parts.next().unwrap_or_default();
+    while (text.len() < SHOWN_LENGTH || parts.len() == 1)
+        && let Some(part) = parts.next()
+    {
+        text = format!("{text}, {part}");
+    }
+    if parts.len() == 0 { text } else { format!("{text}, … {} more", parts.len()) }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    #[test]
+    fn a_value_is_cut_at_an_element_and_has_no_more_digits_than_it_needs() {
+        let thirds: Vec<f64> = (1..9u8).map(|it| f64::from(f32::from(it) / 3.0)).collect();
+        assert_eq!(super::shown(&json!(thirds)), "[0.33333334, 0.6666667, … 6 more]");
+        assert_eq!(super::shown(&json!({ "a": [2.0, 4_000_000_001u32], "b": 0.1 })), "{ a: [2, 4000000001], b: 0.1 }");
+    }
 }

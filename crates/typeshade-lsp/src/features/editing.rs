@@ -6,6 +6,7 @@ use typeshade_compiler::TextRange;
 use typeshade_ide as ide;
 
 use crate::diagnostics;
+use crate::features::insight;
 use crate::state::file_path;
 use crate::view::{Shader, View};
 use crate::worker::failure;
@@ -39,7 +40,13 @@ pub fn code_actions(shader: &Shader<'_>, params: &CodeActionParams) -> Vec<CodeA
             ..CodeAction::default()
         }));
     }
-    actions.into_iter().map(CodeActionOrCommand::CodeAction).collect()
+    let wants_lenses = !shader.state.client.shows_lenses && params.context.only.is_none();
+    let lenses = if wants_lenses { insight::lens_commands(shader, params.range) } else { Vec::new() };
+    actions
+        .into_iter()
+        .map(CodeActionOrCommand::from)
+        .chain(lenses.into_iter().map(CodeActionOrCommand::from))
+        .collect()
 }
 
 pub fn prepare_rename(shader: &Shader<'_>, position: Position) -> Result<Option<PrepareRenameResponse>> {
@@ -60,13 +67,23 @@ pub fn imports_after_move(view: &View<'_>, files: &[FileRename]) -> Option<Works
     (!edits.is_empty()).then(|| view.workspace_edit(&edits))
 }
 
+pub enum Formatted {
+    Edits(Vec<TextEdit>),
+    /// The first line with a syntax error, from 1.
+    Unreadable {
+        line: u32,
+    },
+}
+
 /// The style is the project's, not the editor's, so that `typeshade fmt --check` agrees.
-pub fn format(shader: &Shader<'_>) -> Result<Option<Vec<TextEdit>>> {
+pub fn format(shader: &Shader<'_>) -> Result<Option<Formatted>> {
     let (tree, style) = (shader.snapshot.tree(shader.file), shader.snapshot.config(shader.file).format);
     let formatted = match typeshade_format::format(&tree.text, style) {
         Ok(formatted) => formatted,
-        // The error is on the screen already, and saving half-typed code should raise no alarm.
-        Err(_) if !tree.diagnostics.is_empty() => return Ok(None),
+        // No failure: saving half-typed code should raise no alarm.
+        Err(_) if let Some(first) = tree.diagnostics.iter().map(|it| it.at.start).min() => {
+            return Ok(Some(Formatted::Unreadable { line: shader.position(first).line + 1 }));
+        }
         Err(refusal) => {
             let line = shader.position(refusal.at).line + 1;
             return Err(failure(format!("cannot format line {line}: {}", refusal.reason)));
@@ -77,9 +94,8 @@ pub fn format(shader: &Shader<'_>) -> Result<Option<Vec<TextEdit>>> {
     let (old, new) = (&tree.text[prefix..], &formatted[prefix..]);
     let suffix = common_length(old.split_inclusive('\n').rev(), new.split_inclusive('\n').rev());
     let range = TextRange::new(prefix as u32, (tree.text.len() - suffix) as u32);
-    Ok(Some(Vec::from_iter(
-        (old != new).then(|| TextEdit::new(shader.range(range), new[..new.len() - suffix].to_owned())),
-    )))
+    let edit = (old != new).then(|| TextEdit::new(shader.range(range), new[..new.len() - suffix].to_owned()));
+    Ok(Some(Formatted::Edits(Vec::from_iter(edit))))
 }
 
 fn common_length<'a>(old: impl Iterator<Item = &'a str>, new: impl Iterator<Item = &'a str>) -> usize {

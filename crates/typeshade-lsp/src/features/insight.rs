@@ -77,22 +77,37 @@ pub fn code_lenses(shader: &Shader<'_>) -> Vec<CodeLens> {
     if !shader.state.settings.code_lenses {
         return Vec::new();
     }
-    let convert = |lens: ide::CodeLens| {
-        let (uri, export, range) = (shader.uri, lens.export, shader.range(lens.range));
-        let (command, argument) = match lens.action {
-            LensAction::ShowTiers => (commands::SHOW_TIERS, json!({ "uri": uri, "export": export })),
-            LensAction::ShowWgsl => {
-                (commands::SHOW_CODE, json!({ "uri": uri, "target": "wgsl", "position": range.start }))
-            }
-            LensAction::Run => (commands::RUN, json!({ "uri": uri, "export": export, "show": true })),
-        };
-        CodeLens {
-            range,
-            command: Some(Command::new(lens.title, command.to_owned(), Some(vec![argument]))),
-            data: None,
-        }
+    let convert = |lens: ide::CodeLens| CodeLens {
+        range: shader.range(lens.range),
+        command: Some(command(shader, lens)),
+        data: None,
     };
     ide::code_lenses(&shader.snapshot, shader.file, &shader.document.last_good).into_iter().map(convert).collect()
+}
+
+/// The lenses of the function whose name holds `range`, for a client that can show them only among its code actions.
+pub fn lens_commands(shader: &Shader<'_>, range: Range) -> Vec<Command> {
+    let range = shader.text_range(range);
+    let convert = |lens: ide::CodeLens| {
+        let title = match lens.action {
+            LensAction::ShowTiers => format!("Show where `{}` runs", lens.export),
+            LensAction::ShowWgsl => format!("Show the WGSL of `{}`", lens.export),
+            LensAction::Run => format!("Run `{}`", lens.export),
+        };
+        command(shader, ide::CodeLens { title, ..lens })
+    };
+    let lenses = ide::code_lenses(&shader.snapshot, shader.file, &shader.document.last_good);
+    lenses.into_iter().filter(|lens| lens.range.contains(range)).map(convert).collect()
+}
+
+fn command(shader: &Shader<'_>, lens: ide::CodeLens) -> Command {
+    let (uri, export, position) = (shader.uri, lens.export, shader.position(lens.range.start));
+    let (command, argument) = match lens.action {
+        LensAction::ShowTiers => (commands::SHOW_TIERS, json!({ "uri": uri, "export": export })),
+        LensAction::ShowWgsl => (commands::SHOW_CODE, json!({ "uri": uri, "target": "wgsl", "position": position })),
+        LensAction::Run => (commands::RUN, json!({ "uri": uri, "export": export, "show": true })),
+    };
+    Command::new(lens.title, command.to_owned(), Some(vec![argument]))
 }
 
 pub fn tiers(shader: &Shader<'_>) -> Json {

@@ -70,9 +70,10 @@ pub fn signature_help(shader: &Shader<'_>, position: Position) -> Option<Signatu
     let convert = |signature: ide::render::Signature| {
         // These count UTF-16 units, whatever the encoding of positions.
         let units = |end: usize| signature.label[..end].encode_utf16().count() as u32;
-        let parameters = signature.params.iter().map(|param| ParameterInformation {
+        let parameters = signature.params.iter().enumerate().map(|(at, param)| ParameterInformation {
             label: ParameterLabel::LabelOffsets([units(param.start), units(param.end)]),
-            documentation: None,
+            documentation: (help.parameter_documentation.get(at).cloned().flatten())
+                .map(|text| Documentation::MarkupContent(markdown(text))),
         });
         SignatureInformation {
             parameters: Some(parameters.collect()),

@@ -100,6 +100,10 @@ impl LanguageServer for Server {
         // Only an unknown name can have an import as its fix.
         let has_error = params.context.diagnostics.iter().any(|it| it.severity == Some(DiagnosticSeverity::ERROR));
         let needs = if has_error { Needs::Workspace } else { Needs::Nothing };
+        if !self.support().shows_lenses {
+            let uri = params.text_document.uri.clone();
+            self.worker.tell(move |state| state.note(&uri));
+        }
         self.about(params.text_document.clone(), needs, move |shader| editing::code_actions(shader, &params)).await
     }
 
@@ -193,7 +197,14 @@ impl LanguageServer for Server {
     }
 
     async fn formatting(&self, params: DocumentFormattingParams) -> Result<Option<Vec<TextEdit>>> {
-        self.on_shader(params.text_document.uri, Needs::Nothing, editing::format).await
+        match self.on_shader(params.text_document.uri, Needs::Nothing, editing::format).await? {
+            Some(editing::Formatted::Edits(edits)) => return Ok(Some(edits)),
+            Some(editing::Formatted::Unreadable { line }) => {
+                self.client.show_message(MessageType::INFO, format!("Not formatted: line {line} has an error.")).await;
+            }
+            None => {}
+        }
+        Ok(None)
     }
 
     async fn prepare_rename(&self, at: TextDocumentPositionParams) -> Result<Option<PrepareRenameResponse>> {

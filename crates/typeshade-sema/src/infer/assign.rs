@@ -255,11 +255,19 @@ impl Checker<'_> {
                 Meaning::Size | Meaning::Number(_) if object.is_some_and(|it| !self.ty(it).is_error()) => {
                     break (rule(Rule::AssignTarget), "a length cannot be written", "keep a count in a variable");
                 }
-                Meaning::Number(_) if matches!(item[part].kind, ExprKind::Name(_) | ExprKind::Member { .. }) => {
+                Meaning::Number(_) if let ExprKind::Name(name) = &item[part].kind => {
+                    if let Some(local) = self.find_local(name) {
+                        return self.check_local_write(target, local, is_whole, write);
+                    }
+                    let message = format!("`{name}` is a constant, so it cannot be written");
+                    self.refuse(rule(Rule::ReadOnlyWrite), target, message, "declare it with `let`");
+                    return false;
+                }
+                Meaning::Number(_) if matches!(item[part].kind, ExprKind::Member { .. }) => {
                     break (
                         rule(Rule::ReadOnlyWrite),
                         "this is a constant, so it cannot be written",
-                        "declare it with `let`; a static that only other files assign needs a type",
+                        "change a copy that a `let` holds; a static that only other files assign needs a type",
                     );
                 }
                 _ if matches!(
@@ -318,7 +326,7 @@ impl Checker<'_> {
         let is_assigned = is_whole && write == Write::Assign;
         let rule = |rule| if write == Write::Reference { Rule::Reference } else { rule };
         let (rule, message, help) = match variable.local.kind {
-            LocalKind::Const
+            LocalKind::Const | LocalKind::Number(_)
                 if is_assigned || !(ty.is_object() || variable.is_built && !matches!(ty, Ty::Scalar(_))) =>
             {
                 (
@@ -355,7 +363,8 @@ impl Checker<'_> {
             }
         };
         let declared = self.resolver.span(variable.local.range);
-        self.error(rule, target, message).label(declared, "declared here").help(help);
+        let fix = self.let_fix(variable.local.range);
+        self.error(rule, target, message).label(declared, "declared here").help(help).fixes.extend(fix);
         false
     }
 

@@ -1,6 +1,6 @@
 //! Whether a value fits a position, and what to say when it does not.
 
-use typeshade_diagnostics::{Edit, Fix, Rule};
+use typeshade_diagnostics::Rule;
 use typeshade_ir::Scalar;
 use typeshade_syntax::ast::{DeclKind, ExprId, ExprKind};
 
@@ -224,7 +224,7 @@ impl Checker<'_> {
         }
         let is_constant = self.open_value(expr).is_some();
         let is_inferred = |ty: &Ty| matches!(ty, Ty::Variable(_));
-        let mut cast = None;
+        let mut fix = None;
         let help = match (&self.solved(found), self.solved(expected).payload()) {
             (Ty::Optional(_, absent), _) if expected.absent() == Absent::NONE => {
                 let state = if absent.undefined { "undefined" } else { "null" };
@@ -238,6 +238,7 @@ impl Checker<'_> {
                 )
             }
             (Ty::Scalar(from), Ty::Scalar(Scalar::Bool)) if *from != Scalar::Bool => {
+                fix = self.comparison_fix(expr);
                 "nothing but a `bool` is truthy: compare it, as in `x !== 0`".to_owned()
             }
             (Ty::Vector(Scalar::Bool, _), Ty::Scalar(Scalar::Bool)) => "write `all(…)` or `any(…)`".to_owned(),
@@ -249,7 +250,7 @@ impl Checker<'_> {
             {
                 let is_direct =
                     from.scalar().zip(to.scalar()).is_some_and(|(from, to)| super::construct::can_cast(from, to));
-                cast = is_direct.then(|| to.to_string());
+                fix = is_direct.then(|| self.cast_fix(expr, to));
                 let conversion = if is_direct { format!("`{to}(…)`") } else { format!("`{to}(f32(…))`") };
                 if is_inferred(found) && !is_constant || is_inferred(expected) {
                     format!(
@@ -260,18 +261,13 @@ impl Checker<'_> {
                 }
             }
             (Ty::Scalar(from), to @ Ty::Vector(element, _)) if from == element || is_inferred(found) => {
-                cast = Some(to.to_string());
+                fix = Some(self.cast_fix(expr, to));
                 format!("a scalar is not spread over a vector: write `{to}(…)`")
             }
             _ => return,
         };
-        let span = self.resolver.span(self.range(expr));
         if let Some(error) = self.resolver.findings.diagnostics.last_mut() {
-            error.help(help);
-            if let Some(name) = cast {
-                let edits = vec![Edit::new(span.start(), format!("{name}(")), Edit::new(span.end(), ")")];
-                error.fix(Fix::suggestion(format!("Convert with `{name}(…)`"), edits));
-            }
+            error.help(help).fixes.extend(fix);
         }
     }
 }

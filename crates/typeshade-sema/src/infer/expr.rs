@@ -238,14 +238,16 @@ impl<'db> Checker<'db> {
                         expr,
                         "a list needs a declared array type",
                         format!("annotate it with `array<T, {}>`, or write `array(…)`", elements.len()),
-                    )
+                    );
+                    self.offer_call(expr, elements, "array");
+                    Ty::Error
                 }
-                Ty::Vector(..) => self.refuse(
-                    self.mismatch_rule(),
-                    expr,
-                    format!("expected `{hint}`, but this is a list"),
-                    format!("write `{hint}(…)`"),
-                ),
+                Ty::Vector(..) => {
+                    let message = format!("expected `{hint}`, but this is a list");
+                    self.refuse(self.mismatch_rule(), expr, message, format!("write `{hint}(…)`"));
+                    self.offer_call(expr, elements, &hint.to_string());
+                    Ty::Error
+                }
                 _ => self.refuse(
                     self.mismatch_rule(),
                     expr,

@@ -164,8 +164,15 @@ impl Checker<'_> {
             targets.push(target);
         }
         let missing =
-            slots.iter().zip(is_given).filter(|(_, is_given)| !is_given).map(|(slot, _)| format!("`{}`", slot.name));
-        (fits && self.check_complete(expr, &strukt.to_string(), missing)).then_some(targets)
+            slots.iter().zip(&is_given).filter(|(_, is_given)| !**is_given).map(|(slot, _)| format!("`{}`", slot.name));
+        if !fits || self.check_complete(expr, &strukt.to_string(), missing) {
+            return fits.then_some(targets);
+        }
+        if self.resolver.is_reporting {
+            let fix = self.fields_fix(expr, properties, strukt, &is_given);
+            self.offer(fix);
+        }
+        None
     }
 
     fn spread_fields(&mut self, source: ExprId, from: &Ty, to: &StructTy, is_given: &mut [bool]) -> bool {

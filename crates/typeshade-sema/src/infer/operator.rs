@@ -263,6 +263,15 @@ impl Checker<'_> {
                 _ => to.ty.clone(),
             };
             self.explain_mismatch(from.expr, from.ty, &wanted);
+            // Only the author knows which of two kinds of integer holds both values.
+            let is_integer = |side: Operand<'_>| self.solved(side.ty).scalar().is_some_and(Scalar::is_integer);
+            if is_integer(from)
+                && is_integer(to)
+                && size(from.ty) == size(to.ty)
+                && matches!(self.item[expr].kind, ExprKind::Binary { .. })
+            {
+                self.offer(Some(self.cast_fix(to.expr, &self.solved(from.ty))));
+            }
         }
     }
 

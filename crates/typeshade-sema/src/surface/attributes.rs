@@ -4,6 +4,7 @@ use typeshade_diagnostics::{Anchor, Diagnostic, Rule, TextRange, nearest_name};
 use typeshade_ir::{STAGE_VALUES, StageValue};
 use typeshade_syntax::ast::{DeclKind, Decorator, ExprKind, Item, Name, TypeExpr, TypeId, TypeKind};
 
+use super::decorators::stage_of;
 use super::{choices, replacement, string};
 use crate::db::declaration;
 use crate::decl::{self, GlobalKind};
@@ -224,10 +225,17 @@ impl<'a> Reader<'a> {
         let known = StageValue::named(name).map(|value| value.name);
         self.found.conflict = set(&mut self.found.builtin, known, "builtin").or(self.found.conflict);
         if known.is_none() {
-            let names: Vec<&str> = STAGE_VALUES.iter().map(|value| value.name).collect();
+            let stage = self.item[self.within.decl].decorators.iter().find_map(stage_of);
+            let is_possible = |value: &&StageValue| {
+                stage.is_none_or(|stage| value.input_of.contains(&stage) || value.output_of.contains(&stage))
+            };
+            let names: Vec<&str> = STAGE_VALUES.iter().filter(is_possible).map(|value| value.name).collect();
+            let is_shortened = |full: &&str| name.split('_').all(|word| full.split('_').any(|it| it == word));
+            let nearest =
+                names.iter().copied().find(is_shortened).or_else(|| nearest_name(name, names.iter().copied()));
             let at = self.within.span(range);
             let error = self.refuse(Rule::BuiltinName, range, format!("there is no built-in value `{name}`"));
-            match nearest_name(name, names.iter().copied()).or((name == "frag_coord").then_some("position")) {
+            match nearest.or((name == "frag_coord").then_some("position")) {
                 Some(nearest) => {
                     error.help(format!("did you mean `{nearest}`?")).fix(replacement(at, &format!("\"{nearest}\"")))
                 }

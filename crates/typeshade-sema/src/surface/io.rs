@@ -3,10 +3,11 @@
 use smol_str::SmolStr;
 use typeshade_diagnostics::{Anchor, Diagnostic, Rule, Span};
 use typeshade_ir::{Length, Scalar, Stage, StageValue, Type};
-use typeshade_syntax::ast::{DeclId, DeclKind};
+use typeshade_syntax::ast::{DeclId, DeclKind, Item, TypeId};
 
 use super::attributes::{self, Attributes};
 use super::decorators::stage_of;
+use super::replacement;
 use super::workgroup::{self, Extent};
 use crate::db::declaration;
 use crate::lower::lower_type;
@@ -19,6 +20,8 @@ pub struct Slot {
     pub name: SmolStr,
     pub ty: Type,
     pub at: Span,
+    /// The written type, if it says nothing but the type.
+    pub annotation: Option<Span>,
     /// `is_broken` also marks a slot that has been reported, so that it gets no second message.
     pub attributes: Attributes,
 }
@@ -52,7 +55,11 @@ pub fn entry_io(db: &dyn Db, anchor: Anchor, decl: DeclId) -> Option<EntryIo> {
         .map(|(written, param)| {
             let mut attributes = attributes::of(db, def, &written.decorators, written.ty);
             attributes.is_broken |= written.is_optional;
-            group(db, &param.name, &param.ty, def.span(written.range), attributes)
+            let mut group = group(db, &param.name, &param.ty, def.span(written.range), attributes);
+            if !group.is_struct && !written.decorators.is_empty() {
+                group.slots[0].annotation = annotation(item, def, written.ty);
+            }
+            group
         })
         .collect();
     let result = signature.result.as_ref().unwrap_or_else(|| &body::body(db, &Instance::of(def)).result);
@@ -71,6 +78,10 @@ pub fn entry_io(db: &dyn Db, anchor: Anchor, decl: DeclId) -> Option<EntryIo> {
     Some(EntryIo { name: decl.name.text.clone(), stage, workgroup_size, inputs, output, diagnostics })
 }
 
+fn annotation(item: &Item, within: DefId, ty: Option<TypeId>) -> Option<Span> {
+    Some(&item[ty?]).filter(|ty| !attributes::is_io_type(ty)).map(|ty| within.span(ty.range))
+}
+
 fn group(db: &dyn Db, name: &str, ty: &Ty, at: Span, attributes: Attributes) -> Group {
     let slot = |name: &str, ty: &Ty, at: Span, mut attributes: Attributes| {
         // The checker refuses these wherever an entry has one.
@@ -81,6 +92,7 @@ fn group(db: &dyn Db, name: &str, ty: &Ty, at: Span, attributes: Attributes) -> 
             name: name.into(),
             ty: if attributes.is_broken { Type::Invalid } else { lower_type(db, ty) },
             at,
+            annotation: None,
             attributes,
         }
     };
@@ -89,14 +101,15 @@ fn group(db: &dyn Db, name: &str, ty: &Ty, at: Span, attributes: Attributes) -> 
         _ => &[],
     };
     let field_slot = |field: &decl::Field| {
-        let Some((_, decl)) = declaration(db, field.def) else { return slot(&field.name, &Ty::Error, at, attributes) };
+        let Some((item, decl)) = declaration(db, field.def) else {
+            return slot(&field.name, &Ty::Error, at, attributes);
+        };
         let written = if let DeclKind::Field { ty, .. } = decl.kind { ty } else { None };
-        slot(
-            &field.name,
-            &field.ty,
-            field.def.span(decl.name.range),
-            attributes::of(db, field.def, &decl.decorators, written),
-        )
+        let attributes = attributes::of(db, field.def, &decl.decorators, written);
+        Slot {
+            annotation: annotation(item, field.def, written).filter(|_| !decl.decorators.is_empty()),
+            ..slot(&field.name, &field.ty, field.def.span(decl.name.range), attributes)
+        }
     };
     match fields {
         [] => Group { is_struct: false, at, slots: vec![slot(name, ty, at, attributes)] },
@@ -278,7 +291,8 @@ impl Side<'_> {
             (None, _) => "`array<f32, N>` with N from 1 to 8".into(),
         };
         let message = format!("the built-in `{name}` has type {expected}, not `{}`", slot.ty);
-        slot.refuse(self.diagnostics, Rule::TypeMismatch, message);
+        let fix = slot.annotation.zip(value.ty.as_ref()).map(|(at, ty)| replacement(at, &ty.to_string()));
+        slot.refuse(self.diagnostics, Rule::TypeMismatch, message).fixes.extend(fix);
     }
 
     fn check_user_io(&mut self, slot: &mut Slot) {

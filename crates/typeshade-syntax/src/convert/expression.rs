@@ -3,7 +3,7 @@
 use smol_str::{SmolStr, ToSmolStr};
 use swc_common::{Span, Spanned};
 use swc_ecma_ast as js;
-use typeshade_diagnostics::Rule;
+use typeshade_diagnostics::{Edit, Fix, Rule, TextRange};
 
 use super::function::FunctionNode;
 use super::pattern::{DEFAULT, REST};
@@ -18,6 +18,22 @@ const LOGICAL_SHIFT: Refusal = (Rule::Unsupported, "`>>>` is not supported", "wr
 const NO_TYPE_TAGS: &str = "types are fixed at compile time; keep the kind of a value in a field";
 
 impl Converter<'_> {
+    fn refuse_logical_shift(&mut self, shift: &js::BinExpr) -> ExprKind {
+        let (rule, message, help) = LOGICAL_SHIFT;
+        self.refuse(rule, shift.span, message, help);
+        let left_end = super::end(shift.left.span());
+        let operator = crate::tokens(&self.draft.text()[left_end as usize..]).next_code();
+        let at = self.offset(left_end + operator.map_or(0, |token| token.range.start));
+        let fix = Fix::suggestion(
+            "Write `>>`, which is the same on a `u32`",
+            vec![Edit::new(TextRange::new(at, at + 1), "")],
+        );
+        if let Some(refusal) = self.item.diagnostics.last_mut() {
+            refusal.fix(fix);
+        }
+        ExprKind::Missing
+    }
+
     #[inline]
     fn alloc_expr(&mut self, kind: ExprKind, span: Span) -> ExprId {
         let range = self.range(span);
@@ -75,6 +91,7 @@ impl Converter<'_> {
                 ExprKind::New { callee, type_args, args: args.map(|arg| self.expr(arg)).collect() }
             }
             js::Expr::Unary(it) => ExprKind::Unary { op: unary_op(it.op)?, operand: self.expr(&it.arg) },
+            js::Expr::Bin(it) if it.op == js::BinaryOp::ZeroFillRShift => self.refuse_logical_shift(it),
             js::Expr::Bin(it) => {
                 ExprKind::Binary { op: binary_op(it.op)?, left: self.expr(&it.left), right: self.expr(&it.right) }
             }

@@ -17,6 +17,8 @@ mod lsp;
 mod objects;
 mod programs;
 mod project;
+mod quick_fixes;
+mod recovery;
 mod rule_pages;
 mod spelling;
 mod support;

@@ -90,7 +90,7 @@ fn relative_specifiers_get_their_ending() {
         ["./lib", "./fog.shade.ts", "./host", "#fog", "/lib/fog.shade.ts", "fog.shade.ts", "@fog", "typeshade/x"]
             .map(|specifier| fixture.resolve(MAIN, specifier));
     insta::assert_snapshot!(answers.join("\n"), @r#"
-    cannot find `./lib`: there is no file `lib.ts`
+    cannot find `./lib`: there is no file `lib.ts`; did you mean `./lib/index.shade.ts`?
     cannot find `./fog.shade.ts`
     `./host` is no shader: it does not start with `"use typeshade"`
     `#fog` cannot be imported: the `imports` of a `package.json` are not followed

@@ -1,7 +1,9 @@
 //! Respells the writes that are a reduction or a scatter in all but form.
 
 use typeshade_diagnostics::{Edit, Fix, Span};
-use typeshade_ir::{BinaryOp, Expr, ExprKind, LocalId, Loop, Node, Root, Scalar, Stmt, StmtKind, Type, UnaryOp};
+use typeshade_ir::{
+    BinaryOp, Expr, ExprKind, Literal, LocalId, Loop, Node, Root, Scalar, Stmt, StmtKind, Type, UnaryOp,
+};
 
 use super::mentions;
 use crate::counted::mirror;
@@ -17,7 +19,56 @@ struct Rewrite<'a> {
     target: &'a Expr,
     combine: Combine,
     operand: &'a Expr,
-    is_negated: bool,
+    form: Form<'a>,
+}
+
+enum Form<'a> {
+    Plain,
+    Negated,
+    /// It happens only under this condition.
+    Guarded(&'a Expr),
+    /// `target + operand + …`, which is this value, with these further operands.
+    Chain(&'a Expr, Vec<&'a Expr>),
+}
+
+/// `if (x > best) { best = x; place = i; }`, which no one statement can replace.
+pub(in crate::kernel) struct BestWithPlace<'a> {
+    pub combine: Combine,
+    /// The target and the value of each assignment.
+    pub best: [&'a Expr; 2],
+    pub place: [&'a Expr; 2],
+}
+
+/// The search for an extreme and its place that `write` is a part of.
+pub(in crate::kernel) fn best_with_place<'a>(
+    looped: &'a Loop,
+    body: &Body<'_>,
+    write: Span,
+) -> Option<BestWithPlace<'a>> {
+    let assignment = |stmt: &'a Stmt| match &stmt.kind {
+        StmtKind::Assign { target, op: None, value } => {
+            matches!(target.kind, ExprKind::Local(local) if !body.is_inner(local)).then_some([target, value])
+        }
+        _ => None,
+    };
+    let search = |stmt: &'a Stmt| {
+        let StmtKind::If { condition, then, .. } = &stmt.kind else { return None };
+        let assignments = || then.iter().filter_map(assignment);
+        let (combine, best) = assignments().find_map(|it| Some((guarded_extreme(condition, it[1], it[0])?.0, it)))?;
+        let is_index =
+            |[target, _]: &[&Expr; 2]| !is_same(target, best[0]) && matches!(target.ty, Type::I32 | Type::U32);
+        let place = assignments().find(is_index)?;
+        contains(stmt.origin, write).then_some(BestWithPlace { combine, best, place })
+    };
+    let mut found = None;
+    for stmt in &looped.body {
+        stmt.walk(&mut |node| {
+            if let (Node::Stmt(stmt), None) = (node, &found) {
+                found = search(stmt);
+            }
+        });
+    }
+    found
 }
 
 /// Rewrites `culprit`, and with it every other variable that a rewrite cures.
@@ -26,6 +77,7 @@ pub(super) fn fix<'a>(context: &Context<'a>, looped: &'a Loop, body: &Body<'a>, 
     for stmt in &looped.body {
         stmt.walk(&mut |node| {
             if let Node::Stmt(stmt) = node
+                && !rewrites.iter().any(|(outer, _)| contains(outer.at, stmt.origin))
                 && let Some(rewrite) = recognise(stmt).filter(|it| is_usable(context, body, it, culprit))
                 && let Some(text) = spell(context, &rewrite)
             {
@@ -55,24 +107,42 @@ pub(super) fn fix<'a>(context: &Context<'a>, looped: &'a Loop, body: &Body<'a>, 
         (first, ..) => format!("Write {first}, and the others likewise"),
     };
     // Floats are then folded by the tree, and `min` and `max` treat a NaN in their own way.
-    let is_safe = rewrites.iter().all(|(rewrite, _)| rewrite.target.ty.scalar().is_some_and(Scalar::is_integer))
-        && body
-            .accesses
-            .iter()
-            .all(|it| it.combine().is_none() || it.place.ty.scalar().is_some_and(Scalar::is_integer));
+    let is_exact = |place: &Expr| place.ty.scalar().is_some_and(|scalar| !scalar.is_float());
+    let is_safe = rewrites.iter().all(|(rewrite, _)| is_exact(rewrite.target))
+        && body.accesses.iter().all(|it| it.combine().is_none() || is_exact(it.place));
     Some(Fix { title, edits: rewrites.iter().map(|(rewrite, text)| Edit::new(rewrite.at, text)).collect(), is_safe })
 }
 
 fn recognise(stmt: &Stmt) -> Option<Rewrite<'_>> {
-    let (target, combine, operand, is_negated) = match &stmt.kind {
+    let (target, combine, operand, form) = match &stmt.kind {
         StmtKind::If { condition, then, otherwise } if otherwise.is_empty() => {
             let [Stmt { kind: StmtKind::Assign { target, op: None, value }, .. }] = &then[..] else { return None };
-            (target, extreme(condition, value, target)?, value, false)
+            match value.kind {
+                ExprKind::Literal(Literal::Bool(true)) => (target, Combine::Or, condition, Form::Plain),
+                ExprKind::Literal(Literal::Bool(false)) => (target, Combine::And, condition, Form::Negated),
+                _ => {
+                    let (combine, guard) = guarded_extreme(condition, value, target)?;
+                    (target, combine, value, guard.map_or(Form::Plain, Form::Guarded))
+                }
+            }
         }
-        StmtKind::Assign { target, op: Some(BinaryOp::Subtract), value } => (target, Combine::Add, value, true),
+        StmtKind::Assign { target, op: Some(BinaryOp::Subtract), value } => {
+            (target, Combine::Add, value, Form::Negated)
+        }
         StmtKind::Assign { target, op: None, value } => match &value.kind {
             ExprKind::Binary(BinaryOp::Subtract, left, right) if is_same(left, target) => {
-                (target, Combine::Add, &**right, true)
+                (target, Combine::Add, &**right, Form::Negated)
+            }
+            &ExprKind::Literal(Literal::Bool(is_set)) => {
+                (target, if is_set { Combine::Or } else { Combine::And }, value, Form::Plain)
+            }
+            ExprKind::Binary(op @ (BinaryOp::Or | BinaryOp::And), left, right) => {
+                let operand =
+                    if is_same(left, target) { right } else { Some(left).filter(|_| is_same(right, target))? };
+                (target, if *op == BinaryOp::Or { Combine::Or } else { Combine::And }, &**operand, Form::Plain)
+            }
+            ExprKind::Binary(..) if let Some((combine, operand, more)) = chain(value, target) => {
+                (target, combine, operand, Form::Chain(value, more))
             }
             ExprKind::Conditional(condition, then, otherwise) => {
                 let operand = if is_same(then, target) {
@@ -80,17 +150,40 @@ fn recognise(stmt: &Stmt) -> Option<Rewrite<'_>> {
                 } else {
                     Some(then).filter(|_| is_same(otherwise, target))?
                 };
-                (target, extreme(condition, then, otherwise)?, &**operand, false)
+                (target, extreme(condition, then, otherwise)?, &**operand, Form::Plain)
             }
             ExprKind::Binary(..) if target.whole().is_some() => {
-                combining(stmt).map(|it| (target, it.combine, it.operand, false))?
+                combining(stmt).map(|it| (target, it.combine, it.operand, Form::Plain))?
             }
             _ => return None,
         },
         _ => return None,
     };
     let Root::Local(variable) = target.root()? else { return None };
-    Some(Rewrite { at: stmt.origin, variable, target, combine, operand, is_negated })
+    Some(Rewrite { at: stmt.origin, variable, target, combine, operand, form })
+}
+
+/// Takes apart `target + a + b`, with two operands or more: the operator, the first operand and the others.
+fn chain<'a>(value: &'a Expr, target: &Expr) -> Option<(Combine, &'a Expr, Vec<&'a Expr>)> {
+    let (mut links, mut rest) = (Vec::new(), value);
+    while let ExprKind::Binary(op, left, right) = &rest.kind {
+        links.push((*op, &**right));
+        rest = left;
+    }
+    let (first, operand) = links.pop().filter(|_| is_same(rest, target))?;
+    let regroups = |&(op, _): &(BinaryOp, _)| op == first || (first, op) == (BinaryOp::Add, BinaryOp::Subtract);
+    let combine = Combine::of_operator(first).filter(|_| !links.is_empty() && links.iter().all(regroups))?;
+    Some((combine, operand, links.into_iter().map(|(_, operand)| operand).collect()))
+}
+
+/// As [`extreme`], for a condition that may also have a guard on either side of an `&&`.
+fn guarded_extreme<'a>(condition: &'a Expr, chosen: &Expr, other: &Expr) -> Option<(Combine, Option<&'a Expr>)> {
+    let ExprKind::Binary(BinaryOp::And, left, right) = &condition.kind else {
+        return Some((extreme(condition, chosen, other)?, None));
+    };
+    [(left, right), (right, left)]
+        .into_iter()
+        .find_map(|(guard, test)| Some((extreme(test, chosen, other)?, Some(&**guard))))
 }
 
 /// What `condition ? chosen : other` is, when the condition compares those two.
@@ -112,12 +205,22 @@ fn is_usable(context: &Context<'_>, body: &Body<'_>, rewrite: &Rewrite<'_>, culp
     };
     // The `return` of a `reduce` callback is an assignment with no target in the text.
     let is_written_out = target.origin != rewrite.at;
+    let others = match &rewrite.form {
+        Form::Guarded(guard) => std::slice::from_ref(guard),
+        Form::Chain(_, more) => &more[..],
+        Form::Plain | Form::Negated => &[],
+    };
+    let is_matrix = |expr: &Expr| matches!(expr.ty, Type::Matrix { .. });
     can_combine
+        && !is_matrix(operand)
+        && others.iter().all(|&other| {
+            !is_matrix(other) && !mentions(Node::Expr(other), variable) && !context.effects.is_observable(other)
+        })
         && is_written_out
         && !body.is_inner(variable)
         && !mentions(Node::Expr(operand), variable)
         && !context.effects.is_observable(target)
-        && (rewrite.is_negated || !context.effects.is_observable(operand))
+        && (matches!(rewrite.form, Form::Negated) || !context.effects.is_observable(operand))
         && !has_comment(context.text(rewrite.at))
 }
 
@@ -128,10 +231,24 @@ fn spell(context: &Context<'_>, rewrite: &Rewrite<'_>) -> Option<String> {
     let symbol = rewrite.combine.symbol();
     if matches!(rewrite.combine, Combine::Min | Combine::Max) {
         let prefix = if context.is_taken(symbol) { "Math." } else { "" };
-        return Some(format!("{target} = {prefix}{symbol}({target}, {}){end}", context.text(operand.origin)));
+        let guard = match rewrite.form {
+            Form::Guarded(guard) => format!("if ({}) ", context.text(guard.origin)),
+            _ => String::new(),
+        };
+        return Some(format!("{guard}{target} = {prefix}{symbol}({target}, {}){end}", context.text(operand.origin)));
+    }
+    if let Form::Chain(whole, _) = rewrite.form {
+        // The text keeps the parentheses that the spans of the operands leave out.
+        let operands = context.text(whole.origin).strip_prefix(target)?.trim_start().strip_prefix(symbol)?;
+        return Some(format!("{target} {symbol}= {}{end}", operands.trim_start()));
+    }
+    let is_negated = matches!(rewrite.form, Form::Negated);
+    if rewrite.target.ty == Type::BOOL {
+        let not = if is_negated { "!" } else { "" };
+        return Some(format!("{target} = {target} {symbol} {not}{}{end}", context.operand(operand)));
     }
     let value = match &operand.kind {
-        _ if !rewrite.is_negated => context.text(operand.origin).to_owned(),
+        _ if !is_negated => context.text(operand.origin).to_owned(),
         ExprKind::Unary(UnaryOp::Negate, inner) => context.text(inner.origin).to_owned(),
         // `s--`
         _ if operand.origin == rewrite.at => (operand.ty != Type::U32).then(|| "-1".to_owned())?,

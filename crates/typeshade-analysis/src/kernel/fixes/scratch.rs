@@ -1,7 +1,7 @@
 //! Moves into the loop each outer variable that carries nothing from one iteration to the next.
 
-use typeshade_diagnostics::{Edit, Fix, TextRange};
-use typeshade_ir::{Block, Child, ExprKind, LocalId, Loop, Node, Stmt, StmtKind};
+use typeshade_diagnostics::{Edit, Fix, Span, TextRange, with_and};
+use typeshade_ir::{Block, Child, ExprKind, LocalId, Loop, Node, OrderedSet, Stmt, StmtKind};
 
 use super::mentions;
 use crate::kernel::Context;
@@ -10,15 +10,25 @@ use crate::kernel::text::{has_comment, words};
 
 pub(super) fn fix(context: &Context<'_>, stmt: &Stmt, looped: &Loop, body: &Body<'_>, culprit: LocalId) -> Option<Fix> {
     let (mut moved, mut edits) = (Vec::new(), Vec::new());
-    let mut seen = Vec::new();
+    let (mut seen, mut declarations) = (Vec::new(), OrderedSet::default());
     for write in body.accesses.iter().filter(|access| access.is_write()) {
         if !seen.contains(&write.variable) {
             seen.push(write.variable);
-            if let Some(pair) = move_inside(context, stmt, looped, body, write.variable) {
+            if let Some((declaration, insertion)) = move_inside(context, stmt, looped, body, write.variable) {
                 moved.push(write.variable);
-                edits.extend(pair);
+                declarations.insert(declaration);
+                edits.push(insertion);
             }
         }
+    }
+    for declaration in declarations {
+        let kept = declarators(context, declaration)?.into_iter().filter(|(local, _)| !moved.contains(local));
+        let kept: Vec<&str> = kept.map(|(_, text)| text).collect();
+        let end = if context.text(declaration).ends_with(';') { ";" } else { "" };
+        edits.push(match kept.is_empty() {
+            true => Edit::new(context.with_leading_space(declaration), ""),
+            false => Edit::new(declaration, format!("let {}{end}", kept.join(", "))),
+        });
     }
     // The float sums of the loop would change to the order of the tree.
     let is_safe = body.accesses.iter().all(|it| {
@@ -31,21 +41,37 @@ pub(super) fn fix(context: &Context<'_>, stmt: &Stmt, looped: &Loop, body: &Body
     })
 }
 
+/// Each variable of a `let` statement, with its part of the text. `None` if the statement has a pattern.
+fn declarators<'a>(context: &Context<'a>, declaration: Span) -> Option<Vec<(LocalId, &'a str)>> {
+    let (mut found, mut end) = (Vec::new(), declaration.range.end);
+    for stmt in context.function.body.iter().rev().filter(|it| it.origin == declaration) {
+        let StmtKind::Let { local, .. } = stmt.kind else { return None };
+        let start = context.function[local].origin.range.start;
+        let range = (declaration.range.start < start && start < end).then(|| TextRange::new(start, end))?;
+        let text = context.text(declaration.with_range(range)).trim_end();
+        found.push((local, if found.is_empty() { text.trim_end_matches(';') } else { text.strip_suffix(',')? }));
+        end = start;
+    }
+    found.reverse();
+    let keyword = context.text(declaration.with_range(TextRange::new(declaration.range.start, end)));
+    (keyword.trim_end() == "let").then_some(found)
+}
+
+/// The statement that declares `local` now, and the edit that declares it in the loop.
 fn move_inside(
     context: &Context<'_>,
     stmt: &Stmt,
     looped: &Loop,
     body: &Body<'_>,
     local: LocalId,
-) -> Option<[Edit; 2]> {
+) -> Option<(Span, Edit)> {
     let function = context.function;
     let (declaration, init) = function.body.iter().find_map(|it| match &it.kind {
         StmtKind::Let { local: declared, init } if *declared == local => Some((it, init.as_ref())),
         _ => None,
     })?;
     let others = function.body.iter().filter(|it| !std::ptr::eq(*it, stmt) && !std::ptr::eq(*it, declaration));
-    let is_needed_outside =
-        others.chain(&looped.init).any(|it| it.origin == declaration.origin || mentions(Node::Stmt(it), local));
+    let is_needed_outside = others.chain(&looped.init).any(|it| mentions(Node::Stmt(it), local));
     let first = looped.body.iter().find(|it| mentions(Node::Stmt(it), local))?;
     let text = context.text(declaration.origin);
     // A closure leaves no statement in the IR, so only the text shows that one captures the variable.
@@ -66,7 +92,8 @@ fn move_inside(
     {
         return None;
     }
-    let declared = text.strip_prefix("let")?.split(['=', ';']).next()?.trim();
+    let (_, declarator) = declarators(context, declaration.origin)?.into_iter().find(|(it, _)| *it == local)?;
+    let declared = declarator.split('=').next()?.trim();
     let is_open = !declared.contains(':')
         && init.is_some_and(|it| {
             matches!(it.kind, ExprKind::Literal(_))
@@ -86,7 +113,7 @@ fn move_inside(
         }
         _ => return None,
     };
-    Some([Edit::new(context.with_leading_space(declaration.origin), ""), insertion])
+    Some((declaration.origin, insertion))
 }
 
 /// Whether every read of `local` in `block` follows an assignment to it on every path.
@@ -127,11 +154,7 @@ fn reads_only_its_own(block: &Block, local: LocalId, is_assigned: &mut bool) -> 
     })
 }
 
-/// "`a`", "`a` and `b`", "`a`, `b` and `c`".
 fn names(context: &Context<'_>, locals: &[LocalId]) -> String {
     let names: Vec<String> = locals.iter().map(|&local| format!("`{}`", context.name(local))).collect();
-    match &names[..] {
-        [first @ .., last] if !first.is_empty() => format!("{} and {last}", first.join(", ")),
-        _ => names.concat(),
-    }
+    with_and(&names)
 }

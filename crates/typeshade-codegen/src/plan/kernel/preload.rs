@@ -112,10 +112,11 @@ fn preloadable(body: &Block, looped: Looped) -> OrderedSet<LocalId> {
     };
     for stmt in body {
         stmt.walk(&mut |node| match node {
-            Node::Expr(expr) if let Some((array, index)) = indexed(expr) => {
-                if !is_counter(index) || !matches!(expr.ty, Type::Scalar(_) | Type::Vector(..)) {
-                    arrays.shift_remove(&array);
-                }
+            Node::Expr(expr)
+                if let Some((array, index)) = indexed(expr)
+                    && (!is_counter(index) || !matches!(expr.ty, Type::Scalar(_) | Type::Vector(..))) =>
+            {
+                arrays.shift_remove(&array);
             }
             Node::Expr(Expr { kind: ExprKind::Call(_, arguments), .. }) => {
                 let is_passed = |array: &LocalId| arguments.iter().any(|it| it.kind == ExprKind::Local(*array));

@@ -53,10 +53,54 @@ fn a_write_becomes_a_reduction() {
         ("i32", "s = s - (x - 1);", "s += -(x - 1);"),
         ("i32", "if (x > 2) s++; else s--;", "if (x > 2) s++; else s += -1;"),
         ("u32", "s -= x + 1;", "s += 0 - (x + 1);"),
+        ("f32", "if (x > 1 && x < s) s = x;", "if (x > 1) s = min(s, x);"),
+        ("i32", "if (x > s && (x < 9 || x === 1)) { s = x; }", "if (x < 9 || x === 1) s = max(s, x);"),
+        ("f32", "s = s + x + 1.;", "s += x + 1.;"),
+        ("i32", "s = s + (x - 1) * 2 - (x + 3);", "s += (x - 1) * 2 - (x + 3);"),
+        ("u32", "s = s * (x + 1) * 2;", "s *= (x + 1) * 2;"),
     ] {
         let text = fixed("reduction-shape", &over_elements(ty, body), &json!({ "xs": [3, 1, 9, 2] }));
         assert!(text.contains(&format!("{wanted}\n")), "{text}");
     }
+}
+
+#[test]
+fn a_flag_becomes_a_reduction() {
+    for (start, body, wanted) in [
+        (false, "if (x < 0) flag = true;", "flag = flag | (x < 0);"),
+        (true, "if (x < 0 || x > 8) {\n      flag = false;\n    }", "flag = flag & !(x < 0 || x > 8);"),
+        (false, "flag = flag || x < 0;", "flag = flag | (x < 0);"),
+        (false, "if (x < 0) { flag = true; n += 1; }", "{ flag = flag | true; n += 1; }"),
+    ] {
+        let source = format!(
+            "export function f(xs: array<i32>): bool {{\n  let flag = {start};\n  let n: u32 = 0;\n  for (const x of xs) {{\n    {body}\n  }}\n  return flag;\n}}"
+        );
+        for xs in [[3, -1, 2], [3, 1, 2]] {
+            let text = fixed("reduction-shape", &source, &json!({ "xs": xs }));
+            assert!(text.contains(&format!("{wanted}\n")), "{text}");
+        }
+    }
+}
+
+#[test]
+fn the_advice_on_an_extreme_with_its_place_works() {
+    let search = |params: &str, body: &str| {
+        check(&format!(
+            "export function f(xs: array<f32>{params}): u32 {{
+               let at: u32 = xs.length; let s = 0.;
+               for (let i: u32 = 0; i < xs.length; i++) {{ {body} }}
+               return at;
+             }}"
+        ))
+    };
+    let second = "if (xs[i] === s) at = min(at, i)";
+    for body in ["if (xs[i] > s) { s = xs[i]; at = i; }", "if (xs[i] > s) { at = i; s = xs[i]; }"] {
+        let help = search("", body).finding("reduction-shape").help.clone().unwrap();
+        assert!(help.contains("`s = max(s, xs[i])`") && help.contains(second), "{help}");
+    }
+    let advised = search(", best: f32", &second.replace("=== s", "=== best"));
+    assert!(advised.assert_clean().verdicts("f").runs(Tier::WebGpu));
+    assert_eq!(advised.run_cpu("f", json!({ "xs": [3, 9, 1, 9], "best": 9 })).result, Some(json!(1)));
 }
 
 #[test]
@@ -74,6 +118,9 @@ fn a_write_that_is_no_reduction_gets_no_fix() {
         "if (x > s) s = x; if (x < s) s = x;",
         "if (x > s) { /* kept */ s = x; }",
         "s = x;",
+        "if (s > 1 && x < s) s = x;",
+        "s = s * x + 1;",
+        "s = s + x + s;",
     ] {
         assert_no_fix("reduction-shape", &over_elements("f32", body));
     }
@@ -131,6 +178,20 @@ fn scratch_variables_move_into_the_loop() {
   }
 }";
     insta::assert_snapshot!(fixed("reduction-shape", source, &json!({ "xs": [3, -2] })));
+}
+
+#[test]
+fn scratch_variables_leave_a_shared_declaration() {
+    for (declaration, wanted) in [
+        ("let t = 0., u = 0.;\n  let sum = 0.;", "{\n  let sum = 0.;\n  for"),
+        ("let t = 0., sum = max(0., 1.), u = 0.;", "{\n  let sum = max(0., 1.);\n  for"),
+    ] {
+        let source = format!(
+            "export function f(xs: array<f32>): f32 {{\n  {declaration}\n  for (const x of xs) {{ t = x * 2; u = t + 1; sum += u; }}\n  return sum;\n}}"
+        );
+        let text = fixed("reduction-shape", &source, &json!({ "xs": [3, -2] }));
+        assert!(text.contains(wanted) && text.contains("const t: f32 = x * 2; const u: f32 = t + 1;"), "{text}");
+    }
 }
 
 #[test]

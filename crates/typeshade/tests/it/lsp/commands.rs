@@ -126,3 +126,26 @@ fn every_lens_works_with_no_plugin() {
     drop(client);
     assert!(!std::path::Path::new(path).exists());
 }
+
+#[test]
+fn a_client_with_no_lenses_gets_their_commands_as_code_actions() {
+    let actions = |client: &mut Client, word: &str| {
+        let at = client.find(MAIN, word);
+        client.ask(
+            "codeAction",
+            MAIN,
+            json!({ "range": client.range(MAIN, at..at + 1), "context": { "diagnostics": [] } }),
+        )
+    };
+    let mut client = Client::new(&[(MAIN, SCALE)]);
+    client.open(MAIN);
+    let offered = actions(&mut client, "scale");
+    assert_eq!(each(&offered, "/title"), ["Show where `scale` runs", "Show the WGSL of `scale`", "Run `scale`"]);
+    let outcome = client.execute(offered[2]["command"].as_str().unwrap(), offered[2]["arguments"][0].clone());
+    assert!(outcome.unwrap()["written"]["xs"].is_array());
+    assert_eq!(actions(&mut client, "gain"), json!([]));
+
+    let mut client = Client::with(&[(MAIN, SCALE)], json!({ "textDocument": { "codeLens": {} } }));
+    client.open(MAIN);
+    assert_eq!(actions(&mut client, "scale"), json!([]));
+}

@@ -136,6 +136,7 @@ fn formatting_touches_only_what_changes_and_leaves_broken_code_alone() {
     assert_eq!(client.text(MAIN), USER);
     client.replace(MAIN, "(x));", "(x");
     assert!(client.ask("formatting", MAIN, options).is_null());
+    assert_eq!(client.hear("window/showMessage")["message"], "Not formatted: line 5 has an error.");
 }
 
 #[test]
