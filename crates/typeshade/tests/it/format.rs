@@ -67,8 +67,8 @@ fn every_fixture_formats_to_a_fixed_point() {
 fn a_file_keeps_its_line_ends_and_encoding() {
     let utf16 =
         |text: &str| -> Vec<u8> { format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect() };
-    let spellings: [&dyn Fn(&str) -> Vec<u8>; 4] = [
-        &|text| text.into(),
+    let spellings: [&dyn Fn(&str) -> _; 4] = [
+        &|text| Vec::from(text),
         &|text| text.replace('\n', "\r\n").into(),
         &|text| format!("\u{feff}{text}").into(),
         &|text| utf16(&text.replace('\n', "\r\n")),

@@ -177,7 +177,7 @@ pub fn skip(missing: &str, why: &str) {
     if !HAS_TOLD.replace(true) {
         // The test harness hides what `eprintln!` prints.
         let test = std::thread::current().name().unwrap_or("a test").to_owned();
-        writeln!(std::io::stderr(), "SKIPPED {missing} in {test}: {why}").unwrap();
+        _ = writeln!(std::io::stderr(), "SKIPPED {missing} in {test}: {why}");
     }
 }
 

@@ -134,7 +134,7 @@ fn confirm(witness: &Witness, rule: Rule, trace: &LoopTrace) -> Result<(), Strin
 fn has_no_conflict(proof: &Proof, trace: &LoopTrace) -> Result<(), String> {
     let scattered = proof.writes().filter(|(_, it)| matches!(it.form, WriteForm::Scatter(_))).map(|(array, _)| array);
     let combined: Vec<Root> = proof.reductions.iter().map(|it| it.variable).chain(scattered).map(Root::Local).collect();
-    let mut places: HashMap<(Root, Option<i64>), Vec<(usize, AccessKind)>> = HashMap::new();
+    let mut places: HashMap<_, Vec<(usize, AccessKind)>> = HashMap::new();
     let all = || {
         trace.iterations.iter().enumerate().flat_map(|(number, accesses)| accesses.iter().map(move |it| (number, it)))
     };
