@@ -19,7 +19,7 @@ return function(test)
   test("each code lens works", function(editor)
     editor:run("edit loudness.shade.ts | 3")
     editor:sees("Show WGSL")
-    for _, lens in ipairs({ { "WebGPU", "loudness  function" }, { "Show WGSL", "fn loudness(" } }) do
+    for _, lens in ipairs({ { "GPU through its callers", "loudness  function" }, { "Show WGSL", "fn loudness(" } }) do
       editor:will_choose(lens[1])
       editor:run("lua vim.lsp.codelens.run()")
       editor:sees(lens[2])
