@@ -123,6 +123,11 @@ fn in_code(list: &mut List<'_>) {
         Place::Class { is_built } => names::classes(list, view, is_built),
         Place::Value { expr, starts_statement } => {
             list.expected = expr.and_then(|expr| expected::type_of(view, expr));
+            if let Some(written) =
+                expr.filter(|_| list.expected == Some(Ty::I32)).and_then(|it| expected::written_type(view, it))
+            {
+                names::enum_members(list, view, &written);
+            }
             names::values(list, view);
             if starts_statement {
                 templates::statements(list, view);

@@ -6,11 +6,11 @@ use typeshade_syntax::ast::{
     BinaryOp, DeclKind, ExprId, ExprKind, FunctionBody, FunctionId, Property, StmtKind, UnaryOp,
 };
 
-use crate::Definition;
 use crate::instances::{called_instances, shown_class, stand_in_instance};
 use crate::item::ItemView;
 use crate::members::{self, Receiver};
 use crate::occurrences::occurrence_at;
+use crate::{Definition, render};
 
 pub(super) fn type_of(view: ItemView<'_>, expr: ExprId) -> Option<Ty> {
     let (decl, body) = view.body_at(view.place(view.item[expr].range).start)?;
@@ -21,6 +21,40 @@ pub(super) fn type_of(view: ItemView<'_>, expr: ExprId) -> Option<Ty> {
     );
     let ty = if is_initializer { Some(body.result.clone()) } else { asker.by_statement(expr) };
     ty.or_else(|| view.exprs_of(decl).find_map(|parent| asker.by_parent(parent, expr))).filter(|ty| !ty.is_error())
+}
+
+/// The type that is written for what takes an expression, or is compared with it. Only this tells an enum from `i32`.
+pub(super) fn written_type(view: ItemView<'_>, expr: ExprId) -> Option<String> {
+    let (snapshot, item) = (view.snapshot, view.item);
+    let like = |other: ExprId| render::value_type(snapshot, &named(view, other)?);
+    let by_statement = item.stmts.values().find_map(|stmt| match &stmt.kind {
+        StmtKind::Let { bindings, .. } => {
+            Some(render::one_line(view, item[bindings.iter().find(|it| it.init == Some(expr))?.ty?].range))
+        }
+        StmtKind::Switch { selector, cases } if cases.iter().any(|case| case.label == Some(expr)) => like(*selector),
+        _ => None,
+    });
+    by_statement.or_else(|| {
+        item.exprs.values().find_map(|parent| match parent.kind {
+            ExprKind::Binary { left, right, .. } | ExprKind::Assign { target: left, value: right, .. }
+                if right == expr =>
+            {
+                like(left)
+            }
+            ExprKind::Call { callee, ref args, .. } | ExprKind::New { callee, ref args, .. } => {
+                let position = args.iter().position(|&arg| arg == expr)?;
+                let signature = render::signatures(snapshot, &named(view, callee)?).pop()?;
+                Some(signature.param(position)?.split(" = ").next()?.split_once(": ")?.1.to_owned())
+            }
+            _ => None,
+        })
+    })
+}
+
+/// What a name or a member stands for.
+fn named(view: ItemView<'_>, expr: ExprId) -> Option<Definition> {
+    let expr = Some(&view.item[expr]).filter(|it| matches!(it.kind, ExprKind::Name(_) | ExprKind::Member { .. }))?;
+    Some(occurrence_at(view.snapshot, view.file(), view.place(expr.range).end)?.definition)
 }
 
 struct Asker<'a> {
@@ -87,7 +121,10 @@ impl Asker<'_> {
             }
             ExprKind::Binary { op: BinaryOp::And | BinaryOp::Or, left, right } => other(left, right).map(|_| Ty::BOOL),
             ExprKind::Binary { left, right, .. } => self.known(other(left, right)?).map(|ty| ty.payload().clone()),
-            ExprKind::Assign { target, value, .. } if value == expr => self.known(target),
+            ExprKind::Assign { target, value, .. } if value == expr => self.known(target).or_else(|| {
+                // The checker drops the target of an assignment whose value has an error.
+                named(self.view, target)?.ty(self.view.snapshot)
+            }),
             ExprKind::Index { object, index, .. } if index == expr => match self.body.ty(object).payload() {
                 Ty::Record(record) => Some(record.keys.clone().map_or(Ty::I32, Ty::Key)),
                 ty if ty.is_runtime_array() => Some(Ty::U32),

@@ -13,6 +13,8 @@ use super::Completion;
 use super::list::{List, Rank, Usage};
 use crate::imports::{import_edit, is_usable, sources};
 use crate::item::ItemView;
+use crate::members::Receiver;
+use crate::occurrences::lookup;
 use crate::predeclared::{self, Owner};
 use crate::symbols::match_distance;
 use crate::{Definition, Kind, render};
@@ -75,6 +77,15 @@ pub(super) fn values(list: &mut List<'_>, view: ItemView<'_>) {
         }
     }
     importable(list, &taken, Space::Value, Usage::Value, |_| true);
+}
+
+/// `Kind.Dust` and the others, if `name` is that of an enum.
+pub(super) fn enum_members(list: &mut List<'_>, view: ItemView<'_>, name: &str) {
+    let named = lookup(view, list.cursor.range.start, Space::Value, name);
+    let Some(receiver @ Receiver::Enum(_)) = named.and_then(|it| Receiver::of(view.snapshot, &it)) else { return };
+    for (member, definition) in receiver.members(view.snapshot) {
+        list.add_definition(view.snapshot, Rank::Near, &format!("{name}.{member}"), &definition, Usage::Mention);
+    }
 }
 
 /// Whether a local has its value at an offset.

@@ -312,3 +312,21 @@ fn nothing_is_offered_that_would_be_an_error() {
 fn the_type_of_a_built_in_value_comes_first() {
     first("@compute([1]) export function f(@builtin('local_invocation_id') i: $0) {}", "vec3u");
 }
+
+#[test]
+fn the_members_of_an_expected_enum_come_first() {
+    for code in ["const other: Kind = $0", "k = $0", "if (k === $0", "switch (k) { case $0", "g(1., $0"] {
+        let source = format!(
+            "enum Kind {{ Dust, Ice }}\nfunction g(x: f32, kind: Kind) {{}}\nfunction f(k: Kind) {{\n  {code}\n}}"
+        );
+        first(&source, "Kind.Dust Kind.Ice");
+    }
+}
+
+#[test]
+fn a_callback_in_an_unclosed_call_knows_its_parameter() {
+    for rest in ["\n}", "\n  return 1.;\n}", ";\n}"] {
+        offers(&format!("function f(uv: vec2): f32 {{\n  array(uv, uv).map((q) => q.$0{rest}"), "x y");
+        offers(&format!("function f(uv: vec2): f32 {{\n  const a = array(uv, uv).map((q) => q.$0{rest}"), "x y");
+    }
+}

@@ -39,7 +39,13 @@ pub fn completions(shader: &Shader<'_>, position: Position) -> CompletionRespons
             ..CompletionItem::default()
         }
     };
-    let usable = found.items.into_iter().filter(|item| takes_snippets || item.kind != Kind::Snippet);
+    let templates: Vec<String> =
+        found.items.iter().filter(|item| item.kind == Kind::Snippet).map(|item| item.label.clone()).collect();
+    let usable = found.items.into_iter().filter(|item| match item.kind {
+        Kind::Snippet => takes_snippets,
+        Kind::Keyword => !(takes_snippets && templates.contains(&item.label)),
+        _ => true,
+    });
     CompletionList { is_incomplete: found.is_incomplete, items: usable.enumerate().map(convert).collect() }.into()
 }
 

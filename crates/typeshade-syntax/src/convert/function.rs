@@ -184,7 +184,9 @@ impl Converter<'_> {
         let is_bare =
             matches!(node, FunctionNode::Arrow(_)) && nodes.first().is_some_and(|it| start(it.span) == after_name);
         let mut after = node.this_param().map_or(after_name, |this| end(this.span));
-        let params: Vec<Param> = nodes.iter().map(|param| self.param(param, &mut after)).collect();
+        // An arrow whose body is begun has all its parameters, and a call may give them their types.
+        let is_whole = matches!(node, FunctionNode::Arrow(arrow) if !self.range(arrow.body.span()).is_empty());
+        let params: Vec<Param> = nodes.iter().map(|param| self.param(param, &mut after, is_whole)).collect();
         let params_range = if is_bare { params[0].range } else { self.parentheses(after_name, after) };
         let this_constructs = node.this_param().and_then(|this| self.constructed_type(this));
         let result = self.annotation(node.result());
@@ -219,7 +221,7 @@ impl Converter<'_> {
     }
 
     /// Converts the parameter that follows the offset `after`, and moves that past it.
-    fn param(&mut self, node: &ParamNode<'_>, after: &mut u32) -> Param {
+    fn param(&mut self, node: &ParamNode<'_>, after: &mut u32, is_whole: bool) -> Param {
         let (target, default) = match &*node.pattern {
             js::Pat::Assign(it) => (&*it.left, Some(&*it.right)),
             other => (other, None),
@@ -239,7 +241,7 @@ impl Converter<'_> {
             return Param { pattern, range, decorators, ty, default: None, is_optional: target.is_rest() };
         };
         let pattern = self.name_pattern(name);
-        let is_unfinished = name.type_ann.is_none() && self.is_broken(range);
+        let is_unfinished = name.type_ann.is_none() && !is_whole && self.is_broken(range);
         let ty = if is_unfinished { Some(self.missing_type(span)) } else { self.annotation(name.type_ann.as_deref()) };
         Param { pattern, range, decorators, ty, default: default.map(|it| self.expr(it)), is_optional: name.optional }
     }

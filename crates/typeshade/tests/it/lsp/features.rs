@@ -155,3 +155,12 @@ fn settings_switch_hints_and_lenses_off() {
     client.hear("workspace/inlayHint/refresh");
     assert_eq!((client.ask("inlayHint", MAIN, whole), client.ask("codeLens", MAIN, json!({}))), (json!([]), json!([])));
 }
+
+#[test]
+fn a_keyword_with_a_snippet_is_offered_once() {
+    for mut client in [project(), Client::new(&[(MAIN, USER), (LIB_PATH, LIB)])] {
+        client.open(MAIN);
+        let found = client.ask_at("completion", MAIN, "return", json!({}));
+        assert_eq!(each(&found["items"], "/label").into_iter().filter(|label| *label == "for").count(), 1);
+    }
+}
