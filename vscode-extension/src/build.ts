@@ -1,6 +1,6 @@
-// The build commands. The server builds, so unsaved text counts.
+// The build commands. The server builds, so unsaved text counts, and it shows its own progress.
 
-import { ProgressLocation, Uri, commands, window, workspace } from 'vscode';
+import { Uri, commands, window, workspace } from 'vscode';
 import type { Commands } from './protocol';
 import { toRange } from './ranges';
 import type { Server } from './server';
@@ -23,14 +23,7 @@ export async function build(server: Server, uri?: string): Promise<void> {
   const title = `Build ${uri ? fileName(uri) : 'the workspace'} into ${outDir}`;
   const target = await window.showQuickPick(TARGETS, { title, placeHolder: 'Target', matchOnDescription: true });
   if (!target) return;
-  const built = await window.withProgress(
-    { location: ProgressLocation.Notification, title, cancellable: true },
-    (_, token) =>
-      server.execute('build', { uri, target: target.label, outDir }, token).catch((error: unknown) => {
-        if (!token.isCancellationRequested) throw error;
-      }),
-  );
-  if (built) void report(built, outDir);
+  void report(await server.execute('build', { uri, target: target.label, outDir }), outDir);
 }
 
 async function report({ written, errors }: Commands['build']['result'], outDir: string): Promise<void> {

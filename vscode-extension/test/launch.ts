@@ -20,6 +20,7 @@ const VSIX = process.env.TYPESHADE_VSIX ?? '';
 const SETTINGS = {
   'chat.disableAIFeatures': true,
   'files.autoSave': 'off',
+  'files.refactoring.autoSave': false,
   'git.enabled': false,
   'security.workspace.trust.startupPrompt': 'never',
   'typescript.disableAutomaticTypeAcquisition': true,

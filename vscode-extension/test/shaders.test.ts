@@ -238,6 +238,7 @@ async function running(editor: Editor): Promise<void> {
 
   await editor.step('a run that never ends can be stopped', async () => {
     await editor.setSetting('typeshade.run.stepLimit', 1e15);
+    await editor.setSetting('typeshade.run.timeoutSeconds', 600);
     await editor.open('endless.shade.ts');
     await editor.lens('Run').click();
     await panel.getByRole('button', { name: 'Stop' }).click();
