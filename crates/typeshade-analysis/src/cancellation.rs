@@ -14,6 +14,7 @@ use typeshade_ir::{
 };
 
 use crate::effects::Effects;
+use crate::memo::Passes;
 
 /// A longer sum counts as one unknown.
 const MAX_TERMS: usize = 6;
@@ -25,15 +26,25 @@ type Number = u64;
 const ONE: Number = 0;
 
 /// Reports `f32` code that recovers a rounding error.
-pub fn check(module: &Module, effects: &Effects, diagnostics: &mut Vec<Diagnostic>) {
+pub(crate) fn check(module: &Module, effects: &Effects, passes: &mut Passes<'_>) {
     let mut flow =
         Flow { module, effects, variables: FxHashMap::default(), parts: Vec::new(), clock: 0, found: Vec::new() };
-    for function in module.functions.values().filter(|function| !function.has_errors) {
-        flow.variables.clear();
-        flow.parts.clear();
-        flow.block(&function.body);
+    for (&id, function) in module.functions.iter().filter(|(_, function)| !function.has_errors) {
+        passes.step(
+            id,
+            |steps| &mut steps.cancellation,
+            |diagnostics| {
+                flow.variables.clear();
+                flow.parts.clear();
+                flow.block(&function.body);
+                report(&std::mem::take(&mut flow.found), diagnostics);
+            },
+        );
     }
-    for (at, rounded) in flow.found {
+}
+
+fn report(found: &[(Span, Span)], diagnostics: &mut Vec<Diagnostic>) {
+    for &(at, rounded) in found {
         let message = "this recovers an `f32` rounding error, and GPU drivers fold it to zero";
         Diagnostic::push(diagnostics, Rule::FloatCancellation, at, message)
             .label(rounded, "a driver may treat this as exact")

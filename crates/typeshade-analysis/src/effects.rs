@@ -172,7 +172,7 @@ impl Effects {
         let mut module = module.clone();
         let mut effects = Self::default();
         for id in crate::calls::order_and_cut(&mut module, &mut Vec::new()) {
-            effects.add(&module, id, &module[id]);
+            effects.insert(id, effects.of_function(&module, &module[id]));
         }
         effects
     }
@@ -258,8 +258,8 @@ impl Effects {
         written
     }
 
-    /// Adds a strict function whose callees are already here.
-    pub(crate) fn add(&mut self, module: &Module, id: FunctionId, function: &Function) {
+    /// For a strict function whose callees are already here.
+    pub(crate) fn of_function(&self, module: &Module, function: &Function) -> FunctionEffects {
         let mut found = FunctionEffects::default();
         found.params.extend(function.params.iter().map(|param| ParamUse {
             is_reference: param.passing != Passing::Value || matches!(function[param.local].ty, Type::Texture(_)),
@@ -276,6 +276,10 @@ impl Effects {
                 found.callees.push((*callee, *origin));
             }
         });
+        found
+    }
+
+    pub(crate) fn insert(&mut self, id: FunctionId, found: FunctionEffects) {
         self.functions.insert(id, found);
         self.order.push(id);
     }

@@ -24,39 +24,39 @@ use typeshade_ir::{
 };
 
 use crate::effects::Effects;
+use crate::memo::Passes;
 
 /// The facts of each kernel function that has no error.
 pub type Kernels = OrderedMap<FunctionId, Kernel>;
 
 /// Proves every kernel function of a strict module, and reports TS8070, TS8077 and `no-gpu-form`.
 ///
-/// A function is left out when it, or one that it calls, has an error from the checker or among `diagnostics`.
-pub fn prove(
-    module: &Module,
-    effects: &Effects,
-    source: &dyn SourceText,
-    diagnostics: &mut Vec<Diagnostic>,
-) -> Kernels {
-    let errors = errors(module, diagnostics);
+/// A function is left out when it, or one that it calls, has an error from the checker or from an earlier pass.
+pub(crate) fn prove(module: &Module, effects: &Effects, passes: &mut Passes<'_>) -> Kernels {
+    let (errors, source) = (errors(module, &passes.diagnostics), passes.source);
     let mut kernels = Kernels::default();
     for (&id, function) in &module.functions {
         if !function.is_kernel() || errors.as_ref().is_some_and(|it| broken_part(module, effects, it, id).is_some()) {
             continue;
         }
-        let context = Context::new(module, effects, source, function);
-        let reported = diagnostics.len();
-        let mut kernel = shape::prove(&context, diagnostics);
-        if let Some(error) = workgroup_error(&context, &kernel) {
-            diagnostics.truncate(reported);
-            diagnostics.push(error);
-            continue;
-        }
-        if kernel.obstacle.is_none() {
-            kernel.obstacle = gpu_form::obstacle(&context, &effects[id], &kernel, diagnostics);
-        }
-        kernels.insert(id, kernel);
+        let prove = |found: &mut _| prove_function(&Context::new(module, effects, source, function), id, found);
+        kernels.extend(passes.step(id, |steps| &mut steps.kernel, prove).map(|kernel| (id, kernel)));
     }
     kernels
+}
+
+fn prove_function(context: &Context<'_>, id: FunctionId, diagnostics: &mut Vec<Diagnostic>) -> Option<Kernel> {
+    let reported = diagnostics.len();
+    let mut kernel = shape::prove(context, diagnostics);
+    if let Some(error) = workgroup_error(context, &kernel) {
+        diagnostics.truncate(reported);
+        diagnostics.push(error);
+        return None;
+    }
+    if kernel.obstacle.is_none() {
+        kernel.obstacle = gpu_form::obstacle(context, &context.effects[id], &kernel, diagnostics);
+    }
+    Some(kernel)
 }
 
 /// Where the errors among `diagnostics` are. `None` when neither they nor the checker found any.

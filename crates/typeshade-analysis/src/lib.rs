@@ -7,6 +7,7 @@ pub mod checks;
 pub mod counted;
 pub mod effects;
 pub mod kernel;
+mod memo;
 pub mod objects;
 pub mod pipeline;
 pub mod stages;
@@ -14,4 +15,5 @@ pub mod tiers;
 pub mod uniformity;
 
 pub use effects::Effects;
+pub use memo::Memo;
 pub use pipeline::{Analysis, Options, analyze};

@@ -22,8 +22,8 @@ mod summary;
 mod tree;
 mod writes;
 
-use std::cell::OnceCell;
-use std::sync::Arc;
+use std::cell::{Cell, OnceCell};
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
@@ -37,20 +37,20 @@ use typeshade_ir::{
 use self::names::Names;
 use self::summary::{Sequence, Summary};
 use self::tree::{is_copyable, is_object};
-use crate::effects::Effects;
+use crate::effects::{Effects, FunctionEffects};
+use crate::memo::Passes;
 
 /// Makes `module` strict, and gives its effects. `order` has callees first, and there is no call cycle.
-pub fn make_strict(
+pub(crate) fn make_strict(
     module: &mut Module,
     order: &[FunctionId],
     setting: Option<Objects>,
-    source: &dyn SourceText,
-    diagnostics: &mut Vec<Diagnostic>,
+    passes: &mut Passes<'_>,
 ) -> Effects {
     let functions = std::mem::take(&mut module.functions);
     let mut program = Program {
         module,
-        source,
+        source: passes.source,
         folder: Folder::new(module),
         has_references: setting != Some(Objects::Values),
         gives_notes: setting.is_none(),
@@ -58,9 +58,15 @@ pub fn make_strict(
         effects: Effects::default(),
         callees: FxHashMap::default(),
         called: OnceCell::new(),
+        has_looked_around: Cell::new(false),
     };
     for &id in order {
-        program.add(id, program.functions[&id].clone(), diagnostics);
+        let lowered = program.functions[&id].clone();
+        let strict = passes.step(id, |steps| &mut steps.strict, |found| program.strict(id, lowered, found));
+        if program.has_looked_around.take() {
+            passes.forget(id, |steps| &mut steps.strict);
+        }
+        program.add(id, strict);
     }
     let Program { functions, effects, .. } = program;
     module.functions = functions;
@@ -77,8 +83,18 @@ struct Program<'a> {
     /// Those in `callees` are strict.
     functions: OrderedMap<FunctionId, Arc<Function>>,
     effects: Effects,
-    callees: FxHashMap<FunctionId, Callee>,
+    callees: FxHashMap<FunctionId, Arc<Callee>>,
     called: OnceCell<FxHashSet<FunctionId>>,
+    /// Whether the function in hand has added a variant or asked about its callers, which no memo can repeat.
+    has_looked_around: Cell<bool>,
+}
+
+/// All that this pass makes of one function.
+#[derive(Clone)]
+pub(crate) struct Strict {
+    function: Arc<Function>,
+    effects: FunctionEffects,
+    callee: Arc<Callee>,
 }
 
 /// The position of a parameter, and a path of its fields.
@@ -97,8 +113,8 @@ struct Callee {
     replaces: bool,
     /// Whether a call may leave an object with two holders.
     leaves_shares: bool,
-    summary: OnceCell<Summary>,
-    sequences: OnceCell<Vec<Sequence>>,
+    summary: OnceLock<Summary>,
+    sequences: OnceLock<Vec<Sequence>>,
 }
 
 impl Callee {
@@ -108,7 +124,13 @@ impl Callee {
 }
 
 impl Program<'_> {
-    fn add(&mut self, id: FunctionId, lowered: Arc<Function>, diagnostics: &mut Vec<Diagnostic>) {
+    fn add(&mut self, id: FunctionId, strict: Strict) {
+        self.effects.insert(id, strict.effects);
+        self.functions.insert(id, strict.function);
+        self.callees.insert(id, strict.callee);
+    }
+
+    fn strict(&mut self, id: FunctionId, lowered: Arc<Function>, diagnostics: &mut Vec<Diagnostic>) -> Strict {
         let mut callee = Callee {
             lowered: lowered.clone(),
             with_copies: None,
@@ -116,8 +138,8 @@ impl Program<'_> {
             assigned_params: SmallVec::new(),
             replaces: false,
             leaves_shares: false,
-            summary: OnceCell::new(),
-            sequences: OnceCell::new(),
+            summary: OnceLock::new(),
+            sequences: OnceLock::new(),
         };
         writes::check_loop_conditions(self, &lowered, diagnostics);
         let strict = if self.needs_work(&lowered) {
@@ -132,9 +154,7 @@ impl Program<'_> {
         } else {
             lowered
         };
-        self.effects.add(self.module, id, &strict);
-        self.functions.insert(id, strict);
-        self.callees.insert(id, callee);
+        Strict { effects: self.effects.of_function(self.module, &strict), function: strict, callee: Arc::new(callee) }
     }
 
     /// The id of a changed copy of `original`. `change` runs once for each `key`.
@@ -145,12 +165,14 @@ impl Program<'_> {
         change: impl FnOnce(&Self, &mut Function),
         diagnostics: &mut Vec<Diagnostic>,
     ) -> FunctionId {
+        self.has_looked_around.set(true);
         let id = FunctionId(typeshade_ir::fingerprint(&(original, key)));
         if !self.callees.contains_key(&id) {
             let mut function = Function::clone(&self.callees[&original].lowered);
             change(self, &mut function);
             let mut found = Vec::new();
-            self.add(id, Arc::new(function), &mut found);
+            let strict = self.strict(id, Arc::new(function), &mut found);
+            self.add(id, strict);
             diagnostics.extend(found.into_iter().filter(Diagnostic::is_error));
         }
         id
@@ -210,7 +232,7 @@ impl Program<'_> {
         if let Some(outcome) = outcome {
             diagnostics.extend(outcome.errors);
             callee.leaves_shares = !outcome.summary.shares.is_empty();
-            callee.summary = OnceCell::from(outcome.summary);
+            callee.summary = OnceLock::from(outcome.summary);
         }
         function
     }
@@ -300,6 +322,7 @@ impl Program<'_> {
 
     /// Whether only the host calls the function, so that its objects are its own.
     fn is_only_for_host(&self, id: FunctionId) -> bool {
+        self.has_looked_around.set(true);
         let is_exported = (self.module.exports.iter())
             .any(|export| matches!(export.kind, ExportKind::Function { id: exported, .. } if exported == id));
         let find_called = || {

@@ -6,6 +6,7 @@ use typeshade_ir::{Module, Objects};
 
 use crate::effects::Effects;
 use crate::kernel::{self, Kernels};
+use crate::memo::{Memo, Passes, Quoted};
 use crate::{calls, cancellation, capabilities, checks, objects, stages, uniformity};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -25,20 +26,32 @@ pub struct Analysis {
 }
 
 /// Makes `module` strict, checks it, and proves its kernel functions. It may hold `Invalid` nodes and call cycles.
-pub fn analyze(mut module: Module, options: &Options, source: &dyn SourceText) -> Analysis {
-    let mut diagnostics = Vec::new();
-    checks::check_lowered(&module, &mut diagnostics);
-    let order = calls::order_and_cut(&mut module, &mut diagnostics);
-    let effects = objects::make_strict(&mut module, &order, options.objects, source, &mut diagnostics);
-    checks::check_strict(&module, &effects, &mut diagnostics);
+///
+/// A `memo` changes no result. It saves the work on functions that are as they were when it was last given.
+pub fn analyze(mut module: Module, options: &Options, source: &dyn SourceText, memo: Option<&mut Memo>) -> Analysis {
+    let (mut no_memo, source) = (Memo::default(), Quoted::new(source));
+    let memo = memo.map_or(&mut no_memo, |memo| {
+        memo.update(&module, *options);
+        memo
+    });
+    let mut passes = Passes { memo, source: &source, diagnostics: Vec::new() };
+    checks::check_lowered(&module, &mut passes);
+    let reported = passes.diagnostics.len();
+    let order = calls::order_and_cut(&mut module, &mut passes.diagnostics);
+    // Where a cycle is cut depends on the whole program.
+    if passes.diagnostics.len() > reported {
+        passes.memo.clear();
+    }
+    let effects = objects::make_strict(&mut module, &order, options.objects, &mut passes);
+    checks::check_strict(&module, &effects, &mut passes);
     // The copies of one function, such as a generic's instances, repeat its mistakes.
     let mut seen = FxHashSet::default();
-    diagnostics.retain(|diagnostic| seen.insert((diagnostic.rule, diagnostic.at)));
-    stages::check(&module, &effects, &mut diagnostics);
-    uniformity::check(&module, &effects, &mut diagnostics);
-    cancellation::check(&module, &effects, &mut diagnostics);
+    passes.diagnostics.retain(|diagnostic| seen.insert((diagnostic.rule, diagnostic.at)));
+    stages::check(&module, &effects, &mut passes.diagnostics);
+    uniformity::check(&module, &effects, &mut passes.diagnostics);
+    cancellation::check(&module, &effects, &mut passes);
     // These two stay silent about code that has an error.
-    let kernels = kernel::prove(&module, &effects, source, &mut diagnostics);
-    capabilities::check(&module, &effects, &mut diagnostics);
-    Analysis { module, effects, kernels, diagnostics }
+    let kernels = kernel::prove(&module, &effects, &mut passes);
+    capabilities::check(&module, &effects, &mut passes.diagnostics);
+    Analysis { module, effects, kernels, diagnostics: passes.diagnostics }
 }

@@ -2,19 +2,19 @@
 
 use std::cell::LazyCell;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashSet;
 use salsa::Cancelled;
 use serde_json::{Value as Json, json};
-use typeshade_analysis::{Analysis, Options, analyze, tiers, uniformity};
+use typeshade_analysis::{Analysis, Memo, Options, analyze, tiers, uniformity};
 use typeshade_diagnostics::{Diagnostic, FileId, Location, Severity, TextRange};
 use typeshade_sema::db::File;
 use typeshade_sema::{Db, link, spelling};
 
 use crate::snapshot::Quotes;
-use crate::{GpuTier, Origin, Snapshot, Tier, Verdicts, policy, source};
+use crate::{GpuTier, Origin, Snapshot, Tier, Verdicts, batches, policy, source, threads};
 
 /// A diagnostic with positions that count from the start of their files.
 pub type Finding = Diagnostic<Location>;
@@ -25,6 +25,8 @@ pub struct CheckOptions<'a> {
     pub require_tier: Option<GpuTier>,
     /// Called, from any thread, with how many files are done and how many there are.
     pub on_progress: Option<&'a (dyn Fn(usize, usize) + Sync)>,
+    /// Keeps no result for later questions. On a large project that is quicker, and takes far less memory.
+    pub keeps_nothing: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -63,7 +65,20 @@ struct Compiled {
 #[salsa::tracked(no_eq)]
 fn compile(db: &dyn Db, root: File, options: Options) -> Compiled {
     let program = link::program(db, root.id(db));
-    Compiled { diagnostics: program.diagnostics, analysis: Arc::new(analyze(program.module, &options, &Quotes(db))) }
+    // It is taken out, so that a panic or a cancellation leaves no half of an update behind.
+    let shelf = || memo(db, root).lock().unwrap_or_else(PoisonError::into_inner);
+    let mut memo = (!db.is_frozen()).then(|| std::mem::take(&mut *shelf()));
+    let analysis = Arc::new(analyze(program.module, &options, &Quotes(db), memo.as_mut()));
+    if let Some(memo) = memo {
+        *shelf() = memo;
+    }
+    Compiled { diagnostics: program.diagnostics, analysis }
+}
+
+/// It reads no input, so it lasts as long as the database.
+#[salsa::tracked(no_eq)]
+fn memo(_db: &dyn Db, _root: File) -> Mutex<Memo> {
+    Mutex::default()
 }
 
 impl Snapshot {
@@ -71,14 +86,24 @@ impl Snapshot {
     pub fn check(&self, roots: &[FileId], options: &CheckOptions<'_>) -> Report {
         let programs = self.programs(roots);
         let done = AtomicUsize::new(0);
-        let lists = self.map(&programs, |snapshot, &(file, root)| {
+        let check = |snapshot: &Self, &(file, root): &(FileId, FileId)| {
             let findings = snapshot.judged_findings(file, root, options);
             if let Some(on_progress) = options.on_progress {
                 on_progress(done.fetch_add(1, Ordering::Relaxed) + 1, programs.len());
             }
             findings
-        });
+        };
         let mut files: Vec<FileId> = programs.iter().map(|&(file, _)| file).collect();
+        let batches = if options.keeps_nothing { batches::split(self, &files) } else { Vec::new() };
+        // Too few batches would leave threads idle.
+        let lists = if batches.len() < 2 * threads::pool().current_num_threads() {
+            self.map(&programs, check)
+        } else {
+            self.map(&batches, |snapshot, batch| {
+                let frozen = snapshot.frozen(batch.needed.iter().copied());
+                programs[batch.own.clone()].iter().flat_map(|program| check(&frozen, program)).collect()
+            })
+        };
         files.sort_unstable_by_key(|&file| self.path(file));
         Report { files, findings: self.in_order(lists.into_iter().flatten().collect()) }
     }

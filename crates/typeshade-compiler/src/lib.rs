@@ -4,6 +4,7 @@
 //! [`Snapshot::tiers`], [`Snapshot::build`]. After a change, only what the change touches is computed again.
 //! `examples/embed.rs` shows the whole round.
 
+mod batches;
 mod build;
 mod check;
 mod config;

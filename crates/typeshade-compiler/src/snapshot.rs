@@ -187,6 +187,11 @@ impl Snapshot {
         copy
     }
 
+    /// A copy that knows only `files`, shares no results with this snapshot, and can never change.
+    pub(crate) fn frozen(&self, files: impl IntoIterator<Item = FileId>) -> Self {
+        Self { files: self.files.clone(), db: self.db.frozen(files) }
+    }
+
     pub(crate) fn new(db: Database) -> Self {
         Self { files: Arc::default(), db }
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use salsa::Setter;
+use salsa::{Durability, Setter};
 use smol_str::SmolStr;
 use typeshade_diagnostics::{Anchor, FileId, ItemKey, Location, Span, TextRange};
 use typeshade_syntax::ast::{DeclId, Item, PlacedItem, SourceFile};
@@ -50,6 +50,9 @@ pub trait Db: salsa::Database {
 
     /// Whether checking notes what each name refers to. Only an editor needs that.
     fn records_references(&self) -> bool;
+
+    /// Whether no input will ever change, so that queries which only shield others from edits are of no use.
+    fn is_frozen(&self) -> bool;
 }
 
 /// A clone is a snapshot for another thread. A change waits until every clone is dropped, and cancels their work.
@@ -57,8 +60,9 @@ pub trait Db: salsa::Database {
 #[derive(Clone, Default)]
 pub struct Database {
     storage: salsa::Storage<Self>,
-    files: Arc<Vec<File>>,
+    files: Arc<FxHashMap<FileId, File>>,
     records_references: bool,
+    is_frozen: bool,
 }
 
 #[salsa::db]
@@ -67,25 +71,46 @@ impl salsa::Database for Database {}
 #[salsa::db]
 impl Db for Database {
     fn file(&self, id: FileId) -> File {
-        self.files[id.0 as usize]
+        self.files[&id]
     }
 
     fn records_references(&self) -> bool {
         self.records_references
+    }
+
+    fn is_frozen(&self) -> bool {
+        self.is_frozen
     }
 }
 
 impl Database {
     /// A database for an editor. `on_event` lets tests see which queries run.
     pub fn for_editor(on_event: Option<Box<dyn Fn(salsa::Event) + Send + Sync>>) -> Self {
-        Self { storage: salsa::Storage::new(on_event), files: Arc::default(), records_references: true }
+        Self {
+            storage: salsa::Storage::new(on_event),
+            files: Arc::default(),
+            records_references: true,
+            is_frozen: false,
+        }
+    }
+
+    /// A database that takes no changes, and so tracks no dependencies. `files` must hold all that they import.
+    pub fn frozen(&self, files: impl IntoIterator<Item = FileId>) -> Self {
+        let mut frozen = Self { is_frozen: true, ..Self::default() };
+        let copy = |id: FileId| {
+            let file = self.file(id);
+            let copy = File::builder(id, file.stem(self).clone(), file.tree(self).clone(), file.imports(self).clone());
+            (id, copy.durability(Durability::NEVER_CHANGE).new(&frozen))
+        };
+        frozen.files = Arc::new(files.into_iter().map(copy).collect());
+        frozen
     }
 
     /// Adds a file with no imports yet. Ids count up from 0.
     pub fn add_file(&mut self, stem: SmolStr, tree: Arc<SourceFile>) -> FileId {
         let id = FileId(self.files.len() as u32);
         let file = File::new(self, id, stem, tree, Imports::new());
-        Arc::make_mut(&mut self.files).push(file);
+        Arc::make_mut(&mut self.files).insert(id, file);
         id
     }
 
@@ -125,6 +150,11 @@ pub fn item(db: &dyn Db, anchor: Anchor) -> &Item {
     #[salsa::tracked]
     fn item_syntax(db: &dyn Db, file: FileId, item: ItemKey) -> Arc<Item> {
         placed_item(db, Anchor { file, item }).map(|placed| placed.item.clone()).unwrap_or_default()
+    }
+    if db.is_frozen()
+        && let Some(placed) = placed_item(db, anchor)
+    {
+        return &placed.item;
     }
     item_syntax(db, anchor.file, anchor.item)
 }

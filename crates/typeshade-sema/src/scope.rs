@@ -175,7 +175,10 @@ pub fn qualified_name(db: &dyn Db, def: DefId) -> &SmolStr {
     fn qualified(db: &dyn Db, anchor: Anchor, decl: DeclId) -> SmolStr {
         declaration(db, DefId { anchor, decl }).map(|(item, _)| dotted_name(item, decl)).unwrap_or_default()
     }
-    qualified(db, def.anchor, def.decl)
+    match db.is_frozen().then(|| declaration(db, def)).flatten() {
+        Some((_, decl)) if decl.parent.is_none() => &decl.name.text,
+        _ => qualified(db, def.anchor, def.decl),
+    }
 }
 
 /// The declarations around one, innermost first.

@@ -1,5 +1,6 @@
 //! The `typeshade` command.
 
+mod allocator;
 mod args;
 mod commands;
 mod console;
@@ -13,7 +14,7 @@ use crate::args::{Cli, Command};
 use crate::console::{Exit, Failure};
 
 #[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+static ALLOCATOR: allocator::Allocator = allocator::Allocator;
 
 fn main() -> Exit {
     let cli = Cli::parse();

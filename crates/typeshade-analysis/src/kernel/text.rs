@@ -66,3 +66,8 @@ pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
     let code = text.lines().filter_map(|line| line.split("//").next());
     code.flat_map(|line| line.split(|it: char| !it.is_alphanumeric() && !matches!(it, '_' | '$')))
 }
+
+/// Whether `name` is one of the [`words`] of `text`.
+pub(super) fn has_word(text: &str, name: &str) -> bool {
+    text.contains(name) && words(text).any(|word| word == name)
+}

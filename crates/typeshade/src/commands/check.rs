@@ -47,7 +47,11 @@ pub fn print(workspace: &Workspace, report: &Report, args: &Check) -> Result<Exi
 
 fn with_options<R>(args: &Check, work: impl FnOnce(&CheckOptions<'_>) -> R) -> R {
     let progress = Progress::start();
-    work(&CheckOptions { require_tier: args.require_tier, on_progress: Some(&|done, all| progress.update(done, all)) })
+    work(&CheckOptions {
+        require_tier: args.require_tier,
+        on_progress: Some(&|done, all| progress.update(done, all)),
+        keeps_nothing: !args.watch && !args.fix,
+    })
 }
 
 fn verdict(report: &Report, args: &Check) -> Exit {

@@ -1,15 +1,23 @@
 //! The default format: the source, with labels.
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
-use typeshade_compiler::{FileId, Finding, LineIndex, Location, Report, Rule, Severity, TextRange};
+use rustc_hash::FxHashMap;
+use typeshade_compiler::{FileId, Finding, LineIndex, Location, Report, Rule, Severity, Snapshot, TextRange};
 use typeshade_diagnostics::count;
 
 use crate::console::one_line;
 use crate::workspace::Workspace;
 
+type Names = FxHashMap<FileId, String>;
+
 pub fn findings(workspace: &Workspace, findings: &[Finding], is_coloured: bool) -> String {
     let renderer = if is_coloured { Renderer::styled() } else { Renderer::plain() };
-    findings.iter().map(|finding| renderer.render(&[group(workspace, finding)]) + "\n\n").collect()
+    let mut names = Names::default();
+    for file in findings.iter().flat_map(files_of) {
+        names.entry(file).or_insert_with(|| one_line(&workspace.name(file)));
+    }
+    let render = |snapshot: &Snapshot, finding: &Finding| renderer.render(&[group(snapshot, &names, finding)]) + "\n\n";
+    workspace.project.map(findings, render).concat()
 }
 
 pub fn summary(report: &Report) -> String {
@@ -38,7 +46,11 @@ pub fn label(rule: Rule) -> String {
     if rule.code() == rule.name() { rule.name().to_owned() } else { format!("{} {}", rule.code(), rule.name()) }
 }
 
-fn group<'a>(workspace: &'a Workspace, finding: &'a Finding) -> Group<'a> {
+fn files_of(finding: &Finding) -> impl Iterator<Item = FileId> {
+    std::iter::once(finding.at.file).chain(finding.related.iter().map(|label| label.at.file))
+}
+
+fn group<'a>(snapshot: &'a Snapshot, names: &'a Names, finding: &'a Finding) -> Group<'a> {
     let level = match finding.severity {
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,
@@ -47,10 +59,10 @@ fn group<'a>(workspace: &'a Workspace, finding: &'a Finding) -> Group<'a> {
     };
     let mut group = Group::with_title(level.primary_title(&finding.message).id(label(finding.rule)));
     let mut files: Vec<FileId> = Vec::new();
-    for file in std::iter::once(finding.at.file).chain(finding.related.iter().map(|label| label.at.file)) {
+    for file in files_of(finding) {
         if !files.contains(&file) {
             files.push(file);
-            group = group.element(excerpt(workspace, finding, file));
+            group = group.element(excerpt(snapshot, finding, file).path(&names[&file]));
         }
     }
     let help = finding.help.as_ref().or(finding.fixes.first().map(|fix| &fix.title));
@@ -59,11 +71,11 @@ fn group<'a>(workspace: &'a Workspace, finding: &'a Finding) -> Group<'a> {
 
 /// The lines of `file` that the finding points at.
 fn excerpt<'a>(
-    workspace: &'a Workspace,
+    snapshot: &'a Snapshot,
     finding: &'a Finding,
     file: FileId,
 ) -> Snippet<'a, annotate_snippets::Annotation<'a>> {
-    let lines = workspace.project.lines(file);
+    let lines = snapshot.lines(file);
     let in_file = |at: Location| (at.file == file).then(|| first_line(lines, at.range));
     let own_label = finding.related.iter().find(|label| label.at == finding.at).map(|label| label.message.as_str());
     let primary = in_file(finding.at).map(|range| (AnnotationKind::Primary, range, own_label));
@@ -81,7 +93,6 @@ fn excerpt<'a>(
     let source = shown.slice(lines.text());
     Snippet::source(if lines.line_end() == "\r" { source.replace('\r', "\n") } else { source.to_owned() })
         .line_start(first as usize + 1)
-        .path(one_line(&workspace.name(file)))
         .annotations(annotations)
 }
 

@@ -9,6 +9,7 @@ mod generated;
 mod glsl;
 mod gpu;
 mod host;
+mod incremental;
 mod interpreter;
 mod kernels;
 mod limits;

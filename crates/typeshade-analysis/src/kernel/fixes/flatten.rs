@@ -9,7 +9,7 @@ use crate::counted::{Counted, Step, counted};
 use crate::kernel::accesses::Body;
 use crate::kernel::index::{Atom, Indexes, Polynomial};
 use crate::kernel::judge::judge;
-use crate::kernel::text::{has_comment, words};
+use crate::kernel::text::{has_comment, has_word};
 use crate::kernel::{Context, Proof, WriteForm, contains};
 
 /// A constant row shorter than this is a few channels, which one invocation may as well keep.
@@ -126,6 +126,9 @@ impl Grid<'_> {
     }
 
     fn is_proved_when_flat(&self, context: &Context<'_>) -> bool {
+        let Some(position) = context.function.body.iter().position(|it| std::ptr::eq(it, self.stmt)) else {
+            return false;
+        };
         let mut function = context.function.clone();
         let (at, ty) = (self.outer.header, self.row.bound.ty.clone());
         let counter = function.add_local("cell", ty.clone(), LocalKind::Let, at);
@@ -150,7 +153,6 @@ impl Grid<'_> {
         let (init, update) = (vec![declare(counter, number(0))], vec![Stmt::new(step, at)]);
         let condition = Some(cell.binary(BinaryOp::Less, count));
         let flat = Loop { form: LoopForm::For, init, condition, update, body, header: at };
-        let Some(position) = function.body.iter().position(|it| it == self.stmt) else { return false };
         function.body[position].kind = StmtKind::Loop(Box::new(flat));
         let context = Context::new(context.module, context.effects, context.source, &function);
         let StmtKind::Loop(flat) = &function.body[position].kind else { return false };
@@ -159,7 +161,7 @@ impl Grid<'_> {
 
     fn edit(&self, context: &Context<'_>) -> Option<Edit> {
         let whole = context.text(self.stmt.origin);
-        let is_free = |name: &&str| !context.is_taken(name) && !words(whole).any(|word| word == *name);
+        let is_free = |name: &&str| !context.is_taken(name) && !has_word(whole, name);
         let cell = ["cell", "index", "flat", "cellIndex"].into_iter().find(is_free)?;
         let (row, column) = (context.name(self.row.counter), context.name(self.column.counter));
         if !self.can_share_scope(context)
@@ -188,7 +190,7 @@ impl Grid<'_> {
         let ty = &self.row.bound.ty;
         let mut text = format!("for (let {cell}: {ty} = 0; {cell} < {width} * {height}; {cell}++) {{\n");
         for (name, op) in [(column, "%"), (row, "/")] {
-            if words(&above).chain(words(&inner_body)).any(|word| word == name) {
+            if has_word(&above, name) || has_word(&inner_body, name) {
                 text += &format!("{nested}const {name} = {cell} {op} {width}{end}\n");
             }
         }
@@ -204,7 +206,7 @@ impl Grid<'_> {
             let StmtKind::Let { local, .. } = stmt.kind else { continue };
             dropped.push(stmt.origin);
             let rest = self.spell(context, above, cell, &dropped);
-            let is_used = words(&rest).chain(words(inner_body)).any(|word| word == context.name(local));
+            let is_used = [&*rest, inner_body].iter().any(|text| has_word(text, context.name(local)));
             if is_used || context.text(stmt.origin).contains(',') {
                 dropped.pop();
             }
@@ -221,8 +223,9 @@ impl Grid<'_> {
         let mut names: Vec<&str> =
             declared.chain([self.row.counter, self.column.counter]).map(|it| context.name(it)).collect();
         let above = context.between(self.outer.header, self.inner_stmt.origin);
-        let shadows = |name: &&str| words(context.text(self.column.bound.origin)).any(|word| word == *name);
-        let is_used_above = |stmt: &Stmt| matches!(stmt.kind, StmtKind::Let { local, .. } if words(above).any(|it| it == context.name(local)));
+        let shadows = |name: &&str| has_word(context.text(self.column.bound.origin), name);
+        let is_used_above =
+            |stmt: &Stmt| matches!(stmt.kind, StmtKind::Let { local, .. } if has_word(above, context.name(local)));
         names.sort_unstable();
         names.windows(2).all(|pair| pair[0] != pair[1])
             && !names.iter().any(shadows)
