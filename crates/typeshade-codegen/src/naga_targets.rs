@@ -5,6 +5,7 @@ use std::error::Error;
 use naga::back::{hlsl, msl, pipeline_constants, spv};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 
+use crate::naga_repairs::{query_storage_without_level, widen_bools};
 use crate::{InternalError, Shader};
 
 /// A shader that naga has accepted.
@@ -14,8 +15,15 @@ pub struct Validated {
 }
 
 /// The text as naga and wgpu can read it. They have subgroups, but refuse the directive that WebGPU requires.
-pub fn naga_source(wgsl: &str) -> String {
+fn naga_source(wgsl: &str) -> String {
     wgsl.replacen("enable subgroups;", "//able subgroups;", 1)
+}
+
+/// The module to hand to wgpu, which validates it.
+pub fn for_wgpu(wgsl: &str) -> Result<naga::Module, InternalError> {
+    let mut module = naga::front::wgsl::parse_str(&naga_source(wgsl)).map_err(failure)?;
+    widen_bools(&mut module);
+    Ok(module)
 }
 
 pub fn validate(shader: &Shader) -> Result<Validated, InternalError> {
@@ -35,11 +43,12 @@ pub fn validate(shader: &Shader) -> Result<Validated, InternalError> {
 
 /// The bytes of a `.spv` file. Here and in the other targets, overrides have their defaults.
 pub fn spirv(shader: &Shader) -> Result<Vec<u8>, InternalError> {
-    let Validated { module, info } = with_defaults(shader)?;
+    let Validated { mut module, info } = with_defaults(shader)?;
+    widen_bools(&mut module);
     let flags = spv::Options::default().flags | spv::WriterFlags::DEBUG;
     let options = spv::Options { lang_version: (1, 3), flags, ..spv::Options::default() };
     let words = spv::write_vec(&module, &info, &options, None).map_err(failure)?;
-    Ok(words.into_iter().flat_map(u32::to_le_bytes).collect())
+    Ok(query_storage_without_level(&words).into_iter().flat_map(u32::to_le_bytes).collect())
 }
 
 /// Buffers, textures and samplers are each numbered in the order of their slots. The sizes of the unsized arrays are

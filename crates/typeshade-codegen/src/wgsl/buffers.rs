@@ -11,8 +11,8 @@ use smol_str::format_smolstr;
 use typeshade_diagnostics::Span;
 use typeshade_ir::layout::{self, Space};
 use typeshade_ir::{
-    Child, Expr, ExprKind, Field, GlobalId, GlobalKind, Length, Module, Root, Scalar, Stmt, StmtKind, StructType, Type,
-    fingerprint,
+    Builtin, Child, Expr, ExprKind, Field, GlobalId, GlobalKind, Length, Module, Root, Scalar, Stmt, StmtKind,
+    StructType, Type, fingerprint,
 };
 
 use super::Attributes;
@@ -26,6 +26,8 @@ pub fn lay_out(module: &mut Module) -> Attributes {
         let space = match global.kind {
             GlobalKind::Uniform(_) => Space::Uniform,
             GlobalKind::Storage(..) => Space::Storage,
+            // Through naga, NVIDIA's driver overlaps the `bool`s of an array or a struct.
+            GlobalKind::Workgroup if global.ty.is_object() => Space::Storage,
             _ => continue,
         };
         let stored = pass.stored(&global.ty, space);
@@ -145,6 +147,15 @@ impl Pass {
     }
 
     fn expr(&self, expr: &mut Expr) {
+        if let ExprKind::Builtin(Builtin::WorkgroupUniformLoad, arguments) = &mut expr.kind
+            && let [place] = &mut arguments[..]
+            && let Some(space) = self.space_of(place)
+        {
+            self.place(place, space);
+            let (ty, origin) = (std::mem::replace(&mut expr.ty, place.ty.clone()), expr.origin);
+            *expr = self.convert(self.helpers.term(expr.take()), &ty, space, Direction::Load).located(origin);
+            return;
+        }
         let Some(space) = self.space_of(expr) else {
             return expr.children_mut(|child| {
                 if let Child::Expr(operand) = child {

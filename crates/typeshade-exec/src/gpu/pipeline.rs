@@ -1,6 +1,6 @@
 //! A pass as a pipeline, if the device can run it.
 
-use typeshade_codegen::naga_targets::naga_source;
+use typeshade_codegen::naga_targets::for_wgpu;
 use typeshade_ir::Access;
 use typeshade_ir::plan::{BindingKind, Override, Pass, Size};
 
@@ -102,7 +102,8 @@ impl Gpu {
             bind_group_layouts: &layouts.iter().map(Some).collect::<Vec<_>>(),
             immediate_size: 0,
         });
-        let (label, source) = (Some(pass.entry.as_str()), wgpu::ShaderSource::Wgsl(naga_source(&pass.wgsl).into()));
+        let module = for_wgpu(&pass.wgsl).map_err(|error| RunError::new(ErrorKind::Failed, error.details))?;
+        let (label, source) = (Some(pass.entry.as_str()), wgpu::ShaderSource::Naga(std::borrow::Cow::Owned(module)));
         let constants: Vec<_> = overrides.iter().filter_map(|(it, value)| Some((it.id.as_deref()?, *value))).collect();
         let compute = self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label,
