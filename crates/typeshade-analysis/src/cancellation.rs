@@ -5,12 +5,12 @@
 
 use std::hash::{BuildHasher, Hash};
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 use typeshade_diagnostics::{Diagnostic, Rule, Span};
 use typeshade_ir::{
-    BinaryOp, Block, Builtin, Child, Expr, ExprKind, GlobalKind, Literal, Module, Node, Root, Scalar, Stmt, StmtKind,
-    Type, UnaryOp,
+    BinaryOp, Block, Builtin, Child, Expr, ExprKind, Function, GlobalKind, Literal, Module, Node, Root, Scalar, Stmt,
+    StmtKind, Type, UnaryOp,
 };
 
 use crate::effects::Effects;
@@ -36,11 +36,36 @@ pub(crate) fn check(module: &Module, effects: &Effects, passes: &mut Passes<'_>)
             |diagnostics| {
                 flow.variables.clear();
                 flow.parts.clear();
-                flow.block(&function.body);
+                if may_cancel(function) {
+                    flow.block(&function.body);
+                }
                 report(&std::mem::take(&mut flow.found), diagnostics);
             },
         );
     }
+    // The copies of a generic function repeat its findings.
+    let mut seen = FxHashSet::default();
+    passes.diagnostics.retain(|it| it.rule != Rule::FloatCancellation || seen.insert(it.at));
+}
+
+/// Terms cancel only where one is subtracted or negative.
+fn may_cancel(function: &Function) -> bool {
+    let mut found = false;
+    function.walk(&mut |node| {
+        found |= match node {
+            Node::Stmt(stmt) => matches!(stmt.kind, StmtKind::Assign { op: Some(BinaryOp::Subtract), .. }),
+            Node::Expr(expr) => {
+                is_float(&expr.ty)
+                    && match expr.kind {
+                        ExprKind::Binary(BinaryOp::Subtract, ..) | ExprKind::Unary(UnaryOp::Negate, _) => true,
+                        ExprKind::Literal(literal) => literal.as_f64() < 0.0,
+                        ExprKind::Global(_) => true,
+                        _ => false,
+                    }
+            }
+        };
+    });
+    found
 }
 
 fn report(found: &[(Span, Span)], diagnostics: &mut Vec<Diagnostic>) {
@@ -272,7 +297,7 @@ impl Flow<'_> {
                 && right.rounded == left.rounded);
         match rounded {
             Some((_, step)) if is_lost => {
-                // A twoSum recovers one error in two halves, and the copies of a generic function repeat it.
+                // A twoSum recovers one error in two halves.
                 if self.found.iter().all(|(seen, rounded)| *rounded != step && *seen != at) {
                     self.found.push((at, step));
                 }

@@ -120,7 +120,7 @@ fn table<const N: usize>(head: [&str; N], rows: impl IntoIterator<Item = [String
     let mut rows: Vec<[String; N]> = std::iter::once(head.map(str::to_owned)).chain(rows).map(escaped).collect();
     let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().filter(|_| column + 1 < N);
     let widths: [usize; N] = std::array::from_fn(|column| width(column).unwrap_or(0));
-    rows.insert(1, widths.map(|width| "-".repeat(width.max(3))));
+    rows.insert(1, widths.map(|width| format!(":{}", "-".repeat(width.max(3) - 1))));
     let line = |row: &[String; N]| {
         row.iter()
             .zip(widths)

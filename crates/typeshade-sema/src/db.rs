@@ -130,16 +130,9 @@ pub fn tree(db: &dyn Db, file: FileId) -> &SourceFile {
     db.file(file).tree(db)
 }
 
-/// The position of each item in its file's list.
-#[salsa::tracked]
-fn item_positions(db: &dyn Db, file: File) -> FxHashMap<ItemKey, usize> {
-    file.tree(db).items.iter().enumerate().map(|(position, placed)| (placed.key, position)).collect()
-}
-
 /// An item with its position in the file. A query that calls this reruns after any edit of the file.
 pub fn placed_item(db: &dyn Db, anchor: Anchor) -> Option<&PlacedItem> {
-    let file = db.file(anchor.file);
-    file.tree(db).items.get(*item_positions(db, file).get(&anchor.item)?)
+    tree(db, anchor.file).item(anchor.item)
 }
 
 /// The syntax of one item. A query that calls this reruns after an edit of that item only.

@@ -31,6 +31,14 @@ pub struct SourceFile {
     pub diagnostics: Vec<Diagnostic<TextRange>>,
     /// What [`crate::reparse`] builds on.
     pub(crate) chunks: Vec<crate::file::Chunk>,
+    /// Of each item in `items`.
+    pub(crate) positions: rustc_hash::FxHashMap<ItemKey, u32>,
+}
+
+impl SourceFile {
+    pub fn item(&self, key: ItemKey) -> Option<&PlacedItem> {
+        self.items.get(*self.positions.get(&key)? as usize)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -3,7 +3,7 @@
 use std::hash::BuildHasher;
 use std::sync::Arc;
 
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::FxBuildHasher;
 use typeshade_diagnostics::{Diagnostic, Edit, Fix, ItemKey, Rule, TextRange};
 
 use crate::ast::{DeclKind, Item, PlacedItem, SourceFile};
@@ -111,7 +111,6 @@ fn common_ends(old: &[u8], new: &[u8]) -> (usize, usize) {
 
 fn assemble(text: Arc<str>, chunks: Vec<Chunk>) -> SourceFile {
     let mut file = SourceFile { text, items: Vec::with_capacity(chunks.len()), ..SourceFile::default() };
-    let mut keys = FxHashSet::with_capacity_and_hasher(chunks.len() + 1, FxBuildHasher);
     let mut signature = None;
     for chunk in &chunks {
         for statement in &chunk.content.statements {
@@ -129,16 +128,17 @@ fn assemble(text: Arc<str>, chunks: Vec<Chunk>) -> SourceFile {
         let diagnostics = chunk.content.diagnostics.iter().cloned();
         file.diagnostics.extend(diagnostics.map(|diagnostic| diagnostic.map(|range| range.shifted(chunk.start))));
     }
-    keys.insert(ItemKey::FILE.0);
+    file.positions.reserve(file.items.len());
     for (position, placed) in file.items.iter_mut().enumerate() {
         let mut key = first_key(&placed.item);
         // After two tries the position joins in, so that thousands of nameless items do not probe one long run.
         let mut step = 0;
-        while !keys.insert(key) {
+        while key == ItemKey::FILE.0 || file.positions.contains_key(&ItemKey(key)) {
             step += 1;
             key = FxBuildHasher.hash_one((key, step, if step > 2 { position } else { 0 })) as u32;
         }
         placed.key = ItemKey(key);
+        file.positions.insert(placed.key, position as u32);
     }
     if file.directive.is_none() {
         // The directive may be part of what could not be read.

@@ -134,7 +134,7 @@ interface Body
 In a buffer: size 48 bytes, alignment 16.
 
 | Offset | Size | Align | In storage
-| ------ | ---- | ----- | ---
+| :----- | :--- | :---- | :--
 | 0      | 4    | 4     | `mass: f32`
 | 4      | 12   |       | *padding*
 | 16     | 12   | 16    | `at: vec3`

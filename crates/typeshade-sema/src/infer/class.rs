@@ -11,6 +11,7 @@ use super::member::{Access, REFUSED};
 use super::name::Container;
 use crate::body::{Accessor, Callee, Meaning, Target};
 use crate::decl::{self, Member, MemberKind, Shape};
+use crate::resolve::exceeds_argument_limits;
 use crate::resolve::{name_at, numeric_type};
 use crate::scope::{DefKind, Space, Symbol};
 use crate::ty::StructName;
@@ -395,6 +396,10 @@ impl<'db> Checker<'db> {
         };
         match args {
             Some(args) if args.iter().any(Ty::is_error) => Ty::Error,
+            Some(args) if exceeds_argument_limits(&args) => {
+                let message = format!("the type arguments of `{}` nest too deeply", class.name);
+                self.refuse(Rule::Limit, call.callee, message, "give a part of the type a name of its own, as a class")
+            }
             Some(args) => self.resolver.instantiate(class.def, args),
             None => {
                 let message = format!("`{}` needs type arguments here, since {message}", class.name);

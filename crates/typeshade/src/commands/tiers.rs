@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use anstyle::{AnsiColor, Style};
 use serde_json::{Value as Json, json};
-use typeshade_compiler::{Tier, Verdicts, tiers_json};
+use typeshade_compiler::{Kind, Tier, Verdicts, tiers_json};
 
 use crate::args::{DataFormat, Tiers};
 use crate::console::{self, Exit, Failure, one_line};
@@ -52,12 +52,25 @@ fn table(rows: &[(Place, Verdicts)]) -> String {
             _ = write!(text, "{style}{word:8}{style:#}");
         }
         _ = writeln!(text, "{}:{}", one_line(&place.file), place.line);
+        if is_only_called(verdicts) {
+            continue;
+        }
         let lost: Vec<_> =
             Tier::ALL.into_iter().filter_map(|tier| Some((tier, &verdicts.lost(tier)?.reason))).collect();
         for alike in lost.chunk_by(|a, b| a.1 == b.1) {
             let tiers: Vec<&str> = alike.iter().map(|(tier, _)| tier.title()).collect();
-            _ = writeln!(text, "  no {}: {}", tiers.join(" or "), one_line(alike[0].1));
+            let tiers = if tiers.len() == Tier::ALL.len() { "tier".to_owned() } else { tiers.join(" or ") };
+            _ = writeln!(text, "  no {tiers}: {}", one_line(alike[0].1));
         }
     }
+    let plain = rows.iter().find(|(_, verdicts)| is_only_called(verdicts));
+    if let Some(lost) = plain.and_then(|(_, verdicts)| verdicts.lost(Tier::WebGpu)) {
+        _ = writeln!(text, "\nnote: {}", lost.reason);
+    }
     text
+}
+
+/// All such functions have the same reason, which the table gives once.
+fn is_only_called(verdicts: &Verdicts) -> bool {
+    verdicts.kind == Kind::Function && verdicts.runs(Tier::Cpu)
 }

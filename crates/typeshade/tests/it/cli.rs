@@ -410,7 +410,8 @@ fn tiers_list_each_function_once() {
     assert_eq!((&functions[2]["name"], &functions[3]), (&json!("last"), &Json::Null));
     let reason = functions[2]["tiers"]["webgpu"]["reason"].as_str().unwrap();
     let rows = format!("last      kernel    no      no      yes     b.shade.ts:2\n  no WebGPU or WebGL2: {reason}\n");
-    assert!(sandbox.run(&["tiers"]).stdout.ends_with(&rows));
+    let table = sandbox.run(&["tiers"]).stdout;
+    assert!(table.contains(&rows) && table.matches("a plain function").count() == 1, "{table}");
 }
 
 #[test]

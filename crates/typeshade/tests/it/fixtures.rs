@@ -24,7 +24,7 @@ macro_rules! folders {
     };
 }
 
-folders!(checker codegen kernels lowering modules objects programs surface);
+folders!(checker codegen f64 gpu kernels lowering modules);
 
 #[test]
 fn other_folders() {

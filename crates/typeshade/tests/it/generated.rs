@@ -23,7 +23,7 @@ use self::program::{Program, Subset};
 use crate::support::{Checked, check, has_gpu, repository, request, skip};
 
 /// The generator does not track sharing or fold constants, so these rules may rightly refuse a program.
-const FAIR_REFUSALS: [&str; 3] = ["reference-alias", "shared-copy", "invalid-constant"];
+const FAIR_REFUSALS: [&str; 4] = ["reference-alias", "read-only-write", "shared-copy", "invalid-constant"];
 
 #[test]
 fn clean_programs_build_and_agree_with_the_interpreter() {

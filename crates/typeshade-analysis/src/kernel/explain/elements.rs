@@ -7,6 +7,7 @@ use crate::counted;
 use crate::effects::UseKind;
 use crate::kernel::accesses::{Access, Means};
 use crate::kernel::judge::Misfit;
+use crate::kernel::text::has_word;
 use crate::kernel::witness::{self, Collision};
 use crate::kernel::{Combine, Iteration, Resource, Witness};
 
@@ -164,11 +165,14 @@ impl<'a> Explainer<'_, 'a> {
                 .label(read.at, "loaded here")
                 .label(write.at, "stored here");
         }
-        let help = if read.is_whole_element() || read.index.is_none() {
+        let mut help = if read.is_whole_element() || read.index.is_none() {
             format!("read from a second array that this loop does not write; an earlier loop can copy `{name}` into it")
         } else {
             "the proof tells elements apart, and not their fields: write the results to a second array".to_owned()
         };
+        if write.statement().is_some() && !has_word(&written, name) {
+            help += &format!(". {written} is in `{name}`, through a second name; `{{ ...element }}` makes a copy");
+        }
         if let Some(collision) = self.collision(read.variable, UseKind::Read) {
             let Witness { writer, other, element, .. } = collision.witness;
             let [reader, writer] = [other, writer].map(|it| match self.counter_if_not_number(&collision.witness) {
