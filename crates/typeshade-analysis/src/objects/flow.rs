@@ -341,6 +341,8 @@ impl Flow<'_> {
         if !is_object(&value.ty) {
             self.evaluate(value);
         }
+        // The value may have replaced the very object that the target is in.
+        self.broken_names.extend(place.via.filter(|name| self.state.replaced.contains(name)));
         place.path = self.blur(place.path, changes);
         let step = (self.changes.len() == changes).then(|| self.step_of(&place.path, op, value)).flatten();
         self.store(&place, source, is_object(&target.ty), at, value.origin);
