@@ -37,3 +37,8 @@ fn a_line_with_a_syntax_error_gives_no_other_problem() {
     }
     assert!(cascades.is_empty(), "{}", cascades.join("\n"));
 }
+
+#[test]
+fn an_arrow_after_a_list_is_a_syntax_error() {
+    assert_eq!(check("export const k = (a, b, 1 => d);").problems()[0].rule, Rule::Syntax);
+}
