@@ -15,7 +15,7 @@ use typeshade_diagnostics::{Diagnostic, FileId, Rule, Span};
 use typeshade_ir::{self as ir, ExprKind, OrderedMap, OrderedSet};
 use typeshade_syntax::ast::{DeclKind, MethodKind};
 
-use crate::body::{self, Mention};
+use crate::body::{self, Callee, Meaning, Mention};
 use crate::db::{self, File};
 use crate::lower::{self, Code, FunctionRef, Lowered, LoweredGlobal, Uses};
 use crate::{Db, DefId, Instance, Ty, decl, scope, surface};
@@ -425,6 +425,19 @@ impl<'db> Linker<'db> {
     }
 
     fn finish(mut self) -> Vec<Diagnostic> {
+        // A call of a generic whose result type is refused reports nothing and reaches no instance.
+        if !self.diagnostics.iter().any(Diagnostic::is_error) && self.first_fault().is_some() {
+            let db = self.db;
+            let bodies = self.functions.values().map(|it| body::body(db, &it.function.key.callee.instance));
+            let meanings: Vec<_> = bodies.flat_map(|body| body.exprs.iter().map(|(_, meaning)| meaning)).collect();
+            for meaning in meanings {
+                if let Meaning::Call(callee) = meaning
+                    && let Callee::Function(instance) | Callee::Method(instance) = &**callee
+                {
+                    self.check_instance(instance, None);
+                }
+            }
+        }
         let mut seen = FxHashSet::default();
         self.diagnostics.retain(|diagnostic| seen.insert((diagnostic.at, diagnostic.rule)));
         if !self.diagnostics.iter().any(Diagnostic::is_error)

@@ -1,12 +1,13 @@
 //! Finds what keeps a function on the CPU although each of its loops is proved.
 
 use typeshade_diagnostics::{Diagnostic, Rule, Span};
-use typeshade_ir::{GlobalKind, LocalId, Node, Root, Scalar, Stmt, Type};
+use typeshade_ir::{GlobalKind, LocalId, Node, Root, Scalar, Stage, Stmt, Type};
 
 use super::accesses::Body;
 use super::shape::{Reduced, defined_roots, find_use, follow_method_result, reduced_use, resource_of};
 use super::{Combine, Context, Kernel, KernelLoop, Obstacle, Proof, Reads, Resource, Role, WriteForm};
-use crate::effects::{FunctionEffects, Use, UseKind};
+use crate::effects::{FunctionEffects, Special, Use, UseKind};
+use crate::stages::stages_of;
 
 struct Missing {
     reason: String,
@@ -45,6 +46,14 @@ impl<'c, 'a> Form<'c, 'a> {
     fn check(&self, effects: &FunctionEffects) -> Check {
         self.parameters()?;
         self.globals(effects)?;
+        if let Some((special, site)) = effects.reaches(|it| !stages_of(it).contains(&Stage::Compute)) {
+            let name = if let Special::Builtin(builtin) = special { builtin.name() } else { "discard" };
+            return missing(
+                site.via,
+                format!("it reaches `{name}`, which only a fragment entry has"),
+                "move that work to a fragment entry",
+            );
+        }
         self.result()?;
         self.textures()?;
         self.statements_between_loops()?;

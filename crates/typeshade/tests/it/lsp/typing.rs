@@ -192,7 +192,7 @@ impl Typist<'_> {
 
 /// Every edit brings names that the server has not seen before, which is what a leak would keep.
 #[test]
-#[ignore = "takes minutes; docs/lsp.md has the command and the figures"]
+#[ignore = "takes minutes; docs/limits.md has the command and the figures"]
 fn soak() {
     let source = |n: u64| {
         let number = n + 1;
