@@ -2,8 +2,11 @@
 
 use std::sync::Arc;
 
+use smallvec::SmallVec;
 use typeshade_diagnostics::{Diagnostic, Rule, Span};
-use typeshade_ir::{Expr, ExprKind, FunctionId, Module, Node};
+use typeshade_ir::{ExprKind, FunctionId, Module};
+
+use crate::survey::Survey;
 
 /// The longest chain of calls that a program may have.
 pub const MAX_CALL_DEPTH: u32 = 1000;
@@ -25,7 +28,7 @@ enum Visit {
 struct Frame {
     function: usize,
     /// The first call of each callee.
-    calls: Vec<(usize, Span)>,
+    calls: SmallVec<[(usize, Span); 4]>,
     next: usize,
     depth: u32,
 }
@@ -33,9 +36,18 @@ struct Frame {
 /// Orders the functions with callees first. A call that closes a cycle or passes the depth limit is reported and
 /// becomes `Invalid`, so that what follows may assume neither.
 pub fn order_and_cut(module: &mut Module, diagnostics: &mut Vec<Diagnostic>) -> Vec<FunctionId> {
+    let mut surveys: Vec<Survey> = module.functions.values().map(|function| Survey::of(function)).collect();
+    order_surveyed(module, &mut surveys, diagnostics)
+}
+
+/// As [`order_and_cut`], with a survey for each function, which it keeps true.
+pub(crate) fn order_surveyed(
+    module: &mut Module,
+    surveys: &mut [Survey],
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Vec<FunctionId> {
     let count = module.functions.len();
     let mut visits = vec![Visit::Unseen; count];
-    let mut last_caller = vec![usize::MAX; count];
     let mut order = Vec::with_capacity(count);
     let mut stack: Vec<Frame> = Vec::new();
     let mut has_reported_depth = false;
@@ -44,7 +56,7 @@ pub fn order_and_cut(module: &mut Module, diagnostics: &mut Vec<Diagnostic>) -> 
             continue;
         }
         visits[root] = Visit::Open(0);
-        stack.push(open(module, root, &mut last_caller));
+        stack.push(open(module, surveys, root));
         while let Some(top) = stack.len().checked_sub(1) {
             let caller = stack[top].function;
             let Some(&(callee, call)) = stack[top].calls.get(stack[top].next) else {
@@ -56,7 +68,7 @@ pub fn order_and_cut(module: &mut Module, diagnostics: &mut Vec<Diagnostic>) -> 
             match visits[callee] {
                 Visit::Unseen => {
                     visits[callee] = Visit::Open(stack.len());
-                    stack.push(open(module, callee, &mut last_caller));
+                    stack.push(open(module, surveys, callee));
                     continue;
                 }
                 Visit::Open(start) => {
@@ -64,7 +76,7 @@ pub fn order_and_cut(module: &mut Module, diagnostics: &mut Vec<Diagnostic>) -> 
                     if !diagnostics.iter().any(|seen| seen.rule == Rule::Recursion && seen.at == call) {
                         diagnostics.push(cycle(module, &stack[start..], call));
                     }
-                    cut(module, caller, callee);
+                    cut(module, surveys, caller, callee);
                 }
                 Visit::Done { depth } if depth >= MAX_CALL_DEPTH => {
                     if !std::mem::replace(&mut has_reported_depth, true) {
@@ -72,7 +84,7 @@ pub fn order_and_cut(module: &mut Module, diagnostics: &mut Vec<Diagnostic>) -> 
                         Diagnostic::push(diagnostics, Rule::Limit, call, message)
                             .help("merge some of the functions, or write the repetition as a loop");
                     }
-                    cut(module, caller, callee);
+                    cut(module, surveys, caller, callee);
                 }
                 Visit::Done { depth } => stack[top].depth = stack[top].depth.max(depth + 1),
             }
@@ -86,20 +98,13 @@ fn id_at(module: &Module, position: usize) -> FunctionId {
     module.functions.keys()[position]
 }
 
-fn open(module: &Module, function: usize, last_caller: &mut [usize]) -> Frame {
-    let mut calls = Vec::new();
-    module.functions[function].walk(&mut |node| {
-        if let Node::Expr(Expr { kind: ExprKind::Call(callee, _), origin, .. }) = node
-            && let Some(callee) = module.functions.get_index_of(callee)
-            && std::mem::replace(&mut last_caller[callee], function) != function
-        {
-            calls.push((callee, *origin));
-        }
-    });
+fn open(module: &Module, surveys: &[Survey], function: usize) -> Frame {
+    let calls = surveys[function].calls.iter();
+    let calls = calls.filter_map(|(callee, at)| Some((module.functions.get_index_of(callee)?, *at))).collect();
     Frame { function, calls, next: 0, depth: 0 }
 }
 
-fn cut(module: &mut Module, caller: usize, callee: usize) {
+fn cut(module: &mut Module, surveys: &mut [Survey], caller: usize, callee: usize) {
     let callee = id_at(module, callee);
     let function = Arc::make_mut(&mut module.functions[caller]);
     function.has_errors = true;
@@ -110,6 +115,7 @@ fn cut(module: &mut Module, caller: usize, callee: usize) {
             }
         });
     }
+    surveys[caller] = Survey::of(function);
 }
 
 fn cycle(module: &Module, frames: &[Frame], call: Span) -> Diagnostic {

@@ -4,13 +4,14 @@
 //! that algebra, although an earlier step rounded, can only be meant to recover what that step lost.
 
 use std::hash::{BuildHasher, Hash};
+use std::sync::Arc;
 
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::{SmallVec, smallvec};
 use typeshade_diagnostics::{Diagnostic, Rule, Span};
 use typeshade_ir::{
-    BinaryOp, Block, Builtin, Child, Expr, ExprKind, Function, GlobalKind, Literal, Module, Node, Root, Scalar, Stmt,
-    StmtKind, Type, UnaryOp,
+    BinaryOp, Block, Builtin, Child, Expr, ExprKind, Function, Global, GlobalKind, Literal, Module, Node, Root, Scalar,
+    Stmt, StmtKind, Type, UnaryOp,
 };
 
 use crate::effects::Effects;
@@ -29,43 +30,17 @@ const ONE: Number = 0;
 pub(crate) fn check(module: &Module, effects: &Effects, passes: &mut Passes<'_>) {
     let mut flow =
         Flow { module, effects, variables: FxHashMap::default(), parts: Vec::new(), clock: 0, found: Vec::new() };
+    let is_negative = |global: &Arc<Global>| matches!(global.kind, GlobalKind::Constant(Expr { kind: ExprKind::Literal(it), .. }) if it.as_f64() < 0.0);
+    let has_negative_constant = module.globals.values().any(is_negative);
     for (&id, function) in module.functions.iter().filter(|(_, function)| !function.has_errors) {
-        passes.step(
-            id,
-            |steps| &mut steps.cancellation,
-            |diagnostics| {
-                flow.variables.clear();
-                flow.parts.clear();
-                if may_cancel(function) {
-                    flow.block(&function.body);
-                }
-                report(&std::mem::take(&mut flow.found), diagnostics);
-            },
-        );
+        // Terms cancel only where one is subtracted or negative.
+        let traits = effects[id].traits;
+        if traits.has_negative_float || (traits.reads_float_global && has_negative_constant) {
+            passes.step(id, |steps| &mut steps.cancellation, |found| report(&flow.recoveries(function), found));
+        } else {
+            debug_assert_eq!(flow.recoveries(function), []);
+        }
     }
-    // The copies of a generic function repeat its findings.
-    let mut seen = FxHashSet::default();
-    passes.diagnostics.retain(|it| it.rule != Rule::FloatCancellation || seen.insert(it.at));
-}
-
-/// Terms cancel only where one is subtracted or negative.
-fn may_cancel(function: &Function) -> bool {
-    let mut found = false;
-    function.walk(&mut |node| {
-        found |= match node {
-            Node::Stmt(stmt) => matches!(stmt.kind, StmtKind::Assign { op: Some(BinaryOp::Subtract), .. }),
-            Node::Expr(expr) => {
-                is_float(&expr.ty)
-                    && match expr.kind {
-                        ExprKind::Binary(BinaryOp::Subtract, ..) | ExprKind::Unary(UnaryOp::Negate, _) => true,
-                        ExprKind::Literal(literal) => literal.as_f64() < 0.0,
-                        ExprKind::Global(_) => true,
-                        _ => false,
-                    }
-            }
-        };
-    });
-    found
 }
 
 fn report(found: &[(Span, Span)], diagnostics: &mut Vec<Diagnostic>) {
@@ -143,6 +118,13 @@ struct Flow<'a> {
 }
 
 impl Flow<'_> {
+    fn recoveries(&mut self, function: &Function) -> Vec<(Span, Span)> {
+        self.variables.clear();
+        self.parts.clear();
+        self.block(&function.body);
+        std::mem::take(&mut self.found)
+    }
+
     fn fresh(&mut self) -> Value {
         self.clock += 1;
         Value::unknown(number(("fresh", self.clock)))

@@ -10,19 +10,20 @@ use typeshade_ir::fold::Folder;
 
 use crate::effects::Effects;
 use crate::memo::Passes;
+use crate::survey::Survey;
 
 /// The checks that need the author's own declarations, which the object pass changes.
-pub(crate) fn check_lowered(module: &Module, passes: &mut Passes<'_>) {
+pub(crate) fn check_lowered(module: &Module, surveys: &[Survey], passes: &mut Passes<'_>) {
     let folder = Folder::new(module);
     constants::check_globals(module, &folder, &mut passes.diagnostics);
     sizes::check_globals(module, &mut passes.diagnostics);
-    for (&id, function) in &module.functions {
+    for ((&id, function), &Survey { traits, .. }) in module.functions.iter().zip(surveys) {
         passes.step(
             id,
             |steps| &mut steps.checked,
             |diagnostics| {
-                sizes::check_function(function, diagnostics);
-                assignment::check(module, function, diagnostics);
+                sizes::check_function(function, traits, diagnostics);
+                assignment::check(module, function, traits, diagnostics);
                 constants::check_function(&folder, function, diagnostics);
             },
         );
@@ -33,6 +34,7 @@ pub(crate) fn check_lowered(module: &Module, passes: &mut Passes<'_>) {
 pub(crate) fn check_strict(module: &Module, effects: &Effects, passes: &mut Passes<'_>) {
     let folder = Folder::new(module);
     for (&id, function) in &module.functions {
-        passes.step(id, |steps| &mut steps.loops, |found| loops::check(module, effects, &folder, function, found));
+        let check = |found: &mut _| loops::check(module, effects, &folder, id, function, found);
+        passes.step(id, |steps| &mut steps.loops, check);
     }
 }

@@ -7,7 +7,7 @@ use typeshade_ir::{
     Stmt, StmtKind, Type, UnaryOp,
 };
 
-use crate::effects::{Effects, UseKind};
+use crate::effects::{Effects, UseKind, WriteCounts};
 
 /// The header of a counted loop.
 #[derive(Clone, Copy, Debug)]
@@ -47,10 +47,11 @@ pub enum Uncounted {
 }
 
 /// The header of `looped`, a loop of `function` in a strict module.
-pub fn counted<'a>(
+pub(crate) fn counted<'a>(
     module: &Module,
     effects: &Effects,
     function: &Function,
+    write_counts: &WriteCounts,
     looped: &'a Loop,
 ) -> Result<Counted<'a>, Uncounted> {
     let header = header(module, function, looped)?;
@@ -67,7 +68,10 @@ pub fn counted<'a>(
     if bound_reads.contains(&counter) {
         return Err(Uncounted::Condition(header.counter));
     }
-    for stmt in &looped.body {
+    // The update is one write of the counter.
+    let is_fixed = |root: &Root| matches!(*root, Root::Local(local) if write_counts.of(local) == 0);
+    let is_body_harmless = write_counts.of(header.counter) == 1 && bound_reads.iter().all(is_fixed);
+    for stmt in looped.body.iter().filter(|_| !is_body_harmless) {
         effects.writes(Node::Stmt(stmt), &mut |write| {
             if write.root == counter {
                 fault.get_or_insert(Uncounted::WritesCounter(header.counter, write.site.via));

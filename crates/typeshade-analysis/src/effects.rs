@@ -3,12 +3,14 @@
 use std::ops::Index;
 
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 use typeshade_diagnostics::Span;
 use typeshade_ir::{
     Builtin, BuiltinClass, Child, Expr, ExprKind, Function, FunctionId, GlobalId, GlobalKind, LocalId, Module, Node,
     OrderedSet, Passing, Root, Scalar, Stmt, StmtKind, Type,
 };
+
+use crate::survey::{Survey, Traits};
 
 /// The effects of every function of a strict module that has no call cycle. Index it by a [`FunctionId`].
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -26,7 +28,29 @@ pub struct FunctionEffects {
     /// The first site of each kind of operation that it reaches.
     pub specials: Vec<(Special, Site)>,
     /// The functions that its own body calls, each with its first call.
-    pub callees: Vec<(FunctionId, Span)>,
+    pub callees: SmallVec<[(FunctionId, Span); 2]>,
+    pub(crate) traits: Traits,
+    pub(crate) write_counts: WriteCounts,
+}
+
+/// For each local, how many places in its function write it or a part of it, up to 255. Its declaration is none.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct WriteCounts(SmallVec<[u8; 16]>);
+
+impl WriteCounts {
+    fn zero(function: &Function) -> Self {
+        Self(smallvec![0; function.locals.len()])
+    }
+
+    pub fn of(&self, local: LocalId) -> u8 {
+        self.0[local.0 as usize]
+    }
+
+    fn count(&mut self, used: &Use<'_>) {
+        if let (UseKind::Write, Root::Local(LocalId(local))) = (used.kind, used.root) {
+            self.0[local as usize] = self.0[local as usize].saturating_add(1);
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -92,7 +116,7 @@ impl Special {
             || self.is_class(BuiltinClass::Atomic)
     }
 
-    fn of(node: Node<'_>) -> Option<Self> {
+    pub(crate) fn of(node: Node<'_>) -> Option<Self> {
         match node {
             Node::Stmt(stmt) => matches!(stmt.kind, StmtKind::Discard).then_some(Self::Discard),
             Node::Expr(expr) => match expr.kind {
@@ -172,9 +196,14 @@ impl Effects {
         let mut module = module.clone();
         let mut effects = Self::default();
         for id in crate::calls::order_and_cut(&mut module, &mut Vec::new()) {
-            effects.insert(id, effects.of_function(&module, &module[id]));
+            effects.insert(id, effects.of_function(&module, &module[id], Survey::of(&module[id])));
         }
         effects
+    }
+
+    pub(crate) fn with_capacity(functions: usize) -> Self {
+        let order = Vec::with_capacity(functions);
+        Self { order, functions: FxHashMap::with_capacity_and_hasher(functions, Default::default()) }
     }
 
     /// Every function, each after all that it calls.
@@ -247,20 +276,20 @@ impl Effects {
 
     /// For each local of `function`, whether something other than its declaration writes it, or a part of it.
     pub fn written_locals(&self, function: &Function) -> Vec<bool> {
-        let mut written = vec![false; function.locals.len()];
-        for stmt in &function.body {
-            self.writes(Node::Stmt(stmt), &mut |write| {
-                if let Root::Local(LocalId(local)) = write.root {
-                    written[local as usize] = true;
-                }
-            });
-        }
-        written
+        self.write_counts(function).0.iter().map(|&count| count > 0).collect()
+    }
+
+    pub(crate) fn write_counts(&self, function: &Function) -> WriteCounts {
+        let mut counts = WriteCounts::zero(function);
+        function.body.iter().for_each(|stmt| self.stmt_uses(stmt, &mut |used| counts.count(&used)));
+        counts
     }
 
     /// For a strict function whose callees are already here.
-    pub(crate) fn of_function(&self, module: &Module, function: &Function) -> FunctionEffects {
-        let mut found = FunctionEffects::default();
+    pub(crate) fn of_function(&self, module: &Module, function: &Function, survey: Survey) -> FunctionEffects {
+        let has_specials = self.may_reach_special(&survey);
+        let (callees, traits, write_counts) = (survey.calls, survey.traits, WriteCounts::zero(function));
+        let mut found = FunctionEffects { callees, traits, write_counts, ..FunctionEffects::default() };
         found.params.extend(function.params.iter().map(|param| ParamUse {
             is_reference: param.passing != Passing::Value || matches!(function[param.local].ty, Type::Texture(_)),
             ..ParamUse::default()
@@ -268,15 +297,14 @@ impl Effects {
         for stmt in &function.body {
             self.stmt_uses(stmt, &mut |used| record(module, function, &mut found, used));
         }
-        function.walk(&mut |node| {
-            self.specials_at(node, &mut |special, site| found.reach(special, site));
-            if let Node::Expr(Expr { kind: ExprKind::Call(callee, _), origin, .. }) = node
-                && found.callees.iter().all(|(seen, _)| seen != callee)
-            {
-                found.callees.push((*callee, *origin));
-            }
-        });
+        if has_specials {
+            function.walk(&mut |node| self.specials_at(node, &mut |special, site| found.reach(special, site)));
+        }
         found
+    }
+
+    pub(crate) fn may_reach_special(&self, survey: &Survey) -> bool {
+        survey.traits.has_special || survey.callees().any(|id| self.get(id).is_some_and(|it| !it.specials.is_empty()))
     }
 
     pub(crate) fn insert(&mut self, id: FunctionId, found: FunctionEffects) {
@@ -418,6 +446,7 @@ fn place_use<'a>(
 }
 
 fn record(module: &Module, function: &Function, found: &mut FunctionEffects, used: Use<'_>) {
+    found.write_counts.count(&used);
     let (is_read, is_written) = (used.kind == UseKind::Read, used.kind == UseKind::Write);
     match used.root {
         Root::Local(local) => {

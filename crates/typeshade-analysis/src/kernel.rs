@@ -16,18 +16,23 @@ mod shape;
 mod text;
 mod witness;
 
+use std::sync::Arc;
+
 pub use facts::*;
+use smallvec::{SmallVec, smallvec};
 use typeshade_diagnostics::{Diagnostic, Rule, SourceText, Span};
 use typeshade_ir::{
-    Expr, ExprKind, Function, FunctionId, FunctionKind, LocalId, LocalKind, Module, Node, OrderedMap, Root, Stmt,
-    StmtKind, Type,
+    Expr, ExprKind, Function, FunctionId, FunctionKind, LocalId, LocalKind, Loop, Module, OrderedMap, Root, StmtKind,
+    Type,
 };
 
-use crate::effects::Effects;
+use crate::counted::{Counted, Uncounted};
+use crate::effects::{Effects, WriteCounts};
 use crate::memo::Passes;
+use crate::survey::Traits;
 
 /// The facts of each kernel function that has no error.
-pub type Kernels = OrderedMap<FunctionId, Kernel>;
+pub type Kernels = OrderedMap<FunctionId, Arc<Kernel>>;
 
 /// Proves every kernel function of a strict module, and reports TS8070, TS8077 and `no-gpu-form`.
 ///
@@ -39,7 +44,11 @@ pub(crate) fn prove(module: &Module, effects: &Effects, passes: &mut Passes<'_>)
         if !function.is_kernel() || errors.as_ref().is_some_and(|it| broken_part(module, effects, it, id).is_some()) {
             continue;
         }
-        let prove = |found: &mut _| prove_function(&Context::new(module, effects, source, function), id, found);
+        let prove = |found: &mut _| {
+            let own = &effects[id];
+            let context = Context::new(module, effects, source, function, own.traits, &own.write_counts);
+            prove_function(&context, id, found).map(Arc::new)
+        };
         kernels.extend(passes.step(id, |steps| &mut steps.kernel, prove).map(|kernel| (id, kernel)));
     }
     kernels
@@ -94,25 +103,40 @@ struct Context<'a> {
     effects: &'a Effects,
     source: &'a dyn SourceText,
     function: &'a Function,
-    /// For each local, whether anything but its declaration writes it.
-    is_written: Vec<bool>,
+    traits: Traits,
+    write_counts: &'a WriteCounts,
     /// For each `const` that nothing writes into, its initializer.
-    initializers: Vec<Option<&'a Expr>>,
+    initializers: SmallVec<[Option<&'a Expr>; 16]>,
 }
 
 impl<'a> Context<'a> {
-    fn new(module: &'a Module, effects: &'a Effects, source: &'a dyn SourceText, function: &'a Function) -> Self {
-        let is_written = effects.written_locals(function);
-        let mut initializers = vec![None; function.locals.len()];
-        function.walk(&mut |node| {
-            if let Node::Stmt(Stmt { kind: StmtKind::Let { local, init }, .. }) = node
+    fn new(
+        module: &'a Module,
+        effects: &'a Effects,
+        source: &'a dyn SourceText,
+        function: &'a Function,
+        traits: Traits,
+        write_counts: &'a WriteCounts,
+    ) -> Self {
+        let mut initializers = smallvec![None; function.locals.len()];
+        traits.each_stmt(function, &mut |stmt| {
+            if let StmtKind::Let { local, init } = &stmt.kind
                 && function[*local].kind == LocalKind::Const
-                && !is_written[local.0 as usize]
+                && write_counts.of(*local) == 0
             {
                 initializers[local.0 as usize] = init.as_ref();
             }
         });
-        Self { module, effects, source, function, is_written, initializers }
+        Self { module, effects, source, function, traits, write_counts, initializers }
+    }
+
+    /// Whether anything but its declaration writes it.
+    fn is_written(&self, local: LocalId) -> bool {
+        self.write_counts.of(local) > 0
+    }
+
+    fn counted(&self, looped: &'a Loop) -> Result<Counted<'a>, Uncounted> {
+        crate::counted::counted(self.module, self.effects, self.function, self.write_counts, looped)
     }
 
     fn initializer(&self, local: LocalId) -> Option<&'a Expr> {

@@ -11,6 +11,7 @@ mod memo;
 pub mod objects;
 pub mod pipeline;
 pub mod stages;
+mod survey;
 pub mod tiers;
 pub mod uniformity;
 

@@ -8,11 +8,12 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use typeshade_diagnostics::{Diagnostic, SourceText, Span};
-use typeshade_ir::{Expr, ExprKind, Function, FunctionId, Global, GlobalId, Module, Node, OrderedMap};
+use typeshade_ir::{Function, FunctionId, Global, GlobalId, Module, OrderedMap};
 
 use crate::Options;
 use crate::kernel::Kernel;
 use crate::objects::Strict;
+use crate::survey::Survey;
 
 /// Give the same one to each analysis of a root file.
 #[derive(Default)]
@@ -24,7 +25,7 @@ pub struct Memo {
 
 struct Record {
     lowered: Arc<Function>,
-    callees: Vec<FunctionId>,
+    survey: Survey,
     steps: Steps,
 }
 
@@ -35,7 +36,7 @@ pub(crate) struct Steps {
     pub strict: Option<Step<Strict>>,
     pub loops: Option<Step<()>>,
     pub cancellation: Option<Step<()>>,
-    pub kernel: Option<Step<Option<Kernel>>>,
+    pub kernel: Option<Step<Option<Arc<Kernel>>>>,
 }
 
 pub(crate) struct Step<T> {
@@ -62,7 +63,8 @@ impl Memo {
         let mut changed = Vec::new();
         for (&id, function) in &module.functions {
             if !self.records.get(&id).is_some_and(|record| is_same(&record.lowered, function)) {
-                let record = Record { lowered: function.clone(), callees: callees(function), steps: Steps::default() };
+                let record =
+                    Record { lowered: function.clone(), survey: Survey::of(function), steps: Steps::default() };
                 let old = self.records.insert(id, record);
                 has_other_names |= old.is_none_or(|old| old.lowered.display_name != function.display_name);
                 changed.push(id);
@@ -77,6 +79,12 @@ impl Memo {
         }
     }
 
+    /// One for each function of `module`, which is that of the last update if there was one.
+    pub(crate) fn surveys(&self, module: &Module) -> Vec<Survey> {
+        let known = |id| self.records.get(id).map(|record| record.survey.clone());
+        module.functions.iter().map(|(id, function)| known(id).unwrap_or_else(|| Survey::of(function))).collect()
+    }
+
     pub(crate) fn clear(&mut self) {
         self.records.clear();
     }
@@ -84,7 +92,7 @@ impl Memo {
     fn forget_callers(&mut self, mut changed: Vec<FunctionId>) {
         let mut callers: FxHashMap<FunctionId, Vec<FunctionId>> = FxHashMap::default();
         for (&id, record) in &self.records {
-            record.callees.iter().for_each(|&callee| callers.entry(callee).or_default().push(id));
+            record.survey.callees().for_each(|callee| callers.entry(callee).or_default().push(id));
         }
         while let Some(id) = changed.pop() {
             self.records.entry(id).and_modify(|record| record.steps = Steps::default());
@@ -93,20 +101,11 @@ impl Memo {
     }
 }
 
-fn callees(function: &Function) -> Vec<FunctionId> {
-    let mut found = Vec::new();
-    function.walk(&mut |node| {
-        if let Node::Expr(Expr { kind: ExprKind::Call(callee, _), .. }) = node {
-            found.push(*callee);
-        }
-    });
-    found
-}
-
-/// The source, noting which parts are read.
+/// The source, noting which parts a remembered step reads.
 pub(crate) struct Quoted<'a> {
     source: &'a dyn SourceText,
-    read: RefCell<Vec<Span>>,
+    /// `None` outside such a step.
+    read: RefCell<Option<Vec<Span>>>,
 }
 
 impl<'a> Quoted<'a> {
@@ -117,7 +116,7 @@ impl<'a> Quoted<'a> {
 
 impl SourceText for Quoted<'_> {
     fn text(&self, span: Span) -> &str {
-        self.read.borrow_mut().push(span);
+        self.read.borrow_mut().iter_mut().for_each(|read| read.push(span));
         self.source.text(span)
     }
 }
@@ -141,10 +140,10 @@ impl Passes<'_> {
         let Quoted { source, read } = self.source;
         slot.take_if(|step| step.quotes.iter().any(|(span, text)| source.text(*span) != &**text));
         let step = slot.get_or_insert_with(|| {
-            read.borrow_mut().clear();
+            read.replace(Some(Vec::new()));
             let mut diagnostics = Vec::new();
             let value = run(&mut diagnostics);
-            let mut spans = read.take();
+            let mut spans = read.take().unwrap_or_default();
             spans.sort_unstable();
             spans.dedup();
             Step { value, diagnostics, quotes: spans.into_iter().map(|it| (it, source.text(it).into())).collect() }

@@ -9,6 +9,8 @@
 //!    the names whose place is replaced into copies, and refuses a write that a copy would hide.
 //! 4. Each name gives way to its place, and [`aliases`] resolves the calls that reach one variable twice.
 //! 5. Each parameter learns how it is passed.
+//!
+//! A function that only reads parts of its objects, or writes the elements of a kernel's arrays, skips to the last.
 
 mod aliases;
 mod flow;
@@ -30,20 +32,23 @@ use smallvec::SmallVec;
 use typeshade_diagnostics::{Diagnostic, SourceText};
 use typeshade_ir::fold::Folder;
 use typeshade_ir::{
-    BuiltinClass, ExportKind, Expr, ExprKind, Function, FunctionId, FunctionKind, LocalKind, Module, Node, Objects,
-    OrderedMap, Passing, Root, Stmt, StmtKind,
+    BuiltinClass, ExportKind, Expr, ExprKind, Function, FunctionId, FunctionKind, Local, LocalKind, Module, Node,
+    Objects, OrderedMap, Passing, Root, Stmt, StmtKind,
 };
 
 use self::names::Names;
 use self::summary::{Sequence, Summary};
-use self::tree::{is_copyable, is_object};
+use self::tree::is_copyable;
+pub(crate) use self::tree::is_object;
 use crate::effects::{Effects, FunctionEffects};
 use crate::memo::Passes;
+use crate::survey::Survey;
 
 /// Makes `module` strict, and gives its effects. `order` has callees first, and there is no call cycle.
 pub(crate) fn make_strict(
     module: &mut Module,
     order: &[FunctionId],
+    surveys: &[Survey],
     setting: Option<Objects>,
     passes: &mut Passes<'_>,
 ) -> Effects {
@@ -55,14 +60,15 @@ pub(crate) fn make_strict(
         has_references: setting != Some(Objects::Values),
         gives_notes: setting.is_none(),
         functions,
-        effects: Effects::default(),
-        callees: FxHashMap::default(),
+        effects: Effects::with_capacity(order.len()),
+        callees: FxHashMap::with_capacity_and_hasher(order.len(), Default::default()),
         called: OnceCell::new(),
         has_looked_around: Cell::new(false),
     };
     for &id in order {
-        let lowered = program.functions[&id].clone();
-        let strict = passes.step(id, |steps| &mut steps.strict, |found| program.strict(id, lowered, found));
+        let Some(position) = program.functions.get_index_of(&id) else { continue };
+        let make = |found: &mut _| program.strict(id, program.functions[position].clone(), &surveys[position], found);
+        let strict = passes.step(id, |steps| &mut steps.strict, make);
         if program.has_looked_around.take() {
             passes.forget(id, |steps| &mut steps.strict);
         }
@@ -123,6 +129,11 @@ impl Callee {
     }
 }
 
+/// Whether this pass has to decide how the argument is passed.
+const fn is_open(passing: Passing) -> bool {
+    matches!(passing, Passing::Shared | Passing::Receiver | Passing::Capture)
+}
+
 impl Program<'_> {
     fn add(&mut self, id: FunctionId, strict: Strict) {
         self.effects.insert(id, strict.effects);
@@ -130,7 +141,13 @@ impl Program<'_> {
         self.callees.insert(id, strict.callee);
     }
 
-    fn strict(&mut self, id: FunctionId, lowered: Arc<Function>, diagnostics: &mut Vec<Diagnostic>) -> Strict {
+    fn strict(
+        &mut self,
+        id: FunctionId,
+        lowered: Arc<Function>,
+        survey: &Survey,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Strict {
         let mut callee = Callee {
             lowered: lowered.clone(),
             with_copies: None,
@@ -141,20 +158,32 @@ impl Program<'_> {
             summary: OnceLock::new(),
             sequences: OnceLock::new(),
         };
-        writes::check_loop_conditions(self, &lowered, diagnostics);
-        let strict = if self.needs_work(&lowered) {
+        if survey.traits.has_written_loop && survey.callees().any(|id| self.writes(id)) {
+            writes::check_loop_conditions(self, &lowered, diagnostics);
+        }
+        let (function, survey) = if self.needs_resolving(&lowered, survey) {
             let mut function = self.resolve(id, &mut callee, diagnostics);
             self.describe(&function, &mut callee);
-            callee.with_copies = tree::has_real_copy(&function).then(|| function.clone());
-            self.choose_passing(&mut function);
-            if callee.with_copies.is_some() {
+            let mut survey = Survey::of(&function);
+            callee.with_copies = survey.traits.has_copy.then(|| function.clone());
+            self.choose_passing(&mut function, &survey);
+            if survey.traits.has_copy {
                 tree::drop_real_copies(&mut function);
+                survey = Survey::of(&function);
             }
-            Arc::new(function)
+            (Arc::new(function), survey)
         } else {
-            lowered
+            debug_assert!({
+                let mut found = Vec::new();
+                lowered.has_errors || (self.resolve(id, &mut callee, &mut found) == *lowered && found.is_empty())
+            });
+            let mut function = lowered;
+            if function.params.iter().any(|param| is_open(param.passing)) {
+                self.choose_passing(Arc::make_mut(&mut function), survey);
+            }
+            (function, survey.clone())
         };
-        Strict { effects: self.effects.of_function(self.module, &strict), function: strict, callee: Arc::new(callee) }
+        Strict { effects: self.effects.of_function(self.module, &function, survey), function, callee: Arc::new(callee) }
     }
 
     /// The id of a changed copy of `original`. `change` runs once for each `key`.
@@ -170,41 +199,39 @@ impl Program<'_> {
         if !self.callees.contains_key(&id) {
             let mut function = Function::clone(&self.callees[&original].lowered);
             change(self, &mut function);
-            let mut found = Vec::new();
-            let strict = self.strict(id, Arc::new(function), &mut found);
+            let (survey, mut found) = (Survey::of(&function), Vec::new());
+            let strict = self.strict(id, Arc::new(function), &survey, &mut found);
             self.add(id, strict);
             diagnostics.extend(found.into_iter().filter(Diagnostic::is_error));
         }
         id
     }
 
-    fn needs_work(&self, function: &Function) -> bool {
-        let mut needs_work = is_object(&function.result)
-            || function.params.iter().any(|param| param.passing != Passing::Value)
-            || (function.locals.iter())
-                .any(|local| local.kind == LocalKind::Place || is_object(&local.ty) || !is_copyable(&local.ty));
-        if !needs_work {
-            function.walk(&mut |node| {
-                needs_work |= match node {
-                    Node::Stmt(Stmt { kind: StmtKind::Assign { target, .. }, .. }) => {
-                        is_object(&target.ty) || target.root().is_none()
-                    }
-                    Node::Stmt(_) => false,
-                    Node::Expr(expr) => match &expr.kind {
-                        ExprKind::Copy(..) => true,
-                        ExprKind::Index(_, index) => matches!(index.kind, ExprKind::Call(..)),
-                        ExprKind::Call(id, _) => self.callees.get(id).is_some_and(|callee| {
-                            callee.replaces
-                                || callee.leaves_shares
-                                || callee.lowered.params.iter().any(|param| param.passing != Passing::Value)
-                                || self.effects[*id].writes()
-                        }),
-                        _ => false,
-                    },
-                };
-            });
-        }
-        needs_work
+    /// Whether steps 1 to 4 might change the function, or refuse a part of it.
+    fn needs_resolving(&self, function: &Function, survey: &Survey) -> bool {
+        let traits = survey.traits;
+        let takes_place = |function: &Function| function.params.iter().any(|param| param.passing != Passing::Value);
+        let is_plain =
+            |local: &Local| local.kind != LocalKind::Place && !is_object(&local.ty) && is_copyable(&local.ty);
+        let is_involved = |id: FunctionId| {
+            let callee = self.callees.get(&id);
+            callee.is_some_and(|it| it.replaces || it.leaves_shares || takes_place(&it.lowered) || self.writes(id))
+        };
+        let (params, variables) =
+            (|it: &&Local| it.kind == LocalKind::Param, |it: &&Local| it.kind != LocalKind::Param);
+        let has_outer_places = || takes_place(function) || !function.locals.iter().filter(params).all(is_plain);
+        let may_move_them =
+            traits.holds_object || traits.assigns_outside || traits.has_nested_write || traits.has_block_expression;
+        is_object(&function.result)
+            || traits.has_copy
+            || traits.may_replace_object
+            || !function.locals.iter().filter(variables).all(is_plain)
+            || survey.callees().any(is_involved)
+            || (may_move_them && has_outer_places())
+    }
+
+    fn writes(&self, callee: FunctionId) -> bool {
+        self.effects.get(callee).is_some_and(FunctionEffects::writes)
     }
 
     /// The function with no second names, and with no call that reaches a written variable twice.
@@ -279,15 +306,14 @@ impl Program<'_> {
             });
     }
 
-    fn choose_passing(&self, function: &mut Function) {
-        let is_open = |passing: Passing| matches!(passing, Passing::Shared | Passing::Receiver | Passing::Capture);
+    fn choose_passing(&self, function: &mut Function, survey: &Survey) {
         if !function.params.iter().any(|param| is_open(param.passing)) {
             return;
         }
-        let written = self.effects.written_locals(function);
+        let writes = self.effects.write_counts(function);
         // After a barrier, a place shows what other invocations wrote, and a copy would not.
         let mut has_barrier = false;
-        for stmt in &function.body {
+        for stmt in function.body.iter().filter(|_| self.effects.may_reach_special(survey)) {
             self.effects.specials(Node::Stmt(stmt), &mut |special, _| {
                 has_barrier |= special.is_class(BuiltinClass::Barrier);
             });
@@ -296,7 +322,7 @@ impl Program<'_> {
             let param = function.params[position];
             if is_open(param.passing) {
                 let ty = &function[param.local].ty;
-                function.params[position].passing = match written[param.local.0 as usize] {
+                function.params[position].passing = match writes.of(param.local) > 0 {
                     _ if tree::is_handle(ty) || !self.is_callers_place(function, position) => Passing::Value,
                     true => Passing::InOut,
                     false if !is_copyable(ty) || (has_barrier && is_object(ty)) => Passing::Borrowed,

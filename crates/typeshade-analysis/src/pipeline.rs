@@ -34,22 +34,23 @@ pub fn analyze(mut module: Module, options: &Options, source: &dyn SourceText, m
         memo.update(&module, *options);
         memo
     });
+    let mut surveys = memo.surveys(&module);
     let mut passes = Passes { memo, source: &source, diagnostics: Vec::new() };
-    checks::check_lowered(&module, &mut passes);
+    checks::check_lowered(&module, &surveys, &mut passes);
     let reported = passes.diagnostics.len();
-    let order = calls::order_and_cut(&mut module, &mut passes.diagnostics);
+    let order = calls::order_surveyed(&mut module, &mut surveys, &mut passes.diagnostics);
     // Where a cycle is cut depends on the whole program.
     if passes.diagnostics.len() > reported {
         passes.memo.clear();
     }
-    let effects = objects::make_strict(&mut module, &order, options.objects, &mut passes);
+    let effects = objects::make_strict(&mut module, &order, &surveys, options.objects, &mut passes);
     checks::check_strict(&module, &effects, &mut passes);
+    cancellation::check(&module, &effects, &mut passes);
     // The copies of one function, such as a generic's instances, repeat its mistakes.
     let mut seen = FxHashSet::default();
     passes.diagnostics.retain(|diagnostic| seen.insert((diagnostic.rule, diagnostic.at)));
     stages::check(&module, &effects, &mut passes.diagnostics);
     uniformity::check(&module, &effects, &mut passes.diagnostics);
-    cancellation::check(&module, &effects, &mut passes);
     // These two stay silent about code that has an error.
     let kernels = kernel::prove(&module, &effects, &mut passes);
     capabilities::check(&module, &effects, &mut passes.diagnostics);

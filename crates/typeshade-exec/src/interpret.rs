@@ -181,7 +181,7 @@ impl<'a> Interpreter<'a> {
     }
 
     fn facts(&self, function: FunctionId) -> Option<&'a Kernel> {
-        self.kernels?.get(&function)
+        Some(self.kernels?.get(&function)?)
     }
 
     fn initialize(&mut self) -> Result<(), Error> {

@@ -183,10 +183,13 @@ impl<'m> Folder<'m> {
 
     /// The mistake in the right side of `op` or `op=`, whatever the left side is.
     pub fn operand_fault(&self, op: BinaryOp, right: &Expr, locals: Locals<'_>) -> Option<Fault> {
-        let is_limited =
-            matches!(op, BinaryOp::Divide | BinaryOp::Remainder | BinaryOp::ShiftLeft | BinaryOp::ShiftRight);
-        is_limited.then(|| right_operand_fault(op, &self.fold(right, locals).ok()?))?
+        limits_right_operand(op).then(|| right_operand_fault(op, &self.fold(right, locals).ok()?))?
     }
+}
+
+/// Whether some constants are a mistake on the right side of `op`, whatever the left side is.
+pub const fn limits_right_operand(op: BinaryOp) -> bool {
+    matches!(op, BinaryOp::Divide | BinaryOp::Remainder | BinaryOp::ShiftLeft | BinaryOp::ShiftRight)
 }
 
 /// An expression of literals and constructors that gives `value`.

@@ -2,22 +2,18 @@
 
 use typeshade_diagnostics::{Diagnostic, Rule, Span};
 use typeshade_ir::{
-    BinaryOp, Child, Expr, ExprKind, Function, Literal, LocalId, LocalKind, Loop, Module, Node, Passing, Stmt,
-    StmtKind, UnaryOp,
+    BinaryOp, Child, Expr, ExprKind, Function, Literal, LocalId, LocalKind, Loop, Module, Passing, Stmt, StmtKind,
+    UnaryOp,
 };
+
+use crate::survey::Traits;
 
 /// The variables that some path to here has not assigned.
 type Unassigned = smallvec::SmallVec<[LocalId; 8]>;
 
-pub fn check(module: &Module, function: &Function, diagnostics: &mut Vec<Diagnostic>) {
+pub fn check(module: &Module, function: &Function, traits: Traits, diagnostics: &mut Vec<Diagnostic>) {
     let outs: Unassigned = function.params.iter().filter(|it| it.passing == Passing::Out).map(|it| it.local).collect();
-    let mut is_needed = !outs.is_empty();
-    if function.locals.iter().any(|local| local.kind == LocalKind::Let && !local.is_hidden) {
-        function.walk(&mut |node| {
-            is_needed |= matches!(node, Node::Stmt(Stmt { kind: StmtKind::Let { init: None, .. }, .. }));
-        });
-    }
-    if is_needed {
+    if traits.has_bare_declaration || !outs.is_empty() {
         let mut checker = Checker {
             module,
             function,

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use typeshade_diagnostics::{Diagnostic, Rule, Span};
-use typeshade_ir::fold::{Fault, Folder};
+use typeshade_ir::fold::{Fault, Folder, limits_right_operand};
 use typeshade_ir::value::Value;
 use typeshade_ir::{
     Builtin, BuiltinClass, Child, Expr, ExprKind, Function, GlobalKind, Length, LocalId, LocalKind, Module, Node, Stmt,
@@ -116,7 +116,7 @@ impl Checker<'_> {
             }
             ExprKind::Builtin(Builtin::Clamp | Builtin::Smoothstep, _) => any,
             ExprKind::Builtin(builtin, _) if builtin.class() == BuiltinClass::Math => all,
-            ExprKind::Binary(..) => last,
+            ExprKind::Binary(op, ..) => all || (last && limits_right_operand(*op)),
             ExprKind::Convert(_) => all,
             ExprKind::Builtin(..) | ExprKind::Call(..) | ExprKind::Console(_) | ExprKind::Invalid => return false,
             _ => false,

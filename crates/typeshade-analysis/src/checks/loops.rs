@@ -1,11 +1,12 @@
 //! Loops that certainly never end, and constant headers that overflow their counter.
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 use typeshade_diagnostics::{Diagnostic, Rule};
 use typeshade_ir::fold::Folder;
 use typeshade_ir::value::Value;
 use typeshade_ir::{
-    BinaryOp, Child, Expr, Function, LocalId, LocalKind, Loop, LoopForm, Module, Node, Stmt, StmtKind, Type,
+    BinaryOp, Child, Expr, Function, FunctionId, LocalId, LocalKind, Loop, LoopForm, Module, Stmt, StmtKind, Type,
 };
 
 use crate::counted::{self, Counted, Step, integer_constant};
@@ -15,20 +16,23 @@ pub fn check(
     module: &Module,
     effects: &Effects,
     folder: &Folder<'_>,
+    id: FunctionId,
     function: &Function,
     diagnostics: &mut Vec<Diagnostic>,
 ) {
+    let own = &effects[id];
+    if !own.traits.has_written_loop {
+        return;
+    }
     let mut constants: FxHashMap<LocalId, Value> = FxHashMap::default();
-    let mut declarations: Vec<(LocalId, &Expr)> = Vec::new();
-    function.walk(&mut |node| match node {
-        Node::Stmt(Stmt { kind: StmtKind::Let { local, init: Some(init) }, .. })
+    let mut declarations: SmallVec<[(LocalId, &Expr); 8]> = SmallVec::new();
+    own.traits.each_stmt(function, &mut |stmt| match &stmt.kind {
+        StmtKind::Let { local, init: Some(init) }
             if function[*local].kind == LocalKind::Const && matches!(init.ty, Type::Scalar(_)) =>
         {
             declarations.push((*local, init));
         }
-        Node::Stmt(Stmt { kind: StmtKind::Loop(looped), .. })
-            if matches!(looped.form, LoopForm::For | LoopForm::While) =>
-        {
+        StmtKind::Loop(looped) if matches!(looped.form, LoopForm::For | LoopForm::While) => {
             for (local, init) in declarations.drain(..) {
                 if let Ok(value) = folder.fold(init, &|local| constants.get(&local).cloned()) {
                     constants.insert(local, value);
@@ -43,7 +47,7 @@ pub fn check(
             } else {
                 (counted::header(module, function, looped).ok())
                     .and_then(|header| counting_mistake(module, function, &header))
-                    .filter(|_| counted::counted(module, effects, function, looped).is_ok())
+                    .filter(|_| counted::counted(module, effects, function, &own.write_counts, looped).is_ok())
             };
             if let Some(mistake) = mistake.filter(|_| !has_exit(&looped.body, true)) {
                 report(function, looped, mistake, diagnostics);

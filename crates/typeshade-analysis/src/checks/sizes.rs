@@ -3,6 +3,8 @@
 use typeshade_diagnostics::{Diagnostic, Rule, Span};
 use typeshade_ir::{Child, Expr, ExprKind, Function, GlobalKind, Module, Stmt, StmtKind};
 
+use crate::survey::Traits;
+
 /// WGSL allows 127 levels. Tint counts two for each of these, and one for each `else if` of a chain.
 const MAX_NESTING: u32 = 36;
 const MAX_LISTED: usize = 2047;
@@ -16,15 +18,17 @@ pub fn check_globals(module: &Module, diagnostics: &mut Vec<Diagnostic>) {
     }
 }
 
-pub fn check_function(function: &Function, diagnostics: &mut Vec<Diagnostic>) {
+pub fn check_function(function: &Function, traits: Traits, diagnostics: &mut Vec<Diagnostic>) {
     let outcome = if function.params.len() > MAX_PARAMETERS {
         excess(
             function.origin,
             format!("`{}` has more than {MAX_PARAMETERS} parameters", function.name),
             "pass a struct",
         )
-    } else {
+    } else if traits.compounds > MAX_NESTING as usize || traits.longest_list > MAX_LISTED {
         function.body.iter().try_for_each(|it| stmt(it, 0))
+    } else {
+        Ok(())
     };
     diagnostics.extend(outcome.err().map(|excess| *excess));
 }

@@ -1,5 +1,6 @@
 //! Lists what the body of a candidate loop does to the variables outside it.
 
+use smallvec::{SmallVec, smallvec};
 use typeshade_diagnostics::Span;
 use typeshade_ir::{
     Block, Builtin, BuiltinClass, Child, Expr, ExprKind, FunctionId, GlobalId, GlobalKind, LocalId, Loop, Root, Stmt,
@@ -71,7 +72,7 @@ pub(super) struct Body<'a> {
     /// In evaluation order.
     pub accesses: Vec<Access<'a>>,
     /// For each local, whether the loop declares it.
-    pub is_inner: Vec<bool>,
+    pub is_inner: SmallVec<[bool; 32]>,
     pub inner_loops: Vec<&'a Loop>,
     /// The first `return`, or `break` of this loop.
     pub exit: Option<&'a Stmt>,
@@ -90,7 +91,8 @@ pub(super) enum Sync {
 
 impl<'a> Body<'a> {
     pub fn of(context: &Context<'a>, looped: &'a Loop) -> Self {
-        let body = Self { is_inner: vec![false; context.function.locals.len()], ..Self::default() };
+        let is_inner = smallvec![false; context.function.locals.len()];
+        let body = Self { is_inner, accesses: Vec::with_capacity(16), ..Self::default() };
         let mut walker = Walker { context, body, loop_depth: 0, switch_depth: 0 };
         for stmt in &looped.init {
             if let StmtKind::Let { local, .. } = stmt.kind {

@@ -41,8 +41,7 @@ pub(super) fn fixes<'a>(
 /// The proof follows only a `const`.
 fn constant_index(context: &Context<'_>, stmt: &Stmt, body: &Body<'_>, misfit: Misfit<'_>) -> Option<Fix> {
     let Misfit::Opaque(&Expr { kind: ExprKind::Local(local), .. }) = misfit else { return None };
-    let declaration =
-        sole_declaration(stmt, local).filter(|_| body.is_inner(local) && !context.is_written[local.0 as usize])?;
+    let declaration = sole_declaration(stmt, local).filter(|_| body.is_inner(local) && !context.is_written(local))?;
     let at = declaration.origin;
     let is_usable =
         context.text(at).starts_with("let") && matches!(declaration.kind, StmtKind::Let { init: Some(_), .. });

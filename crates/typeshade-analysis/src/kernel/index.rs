@@ -9,7 +9,7 @@ use typeshade_ir::{
 
 use super::accesses::Body;
 use super::{Context, is_same};
-use crate::counted::{Counted, Step, counted};
+use crate::counted::{Counted, Step};
 
 /// The nodes that one index may expand to. Each `const` can double its size.
 const BUDGET: u32 = 512;
@@ -128,13 +128,13 @@ pub(super) struct Indexes<'c, 'a> {
     body: &'c Body<'a>,
     counter: LocalId,
     /// Integer expressions that read only what is declared before the loop.
-    invariants: Vec<Expr>,
+    invariants: SmallVec<[Expr; 2]>,
     budget: u32,
 }
 
 impl<'c, 'a> Indexes<'c, 'a> {
     pub fn new(context: &'c Context<'a>, body: &'c Body<'a>, counter: LocalId) -> Self {
-        Self { context, body, counter, invariants: Vec::new(), budget: 0 }
+        Self { context, body, counter, invariants: SmallVec::new(), budget: 0 }
     }
 
     pub fn normalize(&mut self, index: &'a Expr) -> Result<Polynomial, Opaque<'a>> {
@@ -152,9 +152,8 @@ impl<'c, 'a> Indexes<'c, 'a> {
 
     /// Only the counter of a counted loop keeps one value through an iteration of that loop.
     fn inner_header(&self, counter: LocalId) -> Option<Counted<'a>> {
-        let Context { module, effects, function, .. } = *self.context;
         let declares = |looped: &&Loop| matches!(looped.init[..], [Stmt { kind: StmtKind::Let { local, .. }, .. }] if local == counter);
-        counted(module, effects, function, self.body.inner_loops.iter().copied().find(declares)?).ok()
+        self.context.counted(self.body.inner_loops.iter().copied().find(declares)?).ok()
     }
 
     /// The `W` of a coordinate `(i % W, i / W)`.

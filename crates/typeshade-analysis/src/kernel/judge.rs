@@ -9,7 +9,7 @@ use super::index::{Atom, Indexes, Linear, Opaque, Polynomial};
 use super::{
     ArrayUse, CollectionUse, Combine, Context, Proof, Range, Reads, Reduction, Resource, TextureUse, Write, WriteForm,
 };
-use crate::counted::{Counted, Step, Uncounted, counted};
+use crate::counted::{Counted, Step, Uncounted};
 use crate::effects::{Site, UseKind};
 
 /// Why a loop is refused.
@@ -104,7 +104,7 @@ pub(super) fn judge<'a>(context: &Context<'a>, looped: &'a Loop, body: &Body<'a>
 }
 
 fn header<'a>(context: &Context<'a>, looped: &'a Loop, body: &Body<'a>) -> Result<(Counted<'a>, i64), Fault<'a>> {
-    let header = counted(context.module, context.effects, context.function, looped).map_err(Fault::Uncounted)?;
+    let header = context.counted(looped).map_err(Fault::Uncounted)?;
     let Step::Add(step) = header.step else { return Err(Fault::GeometricStep) };
     if let Some(exit) = body.exit {
         return Err(Fault::Exit(exit));

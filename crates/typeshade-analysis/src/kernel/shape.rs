@@ -34,8 +34,10 @@ pub(super) fn prove(context: &Context<'_>, diagnostics: &mut Vec<Diagnostic>) ->
     let function = context.function;
     let mut kernel = Kernel::default();
     let params = function.params.iter().map(|param| param.local);
-    kernel.written = params.filter(|&it| context.resource(it).is_some() && context.is_written[it.0 as usize]).collect();
-    kernel.pushed = pushed_arrays(context, &kernel.written);
+    kernel.written = params.filter(|&it| context.resource(it).is_some() && context.is_written(it)).collect();
+    if context.traits.has_push {
+        kernel.pushed = pushed_arrays(context, &kernel.written);
+    }
 
     let last_loop = function.body.iter().rposition(|stmt| matches!(stmt.kind, StmtKind::Loop(_)));
     let mut stray: Option<(&Stmt, Stray)> = None;

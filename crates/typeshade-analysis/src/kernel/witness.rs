@@ -97,7 +97,7 @@ fn can_be_large(context: &Context<'_>, bound: &Expr, seen: &mut Vec<LocalId>) ->
                 seen.push(*local);
                 can_be_large(context, initializer, seen)
             }
-            None => context.function[*local].kind == LocalKind::Param && !context.is_written[local.0 as usize],
+            None => context.function[*local].kind == LocalKind::Param && !context.is_written(*local),
         },
         ExprKind::Builtin(Builtin::ArrayLength, _) => true,
         ExprKind::Convert(inner) | ExprKind::Field(inner, _) | ExprKind::Swizzle(inner, _) => {

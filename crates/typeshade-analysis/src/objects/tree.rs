@@ -103,12 +103,6 @@ pub fn rewrite_exprs(block: &mut Block, change: &mut impl FnMut(&mut Expr)) {
     block.iter_mut().for_each(|stmt| stmt.rewrite(change));
 }
 
-pub fn has_real_copy(function: &Function) -> bool {
-    let mut found = false;
-    function.walk(&mut |node| found |= matches!(node, Node::Expr(Expr { kind: ExprKind::Copy(..), .. })));
-    found
-}
-
 pub fn drop_real_copies(function: &mut Function) {
     rewrite_exprs(&mut function.body, &mut |expr| {
         if let ExprKind::Copy(_, inner) = &mut expr.kind {

@@ -118,7 +118,7 @@ impl<'a> Explainer<'_, 'a> {
     fn index_help(&self, write: &Access<'a>, part: Option<&Expr>) -> String {
         let name = self.context.name(write.variable);
         match part.map(|part| &part.kind) {
-            Some(&ExprKind::Local(local)) if self.is_inner_let(local) && !self.context.is_written[local.0 as usize] => {
+            Some(&ExprKind::Local(local)) if self.is_inner_let(local) && !self.context.is_written(local) => {
                 format!("declare `{}` with `const`", self.context.name(local))
             }
             Some(&ExprKind::Local(local)) if !self.body.is_inner(local) => {

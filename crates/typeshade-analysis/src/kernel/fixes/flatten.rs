@@ -5,8 +5,8 @@ use typeshade_ir::{
     BinaryOp, Block, Child, Expr, ExprKind, Literal, LocalId, LocalKind, Loop, LoopForm, Node, Stmt, StmtKind,
 };
 
-use crate::counted::{Counted, Step, counted};
-use crate::kernel::accesses::Body;
+use crate::counted::{Counted, Step};
+use crate::kernel::accesses::{Access, Body};
 use crate::kernel::index::{Atom, Indexes, Polynomial};
 use crate::kernel::judge::judge;
 use crate::kernel::text::{has_comment, has_word};
@@ -46,7 +46,8 @@ pub fn hint<'a>(
     proof: &Proof,
 ) -> Option<Diagnostic> {
     proof.writes().find(|(_, write)| matches!(write.form, WriteForm::Rows { .. }))?;
-    let flat = fix(context, stmt, looped, body).filter(|flat| flat.width.is_none_or(|width| width >= SHORTEST_ROW))?;
+    let flat = flatten(context, stmt, looped, body, Some(proof))
+        .filter(|flat| flat.width.is_none_or(|width| width >= SHORTEST_ROW))?;
     let mut hint =
         Diagnostic::new(Rule::NestedGrid, looped.header, "a GPU gets one invocation for each row of this grid");
     hint.label(flat.inner_header, "this loop runs whole inside one invocation")
@@ -57,6 +58,17 @@ pub fn hint<'a>(
 
 /// The edit, if the proof accepts its result.
 pub fn fix<'a>(context: &Context<'a>, stmt: &'a Stmt, outer: &'a Loop, body: &Body<'a>) -> Option<Flat> {
+    flatten(context, stmt, outer, body, None)
+}
+
+/// `proof` is that of the loops as they are.
+fn flatten<'a>(
+    context: &Context<'a>,
+    stmt: &'a Stmt,
+    outer: &'a Loop,
+    body: &Body<'a>,
+    proof: Option<&Proof>,
+) -> Option<Flat> {
     let (inner_stmt @ Stmt { kind: StmtKind::Loop(inner), .. }, prefix) = outer.body.split_last()? else { return None };
     let is_constant = |it: &Stmt| {
         matches!(it.kind, StmtKind::Let { local, .. }
@@ -88,14 +100,16 @@ pub fn fix<'a>(context: &Context<'a>, stmt: &'a Stmt, outer: &'a Loop, body: &Bo
         let mut cells = Vec::new();
         find_cells(&mut indexes, &cell, Child::Block(&outer.body), &mut cells);
         let grid = Grid { stmt, outer, prefix, inner_stmt, inner, row, column, cells };
-        let edit = grid.is_proved_when_flat(context).then(|| grid.edit(context))??;
+        let stays_proved = proof.is_some_and(|proof| grid.writes_only_cells(&indexes, body, proof));
+        debug_assert!(!stays_proved || grid.is_proved_when_flat(context));
+        let edit = (stays_proved || grid.is_proved_when_flat(context)).then(|| grid.edit(context))??;
         let fix = Fix::suggestion("Flatten the two loops into one, with an iteration for each cell", vec![edit]);
         Some(Flat { fix, inner_header: inner.header, width: context.constant(second.bound) })
     })
 }
 
 fn axis<'a>(context: &Context<'a>, looped: &'a Loop) -> Option<Axis<'a>> {
-    let header = counted(context.module, context.effects, context.function, looped).ok()?;
+    let header = context.counted(looped).ok()?;
     let counts_up = header.comparison == BinaryOp::Less && header.step == Step::Add(1);
     (looped.form == LoopForm::For && counts_up && context.constant(header.start) == Some(0)).then_some(header)
 }
@@ -123,6 +137,17 @@ fn find_cells<'a>(
 impl Grid<'_> {
     fn is_cell(&self, at: Span) -> bool {
         self.cells.iter().any(|cell| cell.origin == at)
+    }
+
+    /// Whether all that the loops write is arrays, and they use each of those only at the cell.
+    fn writes_only_cells<'a>(&self, indexes: &Indexes<'_, 'a>, body: &Body<'a>, proof: &Proof) -> bool {
+        let is_at_cell = |access: &Access<'a>| {
+            let index = access.index.map(|index| indexes.resolve(index));
+            index.is_some_and(|index| self.cells.iter().any(|&cell| std::ptr::eq(cell, index)))
+        };
+        let is_array = |variable| proof.arrays.iter().any(|used| used.array == variable);
+        let mut written = body.accesses.iter().filter(|access| body.is_written(access.variable));
+        written.all(|access| is_array(access.variable) && is_at_cell(access))
     }
 
     fn is_proved_when_flat(&self, context: &Context<'_>) -> bool {
@@ -154,7 +179,9 @@ impl Grid<'_> {
         let condition = Some(cell.binary(BinaryOp::Less, count));
         let flat = Loop { form: LoopForm::For, init, condition, update, body, header: at };
         function.body[position].kind = StmtKind::Loop(Box::new(flat));
-        let context = Context::new(context.module, context.effects, context.source, &function);
+        let Context { module, effects, source, traits, .. } = *context;
+        let write_counts = effects.write_counts(&function);
+        let context = Context::new(module, effects, source, &function, traits, &write_counts);
         let StmtKind::Loop(flat) = &function.body[position].kind else { return false };
         judge(&context, flat, &Body::of(&context, flat)).verdict.is_ok()
     }
