@@ -103,9 +103,10 @@ impl<'a> Converter<'a> {
         let broken = broken.iter().filter(|it| it.start <= range.end && range.start <= it.end);
         let item = Item {
             // Typical densities, so that most arenas are allocated once.
-            exprs: Arena::with_capacity(range.len() as usize / 6),
+            exprs: Arena::with_capacity(range.len() as usize / 9),
             stmts: Arena::with_capacity(range.len() as usize / 32),
             decls: Arena::with_capacity(1),
+            functions: Arena::with_capacity(1),
             broken: broken.map(|it| TextRange::new(inside(it.start), inside(it.end))).collect(),
             ..Item::default()
         };

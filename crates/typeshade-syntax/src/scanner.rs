@@ -37,7 +37,16 @@ impl Token {
 
 /// The tokens of `text`, comments included.
 pub fn tokens(text: &str) -> Tokens<'_> {
-    Tokens { text, at: 0, indent: Some(0), previous: None, templates: Vec::new(), looked_to: 0, comments_end: true }
+    Tokens {
+        text,
+        at: 0,
+        indent: Some(0),
+        previous: None,
+        templates: Vec::new(),
+        looked_to: 0,
+        comments_end: true,
+        no_mark_before: 0,
+    }
 }
 
 pub struct Tokens<'a> {
@@ -51,6 +60,8 @@ pub struct Tokens<'a> {
     looked_to: usize,
     /// False once a search for `*/` has failed, so that it is not repeated.
     comments_end: bool,
+    /// Where a search for a mark has failed, so that it is not repeated.
+    no_mark_before: usize,
 }
 
 const LONGEST_REGEX: usize = 256;
@@ -64,6 +75,21 @@ const IS_WORD_BYTE: [bool; 256] = {
     }
     table
 };
+
+/// Where [`Tokens::skip_to_mark`] stops looking: at a mark, or at what only the whole scanner can read.
+const ENDS_RUN: [bool; 256] = {
+    let mut table = [true; 256];
+    let mut byte = 0;
+    while byte < 128 {
+        table[byte] = is_mark(byte as u8) || matches!(byte as u8, b'"' | b'\'' | b'`' | b'/' | b'\n' | b'\r');
+        byte += 1;
+    }
+    table
+};
+
+const fn is_mark(byte: u8) -> bool {
+    matches!(byte, b'(' | b')' | b'[' | b']' | b'{' | b'}' | b'<' | b';')
+}
 
 impl Iterator for Tokens<'_> {
     type Item = Token;
@@ -89,6 +115,23 @@ impl Tokens<'_> {
     #[inline]
     pub fn next_code(&mut self) -> Option<Token> {
         self.find(|token| !token.is_comment())
+    }
+
+    /// Passes over the tokens before the next bracket, `<` or `;`, if they are only words, numbers and operators on
+    /// this line. Call it after a token that is no comment. Gives how many bytes that was.
+    #[inline]
+    pub(crate) fn skip_to_mark(&mut self) -> usize {
+        if self.at < self.no_mark_before {
+            return 0;
+        }
+        let rest = &self.text.as_bytes()[self.at..];
+        let length = rest.iter().position(|&byte| ENDS_RUN[usize::from(byte)]).unwrap_or(rest.len());
+        if !is_mark(self.byte(length)) {
+            self.no_mark_before = self.at + length;
+            return 0;
+        }
+        self.at += length;
+        length
     }
 
     /// No byte from this offset on has had any bearing on the tokens so far.

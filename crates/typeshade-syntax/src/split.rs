@@ -2,6 +2,7 @@
 //!
 //! Where a chunk ends depends only on the text from its start, which is what lets an edit leave the others alone.
 
+use crate::limits::{MAX_CHAIN, MAX_NESTING};
 use crate::scanner::{Token, TokenKind, ends_operand, tokens};
 
 /// What a scan of the first chunk of a text found.
@@ -31,6 +32,10 @@ pub(crate) fn first_chunk(text: &str) -> Option<Extent> {
         }
         splitter.read(token);
         last = token;
+        // Inside brackets, only other brackets and the ends of lines have a bearing on the cut.
+        if !splitter.open.is_empty() {
+            splitter.tokens += scanner.skip_to_mark();
+        }
     }
     let is_unclosed = !splitter.open.is_empty();
     let cut = if is_unclosed {
@@ -41,7 +46,7 @@ pub(crate) fn first_chunk(text: &str) -> Option<Extent> {
     let end = cut.unwrap_or(last.range.end) as usize;
     let spaces = text[end..].bytes().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
     let looked_to = if is_at_end { text.len() + 1 } else { scanner.looked_to() + PEEK };
-    let needs_gauge = splitter.tokens > 2_000 || splitter.openers > crate::limits::MAX_NESTING;
+    let needs_gauge = splitter.tokens > MAX_CHAIN / 2 || splitter.openers > MAX_NESTING;
     Some(Extent { end: (end + spaces) as u32, looked_to: looked_to as u32, needs_gauge })
 }
 
@@ -53,6 +58,7 @@ struct Splitter<'a> {
     first: Token,
     open: Vec<u8>,
     open_braces: usize,
+    /// Where some were skipped, each of their bytes counts as one.
     tokens: usize,
     /// The most brackets that were open at once, plus every `<`.
     openers: usize,

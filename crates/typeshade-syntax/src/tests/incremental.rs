@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{SAMPLE, diagnostics, sources};
-use crate::{on_big_stack, parse, reparse};
+use crate::{Token, on_big_stack, parse, reparse, tokens};
 
 const PIECES: &[&str] = &[
     "{",
@@ -70,6 +70,21 @@ fn any_edit_gives_the_tree_of_a_fresh_parse() {
             }
         }
     });
+}
+
+#[test]
+fn skipping_loses_no_bracket_and_no_start_of_a_line() {
+    let mut random = fastrand::Rng::with_seed(6);
+    let pieces = [PIECES, &["a", "1e", "+", "=", "?", "#", "]", " / "]].concat();
+    for _ in 0..3000 {
+        let text: String = (0..24).map(|_| *random.choice(&pieces).unwrap()).collect();
+        let counts =
+            |token: &Token| token.indent.is_some() || token.range.slice(&text).contains(|it| "()[]{}<".contains(it));
+        let mut scanner = tokens(&text);
+        let skipping = std::iter::from_fn(|| scanner.next_code().inspect(|_| _ = scanner.skip_to_mark()));
+        let plain = tokens(&text).filter(|token| !token.is_comment());
+        assert!(skipping.filter(counts).eq(plain.filter(counts)), "{text}");
+    }
 }
 
 #[test]
