@@ -25,7 +25,7 @@ pub struct CheckOptions<'a> {
     pub require_tier: Option<GpuTier>,
     /// Called, from any thread, with how many files are done and how many there are.
     pub on_progress: Option<&'a (dyn Fn(usize, usize) + Sync)>,
-    /// Keeps no result for later questions. On a large project that is quicker, and takes far less memory.
+    /// Keeps no result for later questions. On a large project that takes far less memory.
     pub keeps_nothing: bool,
 }
 

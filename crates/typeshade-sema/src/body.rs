@@ -8,6 +8,7 @@ use typeshade_diagnostics::{Diagnostic, FileId, Span, TextRange};
 use typeshade_ir::{Builtin, Swizzle};
 use typeshade_syntax::ast::{ExprId, FunctionId, PatternId};
 
+use crate::decl::Signature;
 use crate::{Db, DefId, Instance, StructTy, Ty};
 
 /// Checks an instance.
@@ -35,6 +36,8 @@ pub struct Body {
     /// `f32` to `f64` (or a vector of them), or from a class to its base.
     pub converted: FxHashMap<ExprId, Ty>,
     pub findings: Findings,
+    /// Of a function. Whoever has the body anyway saves a query with it.
+    pub(crate) signature: Signature,
     pub(crate) first_expr: u32,
     pub(crate) exprs: Vec<(Ty, Meaning)>,
 }
@@ -266,6 +269,25 @@ pub enum ArrayFunction {
 }
 
 impl Body {
+    /// One with no code.
+    pub(crate) fn empty() -> Self {
+        Self {
+            this: None,
+            params: Vec::new(),
+            result: Ty::Void,
+            falls_off: true,
+            locals: Vec::new(),
+            closures: FxHashMap::default(),
+            patterns: FxHashMap::default(),
+            narrowed: FxHashMap::default(),
+            converted: FxHashMap::default(),
+            findings: Findings::default(),
+            signature: Signature::NONE,
+            first_expr: 0,
+            exprs: Vec::new(),
+        }
+    }
+
     fn expr(&self, expr: ExprId) -> &(Ty, Meaning) {
         static UNCHECKED: (Ty, Meaning) = (Ty::Error, Meaning::Plain);
         let position = expr.into_raw().into_u32().wrapping_sub(self.first_expr);

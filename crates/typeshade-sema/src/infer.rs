@@ -44,6 +44,7 @@ pub(crate) use self::math::{MathMember, checked_math_member, global_constant, ma
 pub(crate) use self::numbers::{Bounds, Numbers};
 use self::open::Pending;
 use crate::body::{Body, Closure, LocalId, Meaning, PatternInfo};
+use crate::decl::Signature;
 use crate::resolve::Resolver;
 use crate::ty::Absent;
 use crate::{Db, DefId, Instance, Ty};
@@ -122,6 +123,7 @@ struct Checker<'db> {
     params: Vec<LocalId>,
     result: Ty,
     falls_off: bool,
+    signature: Signature,
 
     numbers: Numbers,
     pending: Pending,
@@ -179,6 +181,7 @@ impl<'db> Checker<'db> {
             params: Vec::new(),
             result: Ty::Error,
             falls_off: false,
+            signature: Signature::NONE,
             numbers: Numbers::default(),
             pending: Pending::new(decl.exprs.len()),
             shared: Vec::new(),

@@ -129,11 +129,7 @@ fn root_function(db: &dyn Db, instance: &Instance) -> Option<FunctionRef> {
         }
         _ => return None,
     };
-    (!takes_function(db, &instance)).then(|| FunctionRef::plain(instance, code))
-}
-
-fn takes_function(db: &dyn Db, instance: &Instance) -> bool {
-    decl::signature(db, instance).params.iter().any(|param| matches!(param.ty, Ty::Function(_)))
+    (!body::body(db, &instance).signature.takes_function()).then(|| FunctionRef::plain(instance, code))
 }
 
 /// A function of the program, and the call by which it was first reached.

@@ -55,22 +55,29 @@ pub(crate) enum Role {
     Local,
 }
 
-const REMOVED: Signature = Signature {
-    params: Vec::new(),
-    result: Some(Ty::Error),
-    kind: FunctionKind::Plain,
-    type_params: Vec::new(),
-    returns_part_of_this: false,
-    has_written_result: true,
-};
+impl Signature {
+    /// Of what is no function, or has been removed by an edit.
+    pub(crate) const NONE: Self = Self {
+        params: Vec::new(),
+        result: Some(Ty::Error),
+        kind: FunctionKind::Plain,
+        type_params: Vec::new(),
+        returns_part_of_this: false,
+        has_written_result: true,
+    };
+
+    pub(crate) fn takes_function(&self) -> bool {
+        self.params.iter().any(|param| matches!(param.ty, Ty::Function(_)))
+    }
+}
 
 pub fn signature<'db>(db: &'db dyn Db, instance: &Instance) -> &'db Signature {
     #[salsa::tracked(cycle_result = cyclic)]
     fn function_signature(db: &dyn Db, instance: Instance, _: ()) -> Signature {
-        Resolver::of_instance(db, &instance).map_or(REMOVED, |mut resolver| resolver.signature())
+        Resolver::of_instance(db, &instance).map_or(Signature::NONE, |mut resolver| resolver.signature())
     }
     fn cyclic(_: &dyn Db, _: salsa::Id, _: Instance, (): ()) -> Signature {
-        REMOVED
+        Signature::NONE
     }
     function_signature(db, instance.clone(), ())
 }
@@ -113,7 +120,7 @@ impl<'db> Resolver<'db> {
     /// The signature of the declaration that this resolver is in.
     pub(crate) fn signature(&mut self) -> Signature {
         let (item, decl) = (self.item, self.decl());
-        let Some(function) = decl.function().map(|function| &item[function]) else { return REMOVED };
+        let Some(function) = decl.function().map(|function| &item[function]) else { return Signature::NONE };
         let constructed = function.this_constructs.map(|ty| &item[ty].kind);
         let type_params: Vec<SmolStr> = (function.type_params.iter().map(|param| param.name.text.clone()))
             .filter(|param| !matches!(constructed, Some(TypeKind::Name { name, .. }) if name == param))
@@ -174,7 +181,7 @@ impl<'db> Resolver<'db> {
         });
         takes_array
             && decl.parent.is_none()
-            && (decl.modifiers.is_exported || self.scope.table.exports_local(&decl.name.text))
+            && (decl.modifiers.is_exported || self.scope.table.lists_as_export(&decl.name.text))
     }
 
     /// The other half of the accessor that this resolver is in.

@@ -10,20 +10,8 @@ use crate::{Instance, Ty};
 
 /// The body of a declaration that an edit has removed.
 pub(super) fn removed_body() -> Body {
-    Body {
-        this: None,
-        params: Vec::new(),
-        result: Ty::Error,
-        falls_off: false,
-        locals: Vec::new(),
-        closures: Default::default(),
-        patterns: Default::default(),
-        narrowed: Default::default(),
-        converted: Default::default(),
-        findings: Findings { has_errors: true, ..Findings::default() },
-        first_expr: 0,
-        exprs: Vec::new(),
-    }
+    let findings = Findings { has_errors: true, ..Findings::default() };
+    Body { result: Ty::Error, falls_off: false, findings, ..Body::empty() }
 }
 
 /// The function whose result an expression gives.
@@ -77,6 +65,7 @@ impl Checker<'_> {
             narrowed: self.narrowed,
             converted: self.converted,
             findings,
+            signature: self.signature,
             first_expr: self.first_expr,
             exprs: self.exprs,
         };

@@ -81,6 +81,7 @@ impl<'db> Checker<'db> {
                 self.result = Ty::Error;
             }
         }
+        self.signature = signature;
     }
 
     pub(super) fn declare_this(&mut self) {

@@ -4,8 +4,8 @@ use typeshade_diagnostics::{FileId, Span};
 use typeshade_ir::{self as ir, Export, ExportKind, Expr, ExprKind, HostParam, HostShape, Literal};
 use typeshade_syntax::ast::{Decl, DeclKind, Item};
 
-use super::{Linker, takes_function};
-use crate::body::Qualifier;
+use super::Linker;
+use crate::body::{Qualifier, body};
 use crate::decl::{self, GlobalKind};
 use crate::lower::{self, Code, FunctionRef, host_shape, lower_type};
 use crate::scope::{self, DefKind, Symbol};
@@ -80,19 +80,24 @@ fn function(
     if !syntax.type_params.is_empty() {
         return Some(ExportKind::Opaque { reason: "it is generic", is_function: true });
     }
-    if takes_function(db, &instance) {
+    let body = body(db, &instance);
+    if body.signature.takes_function() {
         return Some(ExportKind::Opaque { reason: "it takes a function", is_function: true });
     }
     let mut need = |code| needed.push_mut(FunctionRef::plain(instance.clone(), code)).id;
     let id = need(Code::Declared);
-    let params = (decl::signature(db, &instance).params.iter().zip(&syntax.params).enumerate())
+    let params = (body.signature.params.iter().zip(&syntax.params).enumerate())
         .map(|(position, (param, written))| HostParam {
             shape: host_shape(db, &param.ty),
             is_qualified: param.qualifier != Qualifier::None,
             default: written.default.map(|_| need(Code::Default(position))),
         })
         .collect();
-    Some(ExportKind::Function { id, params, result: host_shape(db, lower::result_type(db, &instance)) })
+    Some(ExportKind::Function {
+        id,
+        params,
+        result: host_shape(db, body.signature.result.as_ref().unwrap_or(&body.result)),
+    })
 }
 
 fn variable(db: &dyn Db, def: DefId, origin: Span) -> ExportKind {

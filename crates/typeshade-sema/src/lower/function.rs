@@ -10,25 +10,12 @@ use super::context::{Binding, Exit, Lowerer};
 use super::key::{Callable, Captured, Code, Key, Variable};
 use super::{Lowered, names};
 use crate::body::{self, Body, Qualifier};
-use crate::decl::{self, FunctionKind};
+use crate::decl::FunctionKind;
 use crate::ty::Absent;
 use crate::{Db, Ty, db, surface};
 
 /// What is lowered where a class has no constructor.
-static NO_BODY: LazyLock<Body> = LazyLock::new(|| Body {
-    this: None,
-    params: Vec::new(),
-    result: Ty::Void,
-    falls_off: true,
-    locals: Vec::new(),
-    closures: Default::default(),
-    patterns: Default::default(),
-    narrowed: Default::default(),
-    converted: Default::default(),
-    findings: Default::default(),
-    first_expr: 0,
-    exprs: Vec::new(),
-});
+static NO_BODY: LazyLock<Body> = LazyLock::new(Body::empty);
 
 /// The parts of a declared function, a local one or an arrow that lowering reads.
 #[derive(Clone, Copy)]
@@ -93,7 +80,7 @@ impl<'db> Lowerer<'db> {
             function.origin = self.span(name.map_or(source.syntax.params_range, |local| local.range));
             self.parameters(key, None, source.params, &body.closures[&closure.function].captures, function);
         } else {
-            function.kind = match decl::signature(self.db, instance).kind {
+            function.kind = match body.signature.kind {
                 FunctionKind::Plain => ir::FunctionKind::Plain,
                 FunctionKind::Entry => ir::FunctionKind::Entry,
                 FunctionKind::Kernel => {

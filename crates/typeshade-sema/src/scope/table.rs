@@ -1,6 +1,6 @@
 //! The names that a file declares, imports and exports. An edit inside a body leaves this table equal.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 use typeshade_diagnostics::{Anchor, Diagnostic, ItemKey, Rule};
 use typeshade_ir::OrderedMap;
@@ -20,6 +20,7 @@ pub(crate) struct FileScope {
     pub(super) exports: OrderedMap<SmolStr, Binding>,
     /// The specifiers of `export *`.
     pub(super) stars: Vec<SmolStr>,
+    listed_locals: FxHashSet<SmolStr>,
     order: FxHashMap<ItemKey, u32>,
     pub(crate) duplicates: Vec<Diagnostic>,
 }
@@ -79,9 +80,9 @@ impl FileScope {
         (self.order.get(&def.anchor.item).copied().unwrap_or_default(), def.decl.into_raw().into_u32())
     }
 
-    /// Whether the top-level name is exported, under any name.
-    pub(crate) fn exports_local(&self, name: &str) -> bool {
-        self.exports.values().any(|binding| matches!(binding, Binding::Local(local) if local == name))
+    /// Whether the top-level name stands in an `export { … }`, under any name.
+    pub(crate) fn lists_as_export(&self, name: &str) -> bool {
+        self.listed_locals.contains(name)
     }
 
     pub(crate) fn declares(&self, name: &str) -> bool {
@@ -128,6 +129,7 @@ impl FileScope {
                 for name in names {
                     let original = name.original.text.clone();
                     let binding = if decl.name.text.is_empty() {
+                        self.listed_locals.insert(original.clone());
                         Binding::Local(original)
                     } else {
                         Binding::Import { specifier: specifier(), name: original }
