@@ -56,12 +56,7 @@ async function checkAll(all: TestContext, cases: Case[]): Promise<void> {
           const answer = await call<Answer>(page, 'calls', 'make', `/built/${number}.js`, request, tier).catch(
             (error: Error) => error,
           );
-          const fault =
-            answer instanceof Error
-              ? answer.message.split('\n    at ')[0]
-              : answer.skipped
-                ? undefined
-                : judge(request, answer, tier);
+          const fault = faultOf(request, answer, tier);
           if (fault) faults.push(`${relative(CHECKOUT, path)}: ${request.call}: ${fault}`);
           const outcome = fault ? 'wrong' : ((answer as Answer).skipped ?? 'right');
           tally.set(outcome, (tally.get(outcome) ?? 0) + 1);
@@ -72,6 +67,15 @@ async function checkAll(all: TestContext, cases: Case[]): Promise<void> {
       assert.ok(tally.has('right') || process.env.TYPESHADE_FIXTURES);
     });
   }
+}
+
+function faultOf(request: Request, answer: Answer | Error, tier: Machine): string | undefined {
+  if (answer instanceof Error) {
+    const message = answer.message.split('\n    at ')[0];
+    return request.fails !== undefined && message.includes(request.fails) ? undefined : message;
+  }
+  if (answer.skipped) return undefined;
+  return request.fails === undefined ? judge(request, answer, tier) : 'it does not fail';
 }
 
 function judge({ result, written = {}, tolerance }: Request, answer: Answer, tier: Machine): string | undefined {

@@ -8,6 +8,8 @@ export interface Request {
   args?: Record<string, unknown>;
   result?: unknown;
   written?: Record<string, unknown>;
+  /** The call must fail, with a message that contains this. */
+  fails?: string;
   workgroups?: number[];
   constants?: Record<string, unknown>;
   tiers?: string[];
@@ -63,11 +65,13 @@ function parseCall(line: string): Request {
   const options: Record<string, unknown> = {};
   const [args, written]: Record<string, unknown>[] = [{}, {}];
   let side = args;
+  let outcome = 'result';
   for (const word of rest) {
     const named = /^(@?)([\p{ID_Continue}$]+)=(.*)/u.exec(word);
     if (word === '=>') side = written;
+    else if (word === 'fails') outcome = word;
     else if (named) (named[1] ? options : side)[named[2]] = JSON.parse(named[3]);
-    else options.result = JSON.parse(word);
+    else options[outcome] = JSON.parse(word);
   }
   return { call, args, written, tiers: options.tier ? [options.tier as string] : undefined, ...options };
 }

@@ -138,7 +138,12 @@ fn compare_call(checked: &Checked, call: &Call) -> Result<(), String> {
         }
         let fault = |what: String| format!("`{export}` on {}: {what}", tier.title());
         let request = Request { tier: Some(tier), ..call.request.clone() };
-        let outcome = checked.run(&request).map_err(|error| fault(error.message))?;
+        let outcome = match (checked.run(&request), &call.failure) {
+            (Err(error), Some(words)) if error.message.contains(words) => continue,
+            (Err(error), _) => return Err(fault(error.message)),
+            (Ok(_), Some(_)) => return Err(fault("it does not fail".to_owned())),
+            (Ok(outcome), None) => outcome,
+        };
         let slack = if tier == Tier::WebGpu && !is_kernel { DRIVER_TOLERANCE } else { 0.0 };
         let result = call.result.iter().map(|want| ("result", want, outcome.result.as_ref()));
         let written = call.written.iter().map(|(name, want)| (name.as_str(), want, outcome.written.get(name)));
@@ -178,6 +183,7 @@ fn a_wrong_comment_fails() {
     assert_eq!(faults(&format!("{double} //: tiers +cpu\n//> double x=2 @tier=\"cpu\"\n//| => 4")), "");
     for (comment, fault) in [
         ("//> double x=2 => 5", "main.shade.ts:2: `double` on CPU: `result` is 4, not 5"),
+        ("//> double x=2 => fails \"x\"", "main.shade.ts:2: `double` on CPU: it does not fail"),
         ("//> double x=2", "main.shade.ts:2: the call expects nothing"),
         ("//: error syntax", "main.shade.ts:1: missing error syntax"),
         ("//: error sintax", "main.shade.ts:1: no rule is named `sintax`"),
