@@ -6,6 +6,8 @@ use swc_ecma_parser::error::{Error, SyntaxError};
 use swc_ecma_parser::{Lexer, Parser, StringInput, Syntax, TsSyntax};
 use typeshade_diagnostics::{Diagnostic, Rule, TextRange};
 
+use crate::{Token, TokenKind};
+
 /// A text that swc could read.
 pub(crate) struct Tree {
     pub statements: Vec<ModuleItem>,
@@ -15,6 +17,49 @@ pub(crate) struct Tree {
 
 /// Parses `text`, or gives the first error after which the tree cannot be trusted.
 pub(crate) fn parse(text: &str) -> Result<Tree, Error> {
+    let Some(unexported) = without_tentative_exports(text) else { return parse_as_written(text) };
+    let errors = parse_as_written(&unexported)?.errors;
+    Ok(Tree { errors, ..parse_as_written(text)? })
+}
+
+/// swc reads `export interface` and its kin on trial. It drops their errors, or blames the `export` for them, so they
+/// are looked for in a text where that word is blank.
+fn without_tentative_exports(text: &str) -> Option<String> {
+    const EXPORT: &str = "export";
+    let mut unexported: Option<String> = None;
+    for (start, _) in text.match_indices(EXPORT) {
+        let (before, after) = (&text[..start], &text[start + EXPORT.len()..]);
+        if !after.starts_with(char::is_whitespace) || before.ends_with(|it: char| it.is_alphanumeric() || it == '.') {
+            continue;
+        }
+        let mut following = crate::tokens(after);
+        let is_tentative = match following.next_code().map(|token| token.range.slice(after)) {
+            Some("interface" | "enum" | "namespace" | "module" | "abstract") => true,
+            // `export type { A }` declares nothing.
+            Some("type") => following.next_code().is_some_and(|name| name.kind == TokenKind::Word),
+            _ => false,
+        };
+        if is_tentative {
+            let unexported = unexported.get_or_insert_with(|| text.to_owned());
+            unexported.replace_range(start..start + EXPORT.len(), &" ".repeat(EXPORT.len()));
+        }
+    }
+    unexported
+}
+
+/// swc misses an open comment that follows whatever it has read on trial, such as an arrow function.
+fn open_comment(text: &str) -> Option<Error> {
+    // Searching forwards is much the faster, and most texts end here.
+    if !text.contains("/*") || text.rfind("/*").is_some_and(|last| text[last + 2..].contains("*/")) {
+        return None;
+    }
+    let is_open = |token: &Token| token.kind == TokenKind::Unterminated && token.range.slice(text).starts_with("/*");
+    let range = crate::tokens(text).find(is_open)?.range;
+    let span = Span::new(BytePos(range.start + 1), BytePos(range.end + 1));
+    Some(Error::new(span, SyntaxError::UnterminatedBlockComment))
+}
+
+fn parse_as_written(text: &str) -> Result<Tree, Error> {
     let mut parser = parser(text, 0);
     let result = parser.parse_typescript_module();
     let (structural, others): (Vec<_>, Vec<_>) = parser.take_errors().into_iter().partition(is_structural);
@@ -24,6 +69,9 @@ pub(crate) fn parse(text: &str) -> Result<Tree, Error> {
     };
     if let Some(first) = structural.into_iter().chain(fatal).min_by_key(|error| position(error, text)) {
         return Err(first);
+    }
+    if let Some(error) = open_comment(text) {
+        return Err(error);
     }
     let mut errors: Vec<_> = others.iter().filter(|it| !is_reported_later(it)).map(|it| describe(it, text)).collect();
     errors.dedup_by_key(|error| error.at.start);

@@ -44,3 +44,37 @@ fn an_unfinished_decorator_keeps_the_function_right_below_it() {
 fn a_decorator_may_follow_export_on_a_line_of_its_own() {
     check("export\n@fragment\nfunction paint(): vec4 { return vec4(1.); }\nexport const A = 1;").assert_clean();
 }
+
+#[test]
+fn a_mistake_in_an_exported_type_is_found_where_it_is() {
+    for (head, member, tail) in [
+        ("export interface P {\n  x: f32;", "age:", "}"),
+        ("export interface P {\n  x: f32;", "age:", "  y: f32;\n}"),
+        ("export interface P {\n  x: f32;", "mass: ;", "}"),
+        ("export interface P {\n  x: f32;", "a: f32 b: f32", "}"),
+        ("export type P = {\n  x: f32;", "mass: ;", "};"),
+        ("export enum E {\n  A,", "B = ,", "}"),
+        ("export abstract class P {\n  x: f32;", "mass: ;", "}"),
+        ("export namespace N {\n  export function f(): f32 {", "let a = 1. let b = a;", "    return b;\n  }\n}"),
+        ("namespace N {\n  export interface P {", "mass: ;", "  }\n}"),
+    ] {
+        let checked = check(&format!("{head}\n  {member}\n{tail}\n\n{PLAIN}"));
+        let lines: Vec<u32> = checked.problems().iter().map(|it| checked.line(it.at)).collect();
+        assert!(lines == [3] && checked.rules() == ["syntax"], "{head} {member}\n{}", checked.render());
+    }
+}
+
+#[test]
+fn an_open_comment_is_an_error_whatever_it_follows() {
+    for before in [
+        "export interface P { x: f32 }",
+        "export type T = f32;",
+        "export enum E { A }",
+        "export const twice = (x: f32) => x * 2",
+        "export const v = vec2<f32>(1, 2)",
+    ] {
+        let source = format!("{before}\n/* off\n{PLAIN}");
+        assert_one_error_on_line_two(&source);
+        assert_eq!(check(&source).problems()[0].message, "this comment is never closed");
+    }
+}
