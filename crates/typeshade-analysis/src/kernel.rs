@@ -163,7 +163,7 @@ impl<'a> Context<'a> {
     fn root_name(&self, root: Root) -> &'a str {
         match root {
             Root::Local(local) => self.name(local),
-            Root::Global(id) => self.module.globals.get(&id).map_or("", |global| &global.name),
+            Root::Global(id) => self.module.globals.get(&id).map_or("", |global| &global.display_name),
         }
     }
 

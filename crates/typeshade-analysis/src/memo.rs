@@ -1,8 +1,9 @@
 //! What one analysis of a program leaves for the next, so that an edit costs only the functions that it reaches.
 //!
-//! A pass over one function reads that function, those that it calls, the globals, and the text that it quotes. While
+//! A pass over one function reads that function, those that it calls, the globals, and what it asks of the source. While
 //! all of these stay the same, its result and its findings are used again.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 use std::sync::Arc;
 
@@ -42,7 +43,25 @@ pub(crate) struct Steps {
 pub(crate) struct Step<T> {
     value: T,
     diagnostics: Vec<Diagnostic>,
-    quotes: Vec<(Span, Box<str>)>,
+    answers: Vec<(Question, Option<String>)>,
+}
+
+/// A call of a method of [`SourceText`].
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Question {
+    Text(Span),
+    Declares(Span, String),
+    Annotation(Span),
+}
+
+impl Question {
+    fn answer<'a>(&'a self, source: &'a dyn SourceText) -> Option<Cow<'a, str>> {
+        match self {
+            Self::Text(span) => Some(source.text(*span).into()),
+            Self::Declares(at, name) => source.declares(*at, name).then(|| name.into()),
+            Self::Annotation(name) => source.annotation(*name).map(Cow::from),
+        }
+    }
 }
 
 fn is_same<T: PartialEq>(old: &Arc<T>, new: &Arc<T>) -> bool {
@@ -57,26 +76,17 @@ impl Memo {
         if !has_same_globals || self.options != options {
             *self = Self { options, globals: module.globals.clone(), records: FxHashMap::default() };
         }
-        let known = self.records.len();
         self.records.retain(|id, _| module.functions.contains_key(id));
-        let mut has_other_names = self.records.len() != known;
         let mut changed = Vec::new();
         for (&id, function) in &module.functions {
             if !self.records.get(&id).is_some_and(|record| is_same(&record.lowered, function)) {
                 let record =
                     Record { lowered: function.clone(), survey: Survey::of(function), steps: Steps::default() };
-                let old = self.records.insert(id, record);
-                has_other_names |= old.is_none_or(|old| old.lowered.display_name != function.display_name);
+                self.records.insert(id, record);
                 changed.push(id);
             }
         }
         self.forget_callers(changed);
-        // The fix of a loop avoids the names of all functions.
-        if has_other_names {
-            for record in self.records.values_mut() {
-                record.steps.kernel.take_if(|step| !step.diagnostics.is_empty());
-            }
-        }
     }
 
     /// One for each function of `module`, which is that of the last update if there was one.
@@ -105,19 +115,35 @@ impl Memo {
 pub(crate) struct Quoted<'a> {
     source: &'a dyn SourceText,
     /// `None` outside such a step.
-    read: RefCell<Option<Vec<Span>>>,
+    read: RefCell<Option<Vec<Question>>>,
 }
 
 impl<'a> Quoted<'a> {
     pub fn new(source: &'a dyn SourceText) -> Self {
         Self { source, read: RefCell::default() }
     }
+
+    fn note(&self, question: Question) {
+        if let Some(read) = self.read.borrow_mut().as_mut() {
+            read.push(question);
+        }
+    }
 }
 
 impl SourceText for Quoted<'_> {
     fn text(&self, span: Span) -> &str {
-        self.read.borrow_mut().iter_mut().for_each(|read| read.push(span));
+        self.note(Question::Text(span));
         self.source.text(span)
+    }
+
+    fn declares(&self, at: Span, name: &str) -> bool {
+        self.note(Question::Declares(at, name.to_owned()));
+        self.source.declares(at, name)
+    }
+
+    fn annotation(&self, name: Span) -> Option<String> {
+        self.note(Question::Annotation(name));
+        self.source.annotation(name)
     }
 }
 
@@ -138,15 +164,19 @@ impl Passes<'_> {
             return run(&mut self.diagnostics);
         };
         let Quoted { source, read } = self.source;
-        slot.take_if(|step| step.quotes.iter().any(|(span, text)| source.text(*span) != &**text));
+        slot.take_if(|step| step.answers.iter().any(|(asked, old)| asked.answer(*source).as_deref() != old.as_deref()));
         let step = slot.get_or_insert_with(|| {
             read.replace(Some(Vec::new()));
             let mut diagnostics = Vec::new();
             let value = run(&mut diagnostics);
-            let mut spans = read.take().unwrap_or_default();
-            spans.sort_unstable();
-            spans.dedup();
-            Step { value, diagnostics, quotes: spans.into_iter().map(|it| (it, source.text(it).into())).collect() }
+            let mut questions = read.take().unwrap_or_default();
+            questions.sort_unstable();
+            questions.dedup();
+            let answered = |question: Question| {
+                let answer = question.answer(*source).map(Cow::into_owned);
+                (question, answer)
+            };
+            Step { value, diagnostics, answers: questions.into_iter().map(answered).collect() }
         });
         self.diagnostics.extend_from_slice(&step.diagnostics);
         step.value.clone()

@@ -64,10 +64,10 @@ fn misplaced_operation(module: &Module, effects: &Effects, entry: &Entry) -> Opt
                 (_, Type::Texture(TextureType { class: TextureClass::Storage(_, access), .. }))
                     if *access != Access::Read =>
                 {
-                    Some((format!("use the writable storage texture `{}`", global.name), used.site))
+                    Some((format!("use the writable storage texture `{}`", global.display_name), used.site))
                 }
                 (GlobalKind::Storage(..), _) if used.is_written => {
-                    Some((format!("write the storage buffer `{}`", global.name), used.site))
+                    Some((format!("write the storage buffer `{}`", global.display_name), used.site))
                 }
                 _ => None,
             }
@@ -116,7 +116,7 @@ fn check_workgroup_uses(
                         && !(last_barrier.anchor == origin.anchor && last_barrier.range.contains(origin.range))
                         && seen.insert(*id) =>
                 {
-                    (Rule::ModuleVariable, format!("the workgroup memory `{}`", global.name))
+                    (Rule::ModuleVariable, format!("the workgroup memory `{}`", global.display_name))
                 }
                 _ => return,
             };

@@ -9,12 +9,12 @@ use rustc_hash::FxHashSet;
 use salsa::Cancelled;
 use serde_json::{Value as Json, json};
 use typeshade_analysis::{Analysis, Memo, Options, analyze, tiers, uniformity};
-use typeshade_diagnostics::{Diagnostic, FileId, Location, Severity, TextRange};
+use typeshade_diagnostics::{Diagnostic, FileId, Location, Rule, Severity, TextRange};
 use typeshade_sema::db::File;
 use typeshade_sema::{Db, link, spelling};
 
 use crate::snapshot::Quotes;
-use crate::{GpuTier, Origin, Snapshot, Tier, Verdicts, batches, policy, source, threads};
+use crate::{GpuTier, Origin, Snapshot, Tier, Verdicts, batches, copies, policy, source, threads};
 
 /// A diagnostic with positions that count from the start of their files.
 pub type Finding = Diagnostic<Location>;
@@ -168,14 +168,19 @@ impl Snapshot {
     }
 
     fn errors_in(&self, file: FileId, root: FileId) -> Vec<Finding> {
-        let errors = || self.located(self.compiled(file, root).all().filter(|it| it.is_error()));
+        let errors = || {
+            let mut errors = self.located(self.compiled(file, root).all().filter(|it| it.is_error()));
+            errors.extend(self.shared_objects(file, root).into_iter().filter(Finding::is_error));
+            errors
+        };
         self.contained(file, errors).unwrap_or_else(|failure| vec![*failure])
     }
 
     fn judged_findings(&self, file: FileId, root: FileId, options: &CheckOptions<'_>) -> Vec<Finding> {
         let judged = || {
             let compiled = self.compiled(file, root);
-            let mut findings = self.located(compiled.all());
+            let mut findings = self.located(compiled.all().filter(|it| it.rule != Rule::SharedObject));
+            findings.extend(self.shared_objects(file, root));
             if self.origin(file) == Origin::Project {
                 let required = options.require_tier.or(self.config(file).require_tier);
                 if let Some(tier) = required.filter(|_| !findings.iter().any(Finding::is_error)) {
@@ -189,9 +194,14 @@ impl Snapshot {
         self.contained(file, judged).unwrap_or_else(|failure| vec![*failure])
     }
 
+    fn shared_objects(&self, file: FileId, root: FileId) -> Vec<Finding> {
+        let notes: Vec<_> = self.compiled(file, root).all().filter(|it| it.rule == Rule::SharedObject).collect();
+        copies::findings(self, file, root, &notes)
+    }
+
     fn hints(&self, file: FileId, root: FileId, analysis: &Analysis) -> impl Iterator<Item = Finding> {
         let is_needed = LazyCell::new(|| uniformity::needs_filter(analysis));
-        let objects = self.config(root).objects.unwrap_or_default();
+        let objects = self.config(root).objects;
         let hints =
             spelling::hints(self.db(), file, &spelling::Context { objects, needs_diagnostic_filter: &|| *is_needed });
         hints.into_iter().map(move |hint| hint.map(|range| Location { file, range }))
@@ -203,6 +213,10 @@ impl Snapshot {
 
     /// Sorts findings, and keeps one of those that several programs share.
     pub fn in_order(&self, mut findings: Vec<Finding>) -> Vec<Finding> {
+        // A library's own note gives way to the error that an importer's program makes of it.
+        let refused: FxHashSet<Location> =
+            findings.iter().filter(|it| it.rule == Rule::WrittenForCopies).map(|it| it.at).collect();
+        findings.retain(|it| it.rule != Rule::SharedObject || !refused.contains(&it.at));
         let mut seen = FxHashSet::default();
         let is_first: Vec<bool> = findings.iter().map(|it| seen.insert((it.at, it.rule, &it.message))).collect();
         let mut is_first = is_first.into_iter();

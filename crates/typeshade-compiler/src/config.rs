@@ -14,6 +14,7 @@ use toml::Spanned;
 use typeshade_diagnostics::{Rule, Severity, TextRange, nearest_name};
 use typeshade_ir::Objects;
 
+use crate::application::Application;
 use crate::file_system::{describe_io_error, is_absent};
 use crate::{Encoding, FileSystem, FormatStyle, LineIndex, Position};
 
@@ -38,6 +39,9 @@ pub struct Config {
     pub objects: Option<Objects>,
     pub require_tier: Option<GpuTier>,
     pub format: FormatStyle,
+    /// Whether the file has a `[format]` table. If not, `format` holds the defaults.
+    pub has_format: bool,
+    pub(crate) application: Option<Arc<Application>>,
     exclude: Option<Gitignore>,
     /// `None` turns a rule off.
     severities: FxHashMap<Rule, Option<Severity>>,
@@ -66,8 +70,7 @@ struct Written {
     require_tier: Option<GpuTier>,
     #[serde(default)]
     exclude: Vec<Spanned<String>>,
-    #[serde(default)]
-    format: FormatStyle,
+    format: Option<FormatStyle>,
     #[serde(default)]
     rules: BTreeMap<Spanned<String>, Level>,
 }
@@ -182,7 +185,8 @@ impl Config {
         Ok(Self {
             objects: written.objects,
             require_tier: written.require_tier,
-            format: written.format,
+            format: written.format.unwrap_or_default(),
+            has_format: written.format.is_some(),
             exclude: Some(exclude.build().map_err(|error| (0..0, error.to_string()))?),
             severities,
             ..Self::default()
@@ -233,7 +237,14 @@ impl Configs {
         if let Some(known) = self.0.get(folder) {
             return known.clone();
         }
-        let config = Config::read(files, folder).map_or_else(|| self.for_file(files, folder), Arc::new);
+        let above = self.for_file(files, folder);
+        let config = match (Config::read(files, folder), Application::read(files, folder)) {
+            (None, None) => above,
+            (own, application) => {
+                let application = application.map(Arc::new).or_else(|| above.application.clone());
+                Arc::new(Config { application, ..own.unwrap_or_else(|| Config::clone(&above)) })
+            }
+        };
         self.0.insert(folder.to_owned(), config.clone());
         config
     }

@@ -42,20 +42,29 @@ impl Project {
         fixed
     }
 
-    /// Returns how many were applied: none, unless the syntax survives.
+    /// Returns how many were applied. One that would give the file an error is left out.
     fn apply_fixes(&mut self, file: FileId, fixes: &[&Fix<Location>]) -> usize {
-        let (path, before) = (self.path(file).to_owned(), self.tree(file).text.clone());
-        let after = apply_edits(self.lines(file), fixes.iter().flat_map(|fix| &fix.edits));
-        if *after == *before {
+        if fixes.is_empty() {
             return 0;
         }
-        let syntax_errors = self.syntax_errors(file);
-        self.set_text(&path, after);
-        if self.syntax_errors(file) > syntax_errors {
-            self.set_text(&path, before);
-            return 0;
+        let (path, before) = (self.path(file).to_owned(), self.lines(file).clone());
+        let (syntax_errors, was_clean) = (self.syntax_errors(file), self.program_errors(file).is_empty());
+        let mut try_fixes = |fixes: &[&Fix<Location>]| {
+            self.set_text(&path, apply_edits(&before, fixes.iter().flat_map(|fix| &fix.edits)));
+            self.syntax_errors(file) <= syntax_errors && (!was_clean || self.program_errors(file).is_empty())
+        };
+        let mut kept = fixes.to_vec();
+        if !try_fixes(&kept) {
+            kept.clear();
+            for &fix in fixes {
+                kept.push(fix);
+                if !try_fixes(&kept) {
+                    kept.pop();
+                }
+            }
+            try_fixes(&kept);
         }
-        fixes.len()
+        if self.text(file) == before.text() { 0 } else { kept.len() }
     }
 
     fn syntax_errors(&self, file: FileId) -> usize {

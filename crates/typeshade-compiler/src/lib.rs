@@ -4,10 +4,12 @@
 //! [`Snapshot::tiers`], [`Snapshot::build`]. After a change, only what the change touches is computed again.
 //! `examples/embed.rs` shows the whole round.
 
+mod application;
 mod batches;
 mod build;
 mod check;
 mod config;
+mod copies;
 mod file_system;
 mod fix;
 mod format_style;

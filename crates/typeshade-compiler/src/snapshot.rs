@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use salsa::{CancellationToken, Cancelled, Database as _};
 use smol_str::SmolStr;
 use typeshade_diagnostics::{FileId, Location, SourceText, Span};
-use typeshade_sema::{Database, Db, Imports, db};
+use typeshade_sema::{Database, Db, Imports, db, spelling};
 use typeshade_syntax::SourceFile;
 
 use crate::{Config, ConfigError, LineIndex, source, threads};
@@ -245,5 +245,13 @@ impl SourceText for Quotes<'_> {
     fn text(&self, span: Span) -> &str {
         let at = db::locate(self.0, span);
         at.range.slice(&db::tree(self.0, at.file).text)
+    }
+
+    fn declares(&self, at: Span, name: &str) -> bool {
+        spelling::declares(self.0, at, name)
+    }
+
+    fn annotation(&self, name: Span) -> Option<String> {
+        spelling::annotation(self.0, name)
     }
 }

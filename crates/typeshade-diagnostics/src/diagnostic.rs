@@ -1,5 +1,7 @@
 //! A finding as data. Renderers and the protocol layer decide how it looks.
 
+use std::path::PathBuf;
+
 use crate::{Rule, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -47,6 +49,16 @@ pub struct Fix<At = Span> {
     pub edits: Vec<Edit<At>>,
     /// Whether `check --fix` may apply it: it changes no result and needs no guess at the author's intent.
     pub is_safe: bool,
+    /// What it adds to the project's settings. Such a fix has no edits, and is never safe.
+    pub setting: Option<Setting>,
+}
+
+/// A line to put at the top of a `typeshade.toml`, which need not exist yet.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Setting {
+    pub path: PathBuf,
+    /// With its line end.
+    pub line: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -64,11 +76,17 @@ impl<At> Edit<At> {
 impl<At> Fix<At> {
     /// A fix that the author must choose.
     pub fn suggestion(title: impl Into<String>, edits: Vec<Edit<At>>) -> Self {
-        Self { title: title.into(), edits, is_safe: false }
+        Self { title: title.into(), edits, is_safe: false, setting: None }
     }
 
     pub fn safe(title: impl Into<String>, edits: Vec<Edit<At>>) -> Self {
-        Self { title: title.into(), edits, is_safe: true }
+        Self { title: title.into(), edits, is_safe: true, setting: None }
+    }
+
+    /// The same fix with every position converted.
+    pub fn map<To>(self, mut convert: impl FnMut(At) -> To) -> Fix<To> {
+        let edits = self.edits.into_iter().map(|edit| Edit::new(convert(edit.at), edit.text)).collect();
+        Fix { title: self.title, edits, is_safe: self.is_safe, setting: self.setting }
     }
 }
 
@@ -112,13 +130,7 @@ impl<At> Diagnostic<At> {
     pub fn map<To>(self, mut convert: impl FnMut(At) -> To) -> Diagnostic<To> {
         let at = convert(self.at);
         let related = self.related.into_iter().map(|it| Label { at: convert(it.at), message: it.message }).collect();
-        let fixes = (self.fixes.into_iter())
-            .map(|fix| Fix {
-                title: fix.title,
-                edits: fix.edits.into_iter().map(|edit| Edit::new(convert(edit.at), edit.text)).collect(),
-                is_safe: fix.is_safe,
-            })
-            .collect();
+        let fixes = self.fixes.into_iter().map(|fix| fix.map(&mut convert)).collect();
         Diagnostic {
             rule: self.rule,
             severity: self.severity,

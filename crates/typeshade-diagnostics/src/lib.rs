@@ -5,7 +5,7 @@ mod rule;
 mod span;
 mod wording;
 
-pub use diagnostic::{Diagnostic, Edit, Fix, Label, Severity};
+pub use diagnostic::{Diagnostic, Edit, Fix, Label, Setting, Severity};
 pub use rule::Rule;
 pub use span::{Anchor, FileId, ItemKey, Location, SourceText, Span, TextRange};
 pub use wording::{count, nearest_name, with_and};

@@ -4,7 +4,7 @@ use crate::Severity;
 
 macro_rules! rules {
     ($($variant:ident = $name:literal, $code:literal, $severity:ident, $summary:literal;)*) => {
-        /// A kind of finding. The dialect gives `collection-use` two codes, so two variants have that name.
+        /// A kind of finding. `collection-use` and `shared-object` have two codes, and so two variants each.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
         pub enum Rule {
             $(#[doc = $summary] $variant,)*
@@ -112,6 +112,7 @@ rules! {
     NoGpuForm = "no-gpu-form", "no-gpu-form", Info, "A kernel function passes the proof, yet runs on the CPU.";
     FloatCancellation = "float-cancellation", "float-cancellation", Info, "Code recovers an `f32` rounding error, which GPU drivers fold to zero.";
     SharedObject = "shared-object", "shared-object", Info, "A write changes an object through a second name.";
+    WrittenForCopies = "shared-object", "TS8099", Error, "A write changes an object through a second name, in code that may be written for copies.";
     NestedGrid = "nested-grid", "nested-grid", Hint, "Two nested loops over a grid give a GPU one invocation for each row.";
     Unused = "unused", "unused", Hint, "A name is never used.";
     OldSpelling = "old-spelling", "old-spelling", Hint, "The spelling is withdrawn, and still works.";

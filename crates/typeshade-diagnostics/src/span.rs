@@ -109,4 +109,10 @@ pub struct Location {
 /// Gives the author's text, for messages and fixes that quote it.
 pub trait SourceText {
     fn text(&self, span: Span) -> &str;
+
+    /// Whether `name` might mean something of the program's own at this place.
+    fn declares(&self, at: Span, name: &str) -> bool;
+
+    /// The type of the local variable that is declared under this name, as an annotation would spell it.
+    fn annotation(&self, name: Span) -> Option<String>;
 }

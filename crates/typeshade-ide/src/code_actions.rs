@@ -25,7 +25,7 @@ pub fn quick_fixes(snapshot: &Snapshot, file: FileId, range: TextRange) -> Vec<Q
         let fixes = [import_fixes(snapshot, &finding), finding.fixes.clone()].concat();
         let count = fixes.len();
         for (index, fix) in fixes.into_iter().enumerate() {
-            if found.iter().all(|other| other.fix.edits != fix.edits) {
+            if found.iter().all(|other| other.fix.edits != fix.edits || other.fix.setting != fix.setting) {
                 let is_preferred = index == 0 && (fix.is_safe || count == 1);
                 found.push(QuickFix { fix, finding: finding.clone(), is_preferred });
             }

@@ -160,7 +160,7 @@ pub fn describe_type(name: &str) -> Option<(&'static str, String)> {
         "builtin" => ("<Name>", "A value that the GPU itself gives to a stage, or takes from it."),
         "location" => ("<N, T>", "A numbered vertex attribute, value between stages, or render target."),
         "perInvocation" | "Readonly" => ("<T>", "The same as `T`."),
-        "inout" | "out" => ("<T>", "A parameter that names the caller's variable."),
+        "inout" | "out" | "Ref" => ("<T>", "A parameter that names the caller's variable."),
         "sampler" => ("", "Says how a texture is filtered and wrapped."),
         "sampler_comparison" => ("", "Compares the depths of a texture with a reference."),
         _ if name.starts_with("texture_storage_") => ("<Format, Access>", "A texture whose texels a shader can write."),

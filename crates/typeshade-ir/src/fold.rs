@@ -282,7 +282,7 @@ mod tests {
     }
 
     fn module(kinds: impl IntoIterator<Item = GlobalKind>) -> Module {
-        let global = |kind| Arc::new(Global { name: "g".into(), ty: Type::F32, kind, origin: Span::default() });
+        let global = |kind| Arc::new(Global::generated("g", Type::F32, kind));
         Module { globals: (0..).map(GlobalId).zip(kinds.into_iter().map(global)).collect(), ..Module::default() }
     }
 

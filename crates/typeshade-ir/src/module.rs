@@ -58,6 +58,8 @@ pub enum Objects {
 pub struct Global {
     /// A resource or an override keeps it. Back ends may rename the others.
     pub name: SmolStr,
+    /// The name for messages, such as `Meter.total`.
+    pub display_name: SmolStr,
     pub ty: Type,
     pub kind: GlobalKind,
     pub origin: Span,
@@ -85,6 +87,12 @@ pub struct Slot {
 }
 
 impl Global {
+    /// One that the compiler adds.
+    pub fn generated(name: impl Into<SmolStr>, ty: Type, kind: GlobalKind) -> Self {
+        let name = name.into();
+        Self { display_name: name.clone(), name, ty, kind, origin: Span::default() }
+    }
+
     pub const fn slot(&self) -> Option<Slot> {
         match self.kind {
             GlobalKind::Uniform(slot) | GlobalKind::Storage(slot, _) | GlobalKind::Handle(slot) => Some(slot),

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 use typeshade_diagnostics::{Diagnostic, FileId, Span, TextRange};
 use typeshade_ir::{Builtin, Swizzle};
-use typeshade_syntax::ast::{ExprId, FunctionId, PatternId};
+use typeshade_syntax::ast::{ExprId, ExprKind, FunctionId, Item, PatternId};
 
 use crate::decl::Signature;
 use crate::{Db, DefId, Instance, StructTy, Ty};
@@ -269,6 +269,11 @@ pub enum ArrayFunction {
 }
 
 impl Body {
+    /// An argument without the withdrawn `ref(…)` around it. Any other call has a meaning of its own.
+    pub fn without_ref(&self, item: &Item, arg: ExprId) -> ExprId {
+        ref_operand(item, arg).filter(|_| *self.meaning(arg) == Meaning::Plain).unwrap_or(arg)
+    }
+
     /// One with no code.
     pub(crate) fn empty() -> Self {
         Self {
@@ -314,5 +319,14 @@ impl Index<LocalId> for Body {
 
     fn index(&self, local: LocalId) -> &Local {
         &self.locals[local.0 as usize]
+    }
+}
+
+/// The `place` of `ref(place)`, whatever `ref` names there.
+pub(crate) fn ref_operand(item: &Item, arg: ExprId) -> Option<ExprId> {
+    let ExprKind::Call { callee, args, .. } = &item[arg].kind else { return None };
+    match (&item[*callee].kind, &args[..]) {
+        (ExprKind::Name(name), &[place]) if name == "ref" => Some(place),
+        _ => None,
     }
 }

@@ -4,17 +4,21 @@
 //! has met a suspect.
 
 mod builtins;
+mod copies;
 mod declarations;
+mod lookups;
 mod marks;
 mod results;
 mod unused;
 mod uses;
 
-use typeshade_diagnostics::{Anchor, Diagnostic, Edit, FileId, Fix, Rule, TextRange};
+use typeshade_diagnostics::{Anchor, Diagnostic, Edit, FileId, Fix, Rule, Span, TextRange};
 use typeshade_ir::{BuiltinClass, Objects};
-use typeshade_syntax::ast::{DeclId, ExprId, ExprKind, Item, SourceFile};
+use typeshade_syntax::ast::{DeclId, ExprId, ExprKind, Item, PlacedItem, SourceFile};
 use typeshade_syntax::tokens;
 
+pub use self::copies::{object_mark, second_name_fixes};
+pub use self::lookups::{annotation, declares};
 use crate::body::{Body, Callee, Meaning, body};
 use crate::db::tree;
 use crate::scope::{self, Space};
@@ -25,23 +29,15 @@ pub type Hint = Diagnostic<TextRange>;
 
 /// What the hints depend on beside the file.
 pub struct Context<'a> {
-    pub objects: Objects,
+    /// `None` while no `typeshade.toml` chooses.
+    pub objects: Option<Objects>,
     /// Whether the program would be refused without its `@diagnostic`.
     pub needs_diagnostic_filter: &'a dyn Fn() -> bool,
 }
 
 /// The `old-spelling` and `unused` findings of a file.
 pub fn hints(db: &dyn Db, file: FileId, context: &Context<'_>) -> Vec<Hint> {
-    let tree = tree(db, file);
-    let sites: Vec<Site<'_>> = (tree.items.iter())
-        .map(|placed| Site {
-            db,
-            tree,
-            anchor: Anchor { file, item: placed.key },
-            start: placed.range.start,
-            item: &placed.item,
-        })
-        .collect();
+    let sites: Vec<Site<'_>> = Site::all(db, file).collect();
     let mut hints = Vec::new();
     let mut calls = results::Calls::new(&sites);
     for &site in sites.iter().filter(|site| site.item.broken.is_empty()) {
@@ -64,6 +60,24 @@ struct Site<'db> {
 }
 
 impl<'db> Site<'db> {
+    fn in_tree(db: &'db dyn Db, tree: &'db SourceFile, file: FileId, placed: &'db PlacedItem) -> Self {
+        let anchor = Anchor { file, item: placed.key };
+        Self { db, tree, anchor, start: placed.range.start, item: &placed.item }
+    }
+
+    fn all(db: &'db dyn Db, file: FileId) -> impl Iterator<Item = Self> {
+        let tree = tree(db, file);
+        tree.items.iter().map(move |placed| Self::in_tree(db, tree, file, placed))
+    }
+
+    /// The item of a span, and the innermost declaration around it.
+    fn around(db: &'db dyn Db, at: Span) -> Option<(Self, DeclId)> {
+        let tree = tree(db, at.anchor.file);
+        let site = Self::in_tree(db, tree, at.anchor.file, tree.item(at.anchor.item)?);
+        let holders = site.item.decls.iter().filter(|(_, decl)| decl.range.contains(at.range));
+        Some((site, holders.min_by_key(|(_, decl)| decl.range.len())?.0))
+    }
+
     fn def(self, decl: DeclId) -> DefId {
         DefId { anchor: self.anchor, decl }
     }

@@ -36,6 +36,10 @@ pub struct Place {
 }
 
 impl Place {
+    pub const fn start_of(file: String) -> Self {
+        Self { file, line: 1, column: 1, end_line: 1, end_column: 1 }
+    }
+
     pub fn new(workspace: &Workspace, at: Location) -> Self {
         let lines = workspace.project.lines(at.file);
         let [start, end] = [at.range.start, at.range.end].map(|offset| lines.position(offset, Encoding::Utf16));

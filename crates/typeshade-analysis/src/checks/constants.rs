@@ -21,7 +21,7 @@ pub fn check_globals(module: &Module, folder: &Folder<'_>, diagnostics: &mut Vec
             checker.expr(init);
         }
         if matches!(global.kind, GlobalKind::Constant(_) | GlobalKind::Private(_) | GlobalKind::Workgroup) {
-            check_size(&global.name, &global.ty, global.origin, checker.diagnostics);
+            check_size(&global.display_name, &global.ty, global.origin, checker.diagnostics);
         }
     }
 }

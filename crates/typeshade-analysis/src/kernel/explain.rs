@@ -272,7 +272,7 @@ impl<'a> Explainer<'_, 'a> {
                 "keep the state in a local of the iteration, derived from its index, and pass that on",
             ),
         };
-        self.say(format!("it writes the {kind} `{}`, which all its iterations share", global.name), help)
+        self.say(format!("it writes the {kind} `{}`, which all its iterations share", global.display_name), help)
             .site(site, "written here")
     }
 
@@ -289,7 +289,7 @@ impl<'a> Explainer<'_, 'a> {
                 .say(format!("it reaches `{}`, and its iterations form no workgroup", builtin.name()), ENTRY)
                 .site(site, "called here"),
             Sync::Workgroup(id) => {
-                let name = &self.context.module[id].name;
+                let name = &self.context.module[id].display_name;
                 self.say(format!("it uses the workgroup memory `{name}`, and its iterations form no workgroup"), ENTRY)
                     .site(site, "used here")
             }

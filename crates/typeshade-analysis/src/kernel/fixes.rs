@@ -5,7 +5,7 @@ pub(super) mod flatten;
 mod scratch;
 
 use typeshade_diagnostics::{Edit, Fix, TextRange};
-use typeshade_ir::{Expr, ExprKind, LocalId, Loop, Node, Stmt, StmtKind};
+use typeshade_ir::{Expr, ExprKind, FunctionKind, LocalId, Loop, Node, Stmt, StmtKind};
 
 use super::Context;
 use super::accesses::Body;
@@ -19,14 +19,15 @@ pub(super) fn fixes<'a>(
     body: &Body<'a>,
     fault: Fault<'a>,
 ) -> Vec<Fix> {
+    let may_be_proved = may_be_proved(context, body, &[]);
     let candidates = match fault {
         Fault::Overwrite(write) | Fault::TwoOperators(write, _) | Fault::RunningValue(_, write) => {
             vec![
-                combine::fix(context, looped, body, write.variable),
+                combine::fix(context, looped, body, write.variable).filter(|_| may_be_proved),
                 scratch::fix(context, stmt, looped, body, write.variable),
             ]
         }
-        Fault::Write(write, misfit) => vec![
+        Fault::Write(write, misfit) if may_be_proved => vec![
             combine::fix(context, looped, body, write.variable),
             constant_index(context, stmt, body, misfit),
             flatten::fix(context, stmt, looped, body).map(|flat| flat.fix),
@@ -38,13 +39,22 @@ pub(super) fn fixes<'a>(
     candidates.into_iter().flatten().filter(is_in_function).collect()
 }
 
+/// A function that sets its workgroup size may not reduce, so proving such a loop would turn its warning into an error.
+/// The variables that are `moved` into the loop do not count.
+fn may_be_proved(context: &Context<'_>, body: &Body<'_>, moved: &[LocalId]) -> bool {
+    let is_reduced = |variable: LocalId| context.resource(variable).is_none() && !moved.contains(&variable);
+    let reduces = body.accesses.iter().any(|access| access.is_write() && is_reduced(access.variable));
+    !reduces || !matches!(context.function.kind, FunctionKind::Kernel { workgroup_size: Some(_) })
+}
+
 /// The proof follows only a `const`.
 fn constant_index(context: &Context<'_>, stmt: &Stmt, body: &Body<'_>, misfit: Misfit<'_>) -> Option<Fix> {
     let Misfit::Opaque(&Expr { kind: ExprKind::Local(local), .. }) = misfit else { return None };
     let declaration = sole_declaration(stmt, local).filter(|_| body.is_inner(local) && !context.is_written(local))?;
     let at = declaration.origin;
-    let is_usable =
-        context.text(at).starts_with("let") && matches!(declaration.kind, StmtKind::Let { init: Some(_), .. });
+    let StmtKind::Let { init: Some(init), .. } = &declaration.kind else { return None };
+    // A `const` that holds a bare number has no type of its own.
+    let is_usable = context.text(at).starts_with("let") && !matches!(init.kind, ExprKind::Literal(_));
     let keyword = at.with_range(TextRange::new(at.range.start, at.range.start + 3));
     is_usable.then(|| {
         Fix::suggestion(format!("Declare `{}` with `const`", context.name(local)), vec![Edit::new(keyword, "const")])

@@ -101,7 +101,7 @@ impl<'c, 'a> Form<'c, 'a> {
     fn globals(&self, effects: &FunctionEffects) -> Check {
         for used in &effects.globals {
             let global = &self.context.module[used.id];
-            let name = &global.name;
+            let name = &global.display_name;
             if global.slot().is_some() || global.kind == GlobalKind::Workgroup {
                 let what = if global.slot().is_some() { "the binding" } else { "the workgroup memory" };
                 let reason = format!("it uses {what} `{name}`, and a kernel call binds only its arguments");

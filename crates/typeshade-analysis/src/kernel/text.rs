@@ -1,7 +1,7 @@
 //! The author's text around a piece of core IR, for fixes that keep its layout.
 
 use typeshade_diagnostics::{Span, TextRange};
-use typeshade_ir::{Expr, ExprKind};
+use typeshade_ir::Expr;
 
 use super::Context;
 
@@ -18,12 +18,13 @@ impl<'a> Context<'a> {
     /// An expression as the operand of any operator. Its span leaves out the parentheses around it.
     pub(super) fn operand(&self, expr: &Expr) -> String {
         let text = self.text(expr.origin);
-        let is_word = text.chars().all(|it| it.is_alphanumeric() || matches!(it, '_' | '$' | '.'));
-        let is_postfix = matches!(expr.kind, ExprKind::Field(..) | ExprKind::Index(..) | ExprKind::Swizzle(..));
-        let is_call = matches!(expr.kind, ExprKind::Call(..) | ExprKind::Builtin(..) | ExprKind::Convert(_))
-            && text.ends_with(')')
-            && !text.contains("**");
-        if is_word || is_postfix || is_call { text.to_owned() } else { format!("({text})") }
+        let mut depth = 0;
+        let is_primary = text.chars().all(|letter| {
+            let is_inside = depth > 0;
+            depth += i32::from(matches!(letter, '(' | '[')) - i32::from(matches!(letter, ')' | ']'));
+            is_inside || letter.is_alphanumeric() || matches!(letter, '_' | '$' | '.' | '(' | '[')
+        });
+        if is_primary { text.to_owned() } else { format!("({text})") }
     }
 
     /// What stands before `span` on its line.
@@ -43,17 +44,27 @@ impl<'a> Context<'a> {
         let rest = before.trim_end_matches([' ', '\t']);
         let line_above = rest.strip_suffix('\n').map(|it| it.trim_end_matches('\r'));
         // Without its line end, a comment above would swallow what follows the statement.
-        let after = self.between(span, self.function.extent.end());
-        let is_alone = after.lines().next().is_some_and(|it| it.trim().is_empty());
+        let is_alone = self.after(span).lines().next().is_some_and(|it| it.trim().is_empty());
         let start = line_above.filter(|_| is_alone).unwrap_or(if line_above.is_some() { before } else { rest });
         span.with_range(TextRange::new(start.len() as u32, span.range.end))
     }
 
     /// Whether a declaration that the function can see has this name.
     pub(super) fn is_taken(&self, name: &str) -> bool {
-        self.function.locals.iter().any(|local| local.name == name && !local.is_hidden)
-            || self.module.functions.values().any(|function| function.display_name == name)
-            || self.module.globals.values().any(|global| global.name == name)
+        self.source.declares(self.function.origin, name)
+    }
+
+    /// How the function can call `min` or `max`, if the program's own names leave a way.
+    pub(super) fn math_function(&self, name: &str) -> Option<String> {
+        if !self.is_taken(name) {
+            return Some(name.to_owned());
+        }
+        (!self.is_taken("Math")).then(|| format!("Math.{name}"))
+    }
+
+    /// The function's text after `span`.
+    pub(super) fn after(&self, span: Span) -> &'a str {
+        self.between(span, self.function.extent.end())
     }
 }
 

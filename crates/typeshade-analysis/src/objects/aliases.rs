@@ -219,7 +219,7 @@ impl Call<'_> {
         let callee = &self.program.callees[&self.id].lowered;
         let variable = match root {
             Root::Local(local) => &self.function[local].name,
-            Root::Global(id) => &self.program.module[id].name,
+            Root::Global(id) => &self.program.module[id].display_name,
         };
         let [first, second] = ways.map(|way| match way.map(|position| callee.params[position]) {
             Some(Param { passing: Passing::Receiver, .. }) => "as `this`".to_owned(),

@@ -13,6 +13,7 @@ use super::names::Names;
 use super::tree::{self, Write, is_copyable, is_object};
 
 const COPIES_HELP: &str = "with `objects = \"values\"` it is a copy";
+const SECOND_NAME: &str = "a second name, and not a copy";
 
 /// Refuses a writing call that is inside a loop's condition, and is neither all of it nor a side of its comparison.
 pub fn check_loop_conditions(program: &Program<'_>, function: &Function, diagnostics: &mut Vec<Diagnostic>) {
@@ -118,7 +119,12 @@ pub fn check_roots(program: &Program<'_>, function: &Function, diagnostics: &mut
                     GlobalKind::Uniform(_) => ("a uniform", "change a copy that a `let` holds"),
                     _ => ("a constant", "change a copy that a `let` holds"),
                 };
-                (format!("`{}`, which is {kind}", global.name), global.origin, help.to_owned(), Rule::ReadOnlyWrite)
+                (
+                    format!("`{}`, which is {kind}", global.display_name),
+                    global.origin,
+                    help.to_owned(),
+                    Rule::ReadOnlyWrite,
+                )
             }
             Some(Root::Local(local)) if copies.get(local.0 as usize) == Some(&true) => {
                 let (kind, rule, remedy) = match function[local].kind {
@@ -232,12 +238,14 @@ pub fn note_second_names(
         if let Some(local) = tree::root_local(write.place).filter(|local| function[*local].kind == LocalKind::Let)
             && let Some((name, place)) = place_of(local)
         {
-            note(write.at, format!("this also changes `{place}`, since `{name}` is the same object"), diagnostics);
+            note(write.at, format!("this also changes `{place}`, since `{name}` is the same object"), diagnostics)
+                .label(function[local].origin, SECOND_NAME);
         }
     });
     for &(local, at) in outcome.iter().flat_map(|outcome| &outcome.seen_writes) {
         if let Some((name, place)) = place_of(local) {
-            note(at, format!("this also changes `{name}`, since it is the same object as `{place}`"), diagnostics);
+            note(at, format!("this also changes `{name}`, since it is the same object as `{place}`"), diagnostics)
+                .label(function[local].origin, SECOND_NAME);
         }
     }
 }
@@ -264,8 +272,8 @@ pub fn note_rebound_params(
     }
 }
 
-fn note(at: Span, message: String, diagnostics: &mut Vec<Diagnostic>) {
+fn note(at: Span, message: String, diagnostics: &mut Vec<Diagnostic>) -> &mut Diagnostic {
     Diagnostic::push(diagnostics, Rule::SharedObject, at, message).help(
         "choose in typeshade.toml: `objects = \"references\"` keeps this, and `objects = \"values\"` makes it a copy",
-    );
+    )
 }

@@ -47,7 +47,7 @@ enum Position {
 }
 
 fn refusal(rule: Rule, global: &Global, path: &str, problem: &str, help: &str) -> Diagnostic {
-    let mut diagnostic = Diagnostic::new(rule, global.origin, format!("`{}{path}` {problem}", global.name));
+    let mut diagnostic = Diagnostic::new(rule, global.origin, format!("`{}{path}` {problem}", global.display_name));
     diagnostic.help(help);
     diagnostic
 }

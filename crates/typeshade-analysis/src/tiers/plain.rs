@@ -59,7 +59,10 @@ fn reach(analysis: &Analysis, id: FunctionId) -> Check {
             _ if global.slot().is_some() => "binding",
             _ => continue,
         };
-        return lost(used.site.via, format!("it reaches the {what} `{}`, which only an entry has", global.name));
+        return lost(
+            used.site.via,
+            format!("it reaches the {what} `{}`, which only an entry has", global.display_name),
+        );
     }
     if let Some((_, site)) = effects.reaches(|special| special == Special::Discard) {
         return lost(site.via, "it reaches `discard`, which only a fragment entry has");

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use typeshade_diagnostics::Span;
 use typeshade_ir::{Expr, ExprKind, Global, GlobalId, GlobalKind, Module, Type, fingerprint};
 
 use super::printer::derived;
@@ -120,7 +119,7 @@ pub(crate) fn is_given(id: GlobalId, name: &str) -> bool {
 }
 
 pub(crate) fn add_variable(module: &mut Module, id: GlobalId, name: &str, ty: Type) -> Expr {
-    let global = Global { name: name.into(), ty: ty.clone(), kind: GlobalKind::Private(None), origin: Span::default() };
+    let global = Global::generated(name, ty.clone(), GlobalKind::Private(None));
     module.globals.insert(id, Arc::new(global));
     generated(ExprKind::Global(id), ty)
 }

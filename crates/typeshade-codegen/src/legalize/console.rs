@@ -95,7 +95,7 @@ impl Recording {
         }
         let Some(slot) = self.slot.filter(|_| is_recorded) else { return };
         helpers.add_to(module);
-        let global = |name: &str, ty, kind| Arc::new(Global { name: name.into(), ty, kind, origin: Span::default() });
+        let global = |name: &str, ty, kind| Arc::new(Global::generated(name, ty, kind));
         module.globals.insert(BUFFER, global("_console", buffer_type(), GlobalKind::Storage(slot, Access::ReadWrite)));
         module.globals.insert(INVOCATION, global("_invocation", ID, GlobalKind::Private(None)));
         for entry in module.entries.iter_mut().filter(|entry| self.entries.contains(&entry.function)) {

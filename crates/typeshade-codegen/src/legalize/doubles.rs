@@ -52,8 +52,7 @@ pub fn lower(module: &mut Module, flavor: Fp64Flavor, slot: Slot) {
         }
     }
     if needs_texture {
-        let global =
-            Global { name: "_fp64".into(), ty: GUARD_TYPE, kind: GlobalKind::Handle(slot), origin: Span::default() };
+        let global = Global::generated("_fp64", GUARD_TYPE, GlobalKind::Handle(slot));
         module.globals.insert(GUARD, Arc::new(global));
     }
     helpers.add_to(module);

@@ -69,7 +69,7 @@ impl Unit {
     pub fn add_global(&mut self, name: &str, ty: Type, kind: GlobalKind) -> Expr {
         let name = self.claim(name);
         let id = GlobalId(fingerprint(&("plan", &name)));
-        self.module.globals.insert(id, Arc::new(Global { name, ty: ty.clone(), kind, origin: Span::default() }));
+        self.module.globals.insert(id, Arc::new(Global::generated(name, ty.clone(), kind)));
         generated(ExprKind::Global(id), ty)
     }
 

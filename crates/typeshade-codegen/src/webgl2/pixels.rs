@@ -127,7 +127,7 @@ impl Pixel {
     fn buffer(&mut self, id: GlobalId, name: &str, element: &Type) -> Expr {
         let ty = Type::array(element.clone(), Length::Runtime);
         let kind = GlobalKind::Storage(Slot::default(), Access::ReadWrite);
-        let global = Global { name: name.into(), ty: ty.clone(), kind, origin: Default::default() };
+        let global = Global::generated(name, ty.clone(), kind);
         self.module.globals.insert(id, Arc::new(global));
         generated(ExprKind::Global(id), ty)
     }

@@ -331,7 +331,8 @@ impl<'db> Resolver<'db> {
         let ty = self.not_void(ty, range);
         match &ty {
             Ty::Array(array) if is_kernel_array => self.check_passed(&array.element, range, role),
-            _ if ty.is_runtime_array() || matches!(ty, Ty::Atomic(_)) => return self.refuse_unpassable(&ty, range),
+            Ty::Array(array) if ty.is_runtime_array() => return self.refuse_unsized_param(&array.element, range, role),
+            Ty::Atomic(_) => return self.refuse_unpassable(&ty, range),
             _ => self.check_passed(&ty, range, role),
         }
         ty
@@ -353,6 +354,29 @@ impl<'db> Resolver<'db> {
         ty
     }
 
+    fn refuse_unsized_param(&mut self, element: &Ty, range: TextRange, role: Role) -> Ty {
+        let way = if role == Role::Function && self.is_reporting && !self.is_called_in_its_file() {
+            "export the function, which makes it a kernel function for the host to call"
+        } else {
+            "take the elements that it needs, and keep the loop in the caller; or name a storage binding directly"
+        };
+        let message = format!("`array<{element}>` has no size, so only a kernel function can take it");
+        self.error(Rule::FunctionShape, range, message)
+            .help(format!("{way}. An `array<{element}, N>` can be passed whole"));
+        Ty::Error
+    }
+
+    /// It reads the whole file, so call it only on an error.
+    fn is_called_in_its_file(&self) -> bool {
+        let name = &self.decl().name.text;
+        let file = crate::db::tree(self.db, self.span(TextRange::default()).anchor.file);
+        file.items.iter().flat_map(|placed| placed.item.exprs.values()).any(|expr| match &expr.kind {
+            ast::ExprKind::Name(used) => used == name,
+            ast::ExprKind::Member { name: used, .. } => used.text == *name,
+            _ => false,
+        })
+    }
+
     fn refuse_unpassable(&mut self, ty: &Ty, range: TextRange) -> Ty {
         let (rule, message, help) = match ty {
             Ty::Atomic(_) => (
@@ -362,8 +386,8 @@ impl<'db> Resolver<'db> {
             ),
             Ty::Array(_) => (
                 Rule::FunctionShape,
-                format!("`{ty}` has no size, so only a kernel function can take it, and none can return it"),
-                "write `array<T, N>`; or export the function, which makes it a kernel function",
+                format!("`{ty}` has no size, so no function can return it"),
+                "write `array<T, N>`, or let a kernel function write into an array that it takes",
             ),
             _ => {
                 (Rule::FunctionShape, format!("a function cannot return `{ty}`"), "name the resource where it is used")

@@ -256,6 +256,8 @@ impl Checker<'_> {
                 (None, None) => _ = self.pass_over(&[arg]),
                 (Some(param), found) => {
                     let ty = self.import(&param.ty);
+                    let takes_place = found.is_none() && (param.qualifier != Qualifier::None || ty.is_object());
+                    let arg = if takes_place { self.without_ref(arg, &ty) } else { arg };
                     match found {
                         Some(found) => _ = self.coerce(arg, found, &ty),
                         None if param.qualifier == Qualifier::None => self.argument(arg, &ty),
@@ -265,6 +267,16 @@ impl Checker<'_> {
             }
         }
         fits
+    }
+
+    /// The place inside `ref(place)`, a withdrawn spelling that adds nothing to it.
+    fn without_ref(&mut self, arg: ExprId, ty: &Ty) -> ExprId {
+        let Some(place) = crate::body::ref_operand(self.item, arg) else { return arg };
+        if self.find_local("ref").is_some() || self.resolver.scope.lookup(Space::Value, "ref").is_some() {
+            return arg;
+        }
+        self.set_ty(arg, ty.clone());
+        place
     }
 
     pub(super) fn argument(&mut self, arg: ExprId, ty: &Ty) {
@@ -298,17 +310,15 @@ impl Checker<'_> {
 
     /// Whether the function can be called by another, which an entry and a kernel function cannot.
     pub(super) fn check_callable(&mut self, callee: ExprId, signature: &Signature) -> bool {
-        let what = match signature.kind {
+        let (what, help) = match signature.kind {
             FunctionKind::Plain => return true,
-            FunctionKind::Entry => "an entry",
-            FunctionKind::Kernel => "a kernel function",
+            FunctionKind::Entry => ("an entry", "move the shared code into a plain function"),
+            FunctionKind::Kernel => (
+                "a kernel function",
+                "write its loop here, and share the loop's body as a function that takes elements; or call both from the host",
+            ),
         };
-        self.refuse(
-            Rule::Unsupported,
-            callee,
-            format!("this is {what}, which only the host can call"),
-            "move the shared code into a plain function",
-        );
+        self.refuse(Rule::Unsupported, callee, format!("this is {what}, which only the host can call"), help);
         false
     }
 

@@ -250,9 +250,13 @@ impl Checker<'_> {
             {
                 let is_direct =
                     from.scalar().zip(to.scalar()).is_some_and(|(from, to)| super::construct::can_cast(from, to));
-                fix = is_direct.then(|| self.cast_fix(expr, to));
+                fix = is_direct.then(|| self.cast_fix(expr, to)).flatten();
                 let conversion = if is_direct { format!("`{to}(…)`") } else { format!("`{to}(f32(…))`") };
-                if is_inferred(found) && !is_constant || is_inferred(expected) {
+                if is_direct && self.loses_as_integer(expr, to) {
+                    format!(
+                        "there is no implicit conversion: write {conversion} around each operand, since on integers `/` truncates and an unsigned `-` wraps"
+                    )
+                } else if is_inferred(found) && !is_constant || is_inferred(expected) {
                     format!(
                         "an unannotated number takes one type from all its uses: annotate it, or convert with {conversion}"
                     )
@@ -261,7 +265,7 @@ impl Checker<'_> {
                 }
             }
             (Ty::Scalar(from), to @ Ty::Vector(element, _)) if from == element || is_inferred(found) => {
-                fix = Some(self.cast_fix(expr, to));
+                fix = self.cast_fix(expr, to);
                 format!("a scalar is not spread over a vector: write `{to}(…)`")
             }
             _ => return,

@@ -1,29 +1,53 @@
 //! The quick fixes of errors in a body. Each searches the item, so it is built only on an error.
 
+mod guard;
+mod truthiness;
+
 use typeshade_diagnostics::{Edit, Fix, TextRange};
+use typeshade_ir::{BuiltinClass, Scalar};
 use typeshade_syntax::ast::{BinaryOp, ExprId, ExprKind, Property, StmtKind, UnaryOp};
 
 use super::Checker;
+use super::coerce::size;
+use crate::body::{Callee, Meaning};
 use crate::ty::Length;
 use crate::{Db, StructTy, Ty, db, decl};
 
-impl Checker<'_> {
-    /// Writes `map.has(key) ? map.get(key)! : zero`. It reads the file's text, so call it only on an error.
-    pub(super) fn guard_fix(&self, call: ExprId, map: ExprId, key: ExprId, value: &Ty) -> Option<Fix> {
-        let db = self.resolver.db;
-        let start = db::locate(db, self.resolver.span(TextRange::default()));
-        let text = db::tree(db, start.file).text.get(start.range.start as usize..)?;
-        let [call, map, key] = [call, map, key].map(|expr| self.item[expr].range);
-        let (before, after) = (text.get(..call.start as usize)?.trim_end(), text.get(call.end as usize..)?);
-        let has_mark = after.starts_with('!') && !after.starts_with("!=");
-        let is_assigned = before.strip_suffix('=').is_some_and(|rest| !rest.ends_with(['=', '!', '<', '>']));
-        let stands_alone = (is_assigned || before.ends_with(['(', '[', ',']))
-            && after[usize::from(has_mark)..].trim_start().starts_with([';', ')', ']', '}', ',']);
-        let (test, zero) = (format!("{}.has({})", map.slice(text), key.slice(text)), zero(db, value)?);
-        let guarded = format!("{test} ? {}! : {zero}", call.slice(text));
-        let at = self.resolver.span(TextRange::new(call.start, call.end + u32::from(has_mark)));
-        let edit = Edit::new(at, if stands_alone { guarded } else { format!("({guarded})") });
-        Some(Fix::suggestion(format!("Guard it with `{test}`, and fall back to `{zero}`"), vec![edit]))
+impl<'db> Checker<'db> {
+    /// The author's text. It makes the body depend on its whole file, so call it only on an error.
+    pub(super) fn source(&self, range: TextRange) -> &'db str {
+        let at = db::locate(self.db, self.resolver.span(range));
+        at.range.slice(&db::tree(self.db, at.file).text)
+    }
+
+    /// The expression that holds `inner` directly. It comes after its parts.
+    pub(super) fn parent(&self, inner: ExprId) -> Option<ExprId> {
+        let mut later = self.item.exprs.iter().skip(inner.into_raw().into_u32() as usize + 1);
+        later.find(|(_, outer)| outer.range.contains(self.range(inner))).map(|(id, _)| id)
+    }
+
+    /// Whether the text can stand twice with the meaning that it had once.
+    pub(super) fn can_repeat(&self, expr: ExprId) -> bool {
+        let mut parts = self.item.exprs.iter().filter(|(_, part)| self.range(expr).contains(part.range));
+        parts.all(|(part, syntax)| match self.meaning(part) {
+            Meaning::Call(callee) => match **callee {
+                Callee::Builtin(builtin) => builtin.class() == BuiltinClass::Math,
+                Callee::Construct => true,
+                _ => false,
+            },
+            Meaning::Accessor(_) => false,
+            _ => !matches!(syntax.kind, ExprKind::Assign { .. } | ExprKind::Step { .. }),
+        })
+    }
+
+    /// An edit that puts `text` before `expr`. The value of a shorthand `{ x }` first needs its key.
+    fn prefix(&self, expr: ExprId, text: &str) -> Edit {
+        let is_its_key = |it: &Property| matches!(it, Property::Named { key, .. } if key.range == self.range(expr));
+        let is_shorthand = self.parent(expr).is_some_and(
+            |outer| matches!(&self.item[outer].kind, ExprKind::Object(properties) if properties.iter().any(is_its_key)),
+        );
+        let key = if is_shorthand { format!("{}: ", self.source(self.range(expr))) } else { String::new() };
+        Edit::new(self.resolver.span(self.range(expr)).start(), key + text)
     }
 
     /// Turns the `const` that declares the name at `declared` into a `let`.
@@ -36,10 +60,62 @@ impl Checker<'_> {
         Some(Fix::suggestion("Declare it with `let`", vec![Edit::new(self.resolver.span(keyword), "let")]))
     }
 
-    pub(super) fn cast_fix(&self, expr: ExprId, ty: &Ty) -> Fix {
-        let span = self.resolver.span(self.range(expr));
-        let edits = vec![Edit::new(span.start(), format!("{ty}(")), Edit::new(span.end(), ")")];
-        Fix::suggestion(format!("Convert with `{ty}(…)`"), edits)
+    /// Converts `expr` to a `ty`. `None` for the target of an assignment.
+    pub(super) fn cast_fix(&self, expr: ExprId, ty: &Ty) -> Option<Fix> {
+        let parent = self.parent(expr).map(|outer| &self.item[outer].kind);
+        if matches!(parent, Some(&(ExprKind::Assign { target, .. } | ExprKind::Step { target, .. })) if target == expr)
+        {
+            return None;
+        }
+        let mut edits = Vec::new();
+        self.cast_operands(expr, ty, &mut edits);
+        let what = if self.loses_as_integer(expr, ty) { "Convert the operands" } else { "Convert" };
+        Some(Fix::suggestion(format!("{what} with `{ty}(…)`"), edits))
+    }
+
+    fn cast_operands(&self, expr: ExprId, ty: &Ty, edits: &mut Vec<Edit>) {
+        if !self.loses_as_integer(expr, ty) {
+            let (opening, end) = (format!("{ty}("), self.resolver.span(self.range(expr)).end());
+            match self.item[expr].kind {
+                ExprKind::Paren(_) => edits.push(self.prefix(expr, &ty.to_string())),
+                _ => edits.extend([self.prefix(expr, &opening), Edit::new(end, ")")]),
+            }
+            return;
+        }
+        for operand in self.arithmetic_operands(expr).into_iter().filter(|&it| self.open_value(it).is_none()) {
+            let is_scalar = size(self.ty(operand)) == Some(1);
+            self.cast_operands(operand, &if is_scalar { Ty::F32 } else { ty.clone() }, edits);
+        }
+    }
+
+    /// Whether `expr` is integer arithmetic that truncates or wraps where the wanted floats would not.
+    pub(super) fn loses_as_integer(&self, expr: ExprId, wanted: &Ty) -> bool {
+        let ty = self.solved(self.ty(expr));
+        let is_converted = wanted.scalar() == Some(Scalar::F32) && size(wanted) == size(&ty);
+        is_converted && ty.scalar().is_some_and(Scalar::is_integer) && self.truncates_or_wraps(expr)
+    }
+
+    fn truncates_or_wraps(&self, expr: ExprId) -> bool {
+        let is_unsigned = || self.solved(self.ty(expr)).scalar() == Some(Scalar::U32);
+        match self.item[expr].kind {
+            _ if self.open_value(expr).is_some() => false,
+            ExprKind::Binary { op: BinaryOp::Divide, .. } => true,
+            ExprKind::Binary { op: BinaryOp::Subtract, .. } if is_unsigned() => true,
+            _ => self.arithmetic_operands(expr).into_iter().any(|operand| self.truncates_or_wraps(operand)),
+        }
+    }
+
+    /// The parts of `expr` that have its kind of number, if floats have the operation too.
+    fn arithmetic_operands(&self, expr: ExprId) -> Vec<ExprId> {
+        use BinaryOp::{Add, Divide, Multiply, Subtract};
+        match self.item[expr].kind {
+            ExprKind::Binary { op: Add | Subtract | Multiply | Divide, left, right } => vec![left, right],
+            ExprKind::Conditional { then, otherwise, .. } => vec![then, otherwise],
+            ExprKind::Paren(operand) | ExprKind::Unary { op: UnaryOp::Negate | UnaryOp::Plus, operand } => {
+                vec![operand]
+            }
+            _ => Vec::new(),
+        }
     }
 
     /// Writes `number !== 0`, or `number === 0` in the place of `!number`.
@@ -68,7 +144,7 @@ impl Checker<'_> {
         let (open, close) = if is_loose { ("(", ")") } else { ("", "") };
         let before = TextRange::new(self.range(whole).start, self.range(number).start);
         let edits = vec![
-            Edit::new(self.resolver.span(before), open),
+            if whole == number { self.prefix(number, open) } else { Edit::new(self.resolver.span(before), open) },
             Edit::new(self.resolver.span(self.range(number)).end(), format!("{close} {test}")),
         ];
         operator_around(whole).is_none().then(|| Fix::suggestion(format!("Test it with `{test}`"), edits))
@@ -122,10 +198,10 @@ fn key(name: &str) -> String {
     if is_word { name.to_owned() } else { format!("{name:?}") }
 }
 
-fn zero(db: &dyn Db, ty: &Ty) -> Option<String> {
+pub(super) fn zero(db: &dyn Db, ty: &Ty) -> Option<String> {
     Some(match ty {
         &Ty::BOOL => "false".to_owned(),
-        Ty::Vector(typeshade_ir::Scalar::Bool, _) => format!("{ty}(false)"),
+        Ty::Vector(Scalar::Bool, _) => format!("{ty}(false)"),
         Ty::Scalar(_) => "0".to_owned(),
         Ty::Vector(..) => format!("{ty}(0)"),
         Ty::Matrix { .. } => format!("{ty}()"),

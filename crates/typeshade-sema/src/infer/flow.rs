@@ -210,14 +210,7 @@ impl Checker<'_> {
         self.flow = goes_on;
         let reported = self.resolver.findings.diagnostics.len();
         let mut flows = self.guarded((op == BinaryOp::And).then_some(left), |it| it.test(right));
-        // Two operands that are no `bool` are one mistake, the choice of the operator.
-        let diagnostics = &mut self.resolver.findings.diagnostics;
-        if let [.., first, second] = &diagnostics[reported.saturating_sub(1)..]
-            && [first.at.range, second.at.range] == [self.item[left].range, self.item[right].range]
-            && first.message == second.message
-        {
-            diagnostics.pop();
-        }
+        self.merge_operand_errors(left, right, reported);
         flows[usize::from(op == BinaryOp::And)].merge(decided);
         flows
     }

@@ -66,7 +66,13 @@ impl Checker<'_> {
             let [yes, no] = self.logical(op, left, right);
             self.flow = yes;
             self.flow.merge(no);
-            return if self.ty(left).is_error() || self.ty(right).is_error() { Ty::Error } else { Ty::BOOL };
+            if !self.has_bad_operand(expr) {
+                return Ty::BOOL;
+            }
+            if op == BinaryOp::Or && *hint != Ty::BOOL {
+                self.explain_default(left, right);
+            }
+            return Ty::Error;
         }
         if op == BinaryOp::Coalesce {
             return self.coalesce(expr, left, right, hint);
@@ -270,7 +276,7 @@ impl Checker<'_> {
                 && size(from.ty) == size(to.ty)
                 && matches!(self.item[expr].kind, ExprKind::Binary { .. })
             {
-                self.offer(Some(self.cast_fix(to.expr, &self.solved(from.ty))));
+                self.offer(self.cast_fix(to.expr, &self.solved(from.ty)));
             }
         }
     }

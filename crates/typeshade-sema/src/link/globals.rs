@@ -99,7 +99,7 @@ impl<'db> Linker<'db> {
     fn report_cycle(&mut self, global: &ir::Global, path: &OrderedSet<DefId>) {
         let is_on_path = |it: &Diagnostic| it.is_error() && path.iter().any(|def| def.anchor == it.at.anchor);
         if !self.diagnostics.iter().any(is_on_path) {
-            let message = format!("the value of `{}` depends on itself", global.name);
+            let message = format!("the value of `{}` depends on itself", global.display_name);
             Diagnostic::push(&mut self.diagnostics, Rule::InvalidConstant, global.origin, message)
                 .help("give one of the constants of the cycle a value that needs none of the others");
         }

@@ -84,8 +84,9 @@ impl<'db> Lowerer<'db> {
         if args.len() > params.len() {
             return self.invalid(origin);
         }
-        let arguments = (args.iter().zip(params))
-            .map(|(&arg, (ty, qualifier))| match qualifier {
+        let (item, body) = (self.frame.item, self.frame.body);
+        let arguments = (args.iter().map(|&arg| body.without_ref(item, arg)).zip(params))
+            .map(|(arg, (ty, qualifier))| match qualifier {
                 Qualifier::None => self.argument(arg, ty),
                 _ if self.frame.body.ty(arg) == ty => Argument::Value(self.raw(arg)),
                 _ => Argument::Value(self.typed(arg).0),

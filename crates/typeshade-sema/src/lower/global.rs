@@ -66,11 +66,11 @@ fn lower_global(db: &dyn Db, def: DefId, _unit: ()) -> Option<LoweredGlobal> {
     {
         uses.globals.insert(length);
     }
-    let name = scope::qualified_name(db, def);
-    let name = if name.contains('.') { names::identifier(name).into() } else { name.clone() };
+    let display_name = scope::qualified_name(db, def).clone();
+    let name = if display_name.contains('.') { names::identifier(&display_name).into() } else { display_name.clone() };
     let may_be_written =
         kind == GlobalKind::Static && !(declaration.modifiers.is_readonly && matches!(ty, Ty::Scalar(_)));
-    let global = Arc::new(ir::Global { name, ty: lowered_ty, kind: lowered, origin });
+    let global = Arc::new(ir::Global { name, display_name, ty: lowered_ty, kind: lowered, origin });
     Some(LoweredGlobal { global, kind, may_be_written, has_errors, uses })
 }
 

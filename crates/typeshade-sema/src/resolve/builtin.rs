@@ -77,7 +77,7 @@ impl Resolver<'_> {
     pub fn builtin_type(&mut self, name: &str, args: &[TypeId], range: TextRange) -> Option<Marked> {
         let (least, most) = match name {
             "void" | "null" | "undefined" | "sampler" | "sampler_comparison" => (0, 0),
-            "uniform" | "override" | "workgroup" | "perInvocation" | "inout" | "out" | "atomic" | "Set"
+            "uniform" | "override" | "workgroup" | "perInvocation" | "inout" | "out" | "Ref" | "atomic" | "Set"
             | "Readonly" => (1, 1),
             "array" | "storage" => (1, 2),
             "Record" | "Map" => (2, 2),
@@ -109,7 +109,7 @@ impl Resolver<'_> {
             "override" => Mark::Override,
             "workgroup" => return Some((self.workgroup_type(args[0]), Mark::Workgroup)),
             "perInvocation" => Mark::PerInvocation,
-            "inout" | "out" => {
+            "inout" | "out" | "Ref" => {
                 let qualifier = if name == "out" { Qualifier::Out } else { Qualifier::InOut };
                 return Some(match self.resolve_marked(args[0]) {
                     (ty, Mark::Brackets) => (ty, Mark::Brackets),

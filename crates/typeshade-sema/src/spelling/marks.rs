@@ -1,8 +1,8 @@
-//! `@inout`, `@out`, `inout<T>` and `out<T>` on parameters.
+//! `@inout`, `@out`, `inout<T>`, `out<T>` and `Ref<T>` on parameters.
 
 use typeshade_diagnostics::{Edit, TextRange};
 use typeshade_ir::Objects;
-use typeshade_syntax::ast::{DeclId, DeclKind, ExprId, ExprKind, Param, TypeKind};
+use typeshade_syntax::ast::{DeclId, DeclKind, ExprId, ExprKind, FunctionId, Param, TypeKind};
 
 use super::results::{self, Calls};
 use super::{Context, Hint, Site};
@@ -22,29 +22,31 @@ pub(super) struct Mark {
 }
 
 pub(super) fn check(site: Site<'_>, context: &Context<'_>, calls: &mut Calls<'_>, hints: &mut Vec<Hint>) {
+    let first = hints.len();
     for (id, decl) in site.item.decls.iter() {
         let DeclKind::Function { function, .. } = decl.kind else { continue };
-        let params = site.item[function].params.iter().enumerate();
-        let marks: Vec<Mark> = params.filter_map(|(position, param)| mark(site, id, position, param)).collect();
+        let marks = of_function(site, id, function);
         let Some(body) = Some(id).filter(|_| !marks.is_empty()).and_then(|id| site.body(id)) else { continue };
         let signature = decl::signature(site.db, &Instance::of(site.def(id)));
         let is_kernel = signature.kind == FunctionKind::Kernel;
         let (objects, values): (Vec<Mark>, Vec<Mark>) =
             marks.into_iter().partition(|mark| is_kernel || signature.params[mark.position].ty.is_object());
-        for mark in objects.into_iter().filter(|_| is_kernel || context.objects == Objects::References) {
+        let is_withdrawn = |mark: &Mark| match is_kernel {
+            true => site.text(mark.at) != "@inout",
+            false => context.objects != Some(Objects::Values),
+        };
+        for mark in objects.into_iter().filter(is_withdrawn) {
             let local = body.params[mark.position];
             let is_needed = !is_kernel && (body[local].is_reassigned || is_passed_on(site, id, body, local));
-            let advice = match is_needed {
-                true => "return the new object, and assign it at each call",
-                false => "remove it: a write to an element or a field reaches the caller anyway",
+            let advice = if is_needed {
+                "return the new object, and assign it at each call"
+            } else if is_kernel || context.objects.is_some() {
+                "remove it: a write to an element or a field reaches the caller anyway"
+            } else {
+                "choose `objects` in typeshade.toml: \"values\" needs it, and with \"references\" it can go"
             };
-            site.withdrawn(
-                hints,
-                mark.at,
-                &name(site, &mark),
-                advice,
-                (!is_needed).then(|| vec![mark.removal.clone()]),
-            );
+            let edits = (!is_needed).then(|| vec![mark.removal.clone()]);
+            site.withdrawn(hints, mark.at, &name(site, &mark), advice, edits);
         }
         let edits =
             Some(&values).filter(|it| !it.is_empty()).and_then(|it| results::rewrite(site, id, body, it, calls));
@@ -53,11 +55,23 @@ pub(super) fn check(site: Site<'_>, context: &Context<'_>, calls: &mut Calls<'_>
             site.withdrawn(hints, mark.at, &name(site, mark), advice, edits.clone());
         }
     }
+    // A mark is the sign that the code may be written for copies, so only the author removes one until that is settled.
+    if context.objects.is_none() {
+        hints[first..].iter_mut().flat_map(|hint| &mut hint.fixes).for_each(|fix| fix.is_safe = false);
+    }
+}
+
+pub(super) fn of_function(site: Site<'_>, id: DeclId, function: FunctionId) -> Vec<Mark> {
+    let params = site.item[function].params.iter().enumerate();
+    params.filter_map(|(position, param)| mark(site, id, position, param)).collect()
 }
 
 fn name(site: Site<'_>, mark: &Mark) -> String {
-    let word = if mark.is_out { "out" } else { "inout" };
-    if site.text(mark.at).starts_with('@') { format!("`@{word}`") } else { format!("`{word}<T>`") }
+    let text = site.text(mark.at);
+    match text.split_once('<') {
+        Some((word, _)) => format!("`{}<T>`", word.trim()),
+        None => format!("`{text}`"),
+    }
 }
 
 fn mark(site: Site<'_>, function: DeclId, position: usize, param: &Param) -> Option<Mark> {
@@ -73,7 +87,9 @@ fn mark(site: Site<'_>, function: DeclId, position: usize, param: &Param) -> Opt
         });
     }
     let TypeKind::Name { name, args } = &ty.kind else { return None };
-    if !is_mark(name) || crate::scope::lookup(site.db, site.def(function), Space::Type, name).is_some() {
+    if !(is_mark(name) || name == "Ref")
+        || crate::scope::lookup(site.db, site.def(function), Space::Type, name).is_some()
+    {
         return None;
     }
     let inner = site.item[*args.first()?].range;
@@ -104,7 +120,10 @@ pub(super) fn marked_arguments<'a>(
         },
         _ => None,
     });
-    calls.flatten().filter(|(_, param)| param.qualifier != Qualifier::None).map(|(&arg, _)| arg)
+    calls
+        .flatten()
+        .filter(|(_, param)| param.qualifier != Qualifier::None)
+        .map(move |(&arg, _)| body.without_ref(site.item, arg))
 }
 
 pub(super) fn exprs_of(site: Site<'_>, decl: DeclId) -> impl Iterator<Item = ExprId> + use<> {

@@ -166,6 +166,7 @@ fn rewrite_call(site: Site<'_>, callee: ExprId, def: crate::DefId, marks: &[Mark
         let ExprKind::Call { callee: called, args, .. } = &item[call].kind else { return None };
         (*called == callee).then_some((statement, call, args))
     })?;
+    let args: Vec<ExprId> = args.iter().map(|&arg| body.without_ref(item, arg)).collect();
     let is_the_function =
         matches!(body.meaning(call), Meaning::Call(it) if matches!(&**it, Callee::Function(it) if it.def == def));
     let places: Vec<ExprId> = marks.iter().map(|mark| args.get(mark.position).copied()).collect::<Option<_>>()?;

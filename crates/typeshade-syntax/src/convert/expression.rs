@@ -24,12 +24,16 @@ impl Converter<'_> {
         let left_end = super::end(shift.left.span());
         let operator = crate::tokens(&self.draft.text()[left_end as usize..]).next_code();
         let at = self.offset(left_end + operator.map_or(0, |token| token.range.start));
-        let fix = Fix::suggestion(
-            "Write `>>`, which is the same on a `u32`",
-            vec![Edit::new(TextRange::new(at, at + 1), "")],
-        );
+        let operator = Edit::new(TextRange::new(at, at + 1), "");
+        let left = self.range(shift.left.span());
+        let unsigned = vec![
+            Edit::new(TextRange::empty(left.start), "u32("),
+            Edit::new(TextRange::empty(left.end), ")"),
+            operator.clone(),
+        ];
         if let Some(refusal) = self.item.diagnostics.last_mut() {
-            refusal.fix(fix);
+            refusal.fix(Fix::suggestion("Write `u32(…) >>`, which is the same on any integer", unsigned));
+            refusal.fix(Fix::suggestion("Write `>>`, which is the same on a `u32`", vec![operator]));
         }
         ExprKind::Missing
     }

@@ -110,7 +110,12 @@ fn mend_token(layout: &Layout<'_>, index: usize) -> Option<Repair> {
             let ty = if word.ends_with('h') { "f16".to_owned() } else { format!("{}32", &word[number.len()..]) };
             let mut complaint = complain("a number cannot have a suffix");
             complaint.help(format!("write `{number}`, which takes its type from its use, or `{ty}({number})`"));
-            complaint.fix(Fix::suggestion("Remove the suffix", vec![Edit::new(suffix, "")]));
+            if !word.ends_with('h') {
+                let cast = format!("{ty}({number})");
+                complaint.fix(Fix::suggestion(format!("Write `{cast}`"), vec![Edit::new(range, cast)]));
+            }
+            let title = "Remove the suffix, and let its use decide the type";
+            complaint.fix(Fix::suggestion(title, vec![Edit::new(suffix, "")]));
             (Some(suffix), "", complaint)
         }
         TokenKind::Punctuation if word == "@" && layout.word(index + 1) == "in" => {

@@ -77,7 +77,10 @@ fn diagnostic<'a>(workspace: &Workspace, finding: &'a Finding) -> Diagnostic<'a>
     let fixes = finding.fixes.iter().map(|fix| Fix {
         title: &fix.title,
         safe: fix.is_safe,
-        edits: fix.edits.iter().map(|edit| Edit { place: place(edit.at), text: &edit.text }).collect(),
+        edits: match &fix.setting {
+            Some(setting) => vec![Edit { place: Place::start_of(workspace.show(&setting.path)), text: &setting.line }],
+            None => fix.edits.iter().map(|edit| Edit { place: place(edit.at), text: &edit.text }).collect(),
+        },
     });
     Diagnostic {
         place: place(finding.at),

@@ -2,6 +2,7 @@
 
 mod cli;
 mod codegen;
+mod copies;
 mod fixtures;
 mod format;
 mod fuzz;
@@ -15,12 +16,14 @@ mod kernels;
 mod limits;
 mod lowering;
 mod lsp;
+mod messages;
 mod objects;
 mod programs;
 mod project;
 mod quick_fixes;
 mod recovery;
 mod rule_pages;
+mod safe_fixes;
 mod spelling;
 mod support;
 mod surface;

@@ -62,7 +62,51 @@ fn a_list_becomes_a_call() {
 
 #[test]
 fn a_logical_shift_is_respelled() {
-    gives("return (b) /* > */ >>> 1;", ["(b) /* > */ >> 1"], 3);
+    gives("return (b) /* > */ >>> 1;", ["u32((b)) /* > */ >> 1", " (b) /* > */ >> 1"], 3);
+    let signed = check("export function f(a: i32): u32 { return a >>> 28; }").fixed("unsupported");
+    assert_eq!(check(&signed).run_cpu("f", json!({ "a": -1 })).result, Some(json!(15)));
+}
+
+#[test]
+fn a_suffix_becomes_the_type_that_it_named() {
+    let text = check("export function f(): f32 { const n = 7u; return f32(n / 2); }").fixed("syntax");
+    assert_eq!(check(&text).run_cpu("f", json!({})).result, Some(json!(3.0)));
+}
+
+#[test]
+fn integers_are_converted_before_they_would_truncate_or_wrap() {
+    for (value, wanted, result) in [
+        ("i / n", "f32(i) / f32(n)", 0.25),
+        ("(i + 1) / n * scale", "f32(i + 1) / f32(n) * scale", 1.0),
+        ("scale * (i / 2)", "scale * (f32(i) / 2)", 1.0),
+        ("i - n", "f32(i) - f32(n)", -3.0),
+        ("n > 0 ? i / n : 0", "n > 0 ? f32(i) / f32(n) : 0", 0.25),
+        ("floor(3 * n / 8)", "floor(f32(3 * n) / 8)", 1.0),
+        ("n % 3", "f32(n % 3)", 1.0),
+        ("dot(vec2(1), vec2u(n, 0) / 8)", "vec2(vec2u(n, 0)) / 8", 0.5),
+        ("area({ n })", "{ n: f32(n) }", 16.0),
+    ] {
+        let source = format!(
+            "interface Square {{ n: f32 }} function area(it: Square) {{ return it.n * it.n; }}
+             export function f(i: u32, n: u32, scale: f32): f32 {{ return {value}; }}"
+        );
+        let after = &fixed(&source, [wanted])[0];
+        assert_eq!(after.run_cpu("f", json!({ "i": 1, "n": 4, "scale": 2 })).result, Some(json!(result)), "{value}");
+    }
+    let ramp = "export function f(out: array<f32>) { for (let i = 0; i < out.length; i++) out[i] = i / out.length; }";
+    let after = &fixed(ramp, ["f32(i) / f32(out.length)"])[0];
+    assert_eq!(after.run_cpu("f", json!({ "out": [9, 9] })).written["out"], json!([0.0, 0.5]));
+    fixed("export function f(n: u32): u32 { let m = n; m *= 0.5; return m; }", []);
+}
+
+#[test]
+fn a_default_for_zero_stays_a_number() {
+    let source = "export function f(scale: f32): f32 { const chosen = scale || 1.; return chosen; }";
+    let after = &fixed(source, ["= scale !== 0 ? scale : 1.;"])[0];
+    for (scale, chosen) in [(0.0, 1.0), (3.0, 3.0)] {
+        assert_eq!(after.run_cpu("f", json!({ "scale": scale })).result, Some(json!(chosen)));
+    }
+    gives("if (a || b) return 1; return 0;", ["if (a !== 0 || b !== 0)"], 1);
 }
 
 #[test]

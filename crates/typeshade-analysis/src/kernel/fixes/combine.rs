@@ -110,7 +110,8 @@ pub(super) fn fix<'a>(context: &Context<'a>, looped: &'a Loop, body: &Body<'a>, 
     let is_exact = |place: &Expr| place.ty.scalar().is_some_and(|scalar| !scalar.is_float());
     let is_safe = rewrites.iter().all(|(rewrite, _)| is_exact(rewrite.target))
         && body.accesses.iter().all(|it| it.combine().is_none() || is_exact(it.place));
-    Some(Fix { title, edits: rewrites.iter().map(|(rewrite, text)| Edit::new(rewrite.at, text)).collect(), is_safe })
+    let edits = rewrites.iter().map(|(rewrite, text)| Edit::new(rewrite.at, text)).collect();
+    Some(Fix { is_safe, ..Fix::suggestion(title, edits) })
 }
 
 fn recognise(stmt: &Stmt) -> Option<Rewrite<'_>> {
@@ -173,6 +174,15 @@ fn chain<'a>(value: &'a Expr, target: &Expr) -> Option<(Combine, &'a Expr, Vec<&
     let (first, operand) = links.pop().filter(|_| is_same(rest, target))?;
     let regroups = |&(op, _): &(BinaryOp, _)| op == first || (first, op) == (BinaryOp::Add, BinaryOp::Subtract);
     let combine = Combine::of_operator(first).filter(|_| !links.is_empty() && links.iter().all(regroups))?;
+    // Apart from the target, two constants would be folded as JavaScript does, and two `f32` would not be widened.
+    let takes_its_type = |part: &Expr| match part.kind {
+        ExprKind::Literal(_) => true,
+        ExprKind::Convert(_) => part.ty.scalar() == Some(Scalar::F64),
+        _ => false,
+    };
+    if takes_its_type(operand) && links.last().is_some_and(|(_, second)| takes_its_type(second)) {
+        return None;
+    }
     Some((combine, operand, links.into_iter().map(|(_, operand)| operand).collect()))
 }
 
@@ -227,15 +237,19 @@ fn is_usable(context: &Context<'_>, body: &Body<'_>, rewrite: &Rewrite<'_>, culp
 fn spell(context: &Context<'_>, rewrite: &Rewrite<'_>) -> Option<String> {
     let (target, operand) = (context.text(rewrite.target.origin), rewrite.operand);
     let old = context.text(rewrite.at);
-    let end = if old.contains(';') { ";" } else { "" };
+    // What followed a closing brace must not run on into the new statement.
+    let after = context.after(rewrite.at);
+    let is_open = after.lines().next().is_some_and(|rest| !rest.trim().is_empty())
+        || after.trim_start().starts_with(['(', '[', '+', '-']);
+    let end = if old.contains(';') || (old.ends_with('}') && is_open) { ";" } else { "" };
     let symbol = rewrite.combine.symbol();
     if matches!(rewrite.combine, Combine::Min | Combine::Max) {
-        let prefix = if context.is_taken(symbol) { "Math." } else { "" };
+        let function = context.math_function(symbol)?;
         let guard = match rewrite.form {
             Form::Guarded(guard) => format!("if ({}) ", context.text(guard.origin)),
             _ => String::new(),
         };
-        return Some(format!("{guard}{target} = {prefix}{symbol}({target}, {}){end}", context.text(operand.origin)));
+        return Some(format!("{guard}{target} = {function}({target}, {}){end}", context.text(operand.origin)));
     }
     if let Form::Chain(whole, _) = rewrite.form {
         // The text keeps the parentheses that the spans of the operands leave out.
@@ -250,6 +264,7 @@ fn spell(context: &Context<'_>, rewrite: &Rewrite<'_>) -> Option<String> {
     let value = match &operand.kind {
         _ if !is_negated => context.text(operand.origin).to_owned(),
         ExprKind::Unary(UnaryOp::Negate, inner) => context.text(inner.origin).to_owned(),
+        _ if context.constant(operand) == Some(i32::MIN.into()) => return None,
         // `s--`
         _ if operand.origin == rewrite.at => (operand.ty != Type::U32).then(|| "-1".to_owned())?,
         _ if operand.ty.scalar() != Some(Scalar::U32) => format!("-{}", context.operand(operand)),

@@ -2,7 +2,7 @@
 
 use typeshade_diagnostics::{Diagnostic, Edit, Fix, Rule, Span, TextRange};
 use typeshade_ir::{
-    BinaryOp, Block, Child, Expr, ExprKind, Literal, LocalId, LocalKind, Loop, LoopForm, Node, Stmt, StmtKind,
+    BinaryOp, Block, Child, Expr, ExprKind, Literal, LocalId, LocalKind, Loop, LoopForm, Node, Stmt, StmtKind, Type,
 };
 
 use crate::counted::{Counted, Step};
@@ -213,9 +213,10 @@ impl Grid<'_> {
             .flat_map(|it| it.lines())
             .any(|line| line.trim_end().ends_with(';'));
         let end = if has_semicolons { ";" } else { "" };
-        let (height, width) = (context.operand(self.row.bound), context.operand(self.column.bound));
+        let (rows, columns) = (trip_count(context, self.row.bound)?, trip_count(context, self.column.bound)?);
+        let width = context.operand(self.column.bound);
         let ty = &self.row.bound.ty;
-        let mut text = format!("for (let {cell}: {ty} = 0; {cell} < {width} * {height}; {cell}++) {{\n");
+        let mut text = format!("for (let {cell}: {ty} = 0; {cell} < {columns} * {rows}; {cell}++) {{\n");
         for (name, op) in [(column, "%"), (row, "/")] {
             if has_word(&above, name) || has_word(&inner_body, name) {
                 text += &format!("{nested}const {name} = {cell} {op} {width}{end}\n");
@@ -280,6 +281,26 @@ impl Grid<'_> {
             text += &replacement;
         }
         text + context.between(copied, span.end())
+    }
+}
+
+/// How often a loop from 0 to `bound` runs, as an operand. Two bounds below zero would have a product above it.
+fn trip_count(context: &Context<'_>, bound: &Expr) -> Option<String> {
+    let text = context.text(bound.origin);
+    match context.constant(bound) {
+        Some(count) => (count > 0).then(|| context.operand(bound)),
+        None if bound.ty == Type::I32 => Some(format!("{}({text}, 0)", context.math_function("max")?)),
+        None if subtracts(context, bound) => Some(format!("u32({}(i32({text}), 0))", context.math_function("max")?)),
+        None => Some(context.operand(bound)),
+    }
+}
+
+/// Whether it is a difference, or a `const` that holds one.
+fn subtracts(context: &Context<'_>, bound: &Expr) -> bool {
+    match bound.kind {
+        ExprKind::Binary(op, ..) => op == BinaryOp::Subtract,
+        ExprKind::Local(local) => context.initializer(local).is_some_and(|init| subtracts(context, init)),
+        _ => false,
     }
 }
 

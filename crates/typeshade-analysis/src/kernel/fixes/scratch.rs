@@ -1,9 +1,9 @@
 //! Moves into the loop each outer variable that carries nothing from one iteration to the next.
 
 use typeshade_diagnostics::{Edit, Fix, Span, TextRange, with_and};
-use typeshade_ir::{Block, Child, ExprKind, LocalId, Loop, Node, OrderedSet, Stmt, StmtKind};
+use typeshade_ir::{Block, Child, Expr, ExprKind, LocalId, LocalKind, Loop, Node, OrderedSet, Scalar, Stmt, StmtKind};
 
-use super::mentions;
+use super::{may_be_proved, mentions};
 use crate::kernel::Context;
 use crate::kernel::accesses::Body;
 use crate::kernel::text::{has_comment, words};
@@ -30,15 +30,15 @@ pub(super) fn fix(context: &Context<'_>, stmt: &Stmt, looped: &Loop, body: &Body
             false => Edit::new(declaration, format!("let {}{end}", kept.join(", "))),
         });
     }
+    if !moved.contains(&culprit) || !may_be_proved(context, body, &moved) {
+        return None;
+    }
     // The float sums of the loop would change to the order of the tree.
-    let is_safe = body.accesses.iter().all(|it| {
+    let keeps_order = body.accesses.iter().all(|it| {
         it.combine().is_none() || moved.contains(&it.variable) || it.place.ty.scalar().is_some_and(|it| !it.is_float())
     });
-    moved.contains(&culprit).then(|| Fix {
-        title: format!("Declare {} inside the loop", names(context, &moved)),
-        edits,
-        is_safe,
-    })
+    let title = format!("Declare {} inside the loop", names(context, &moved));
+    Some(Fix { is_safe: keeps_order, ..Fix::suggestion(title, edits) })
 }
 
 /// Each variable of a `let` statement, with its part of the text. `None` if the statement has a pattern.
@@ -78,7 +78,7 @@ fn move_inside(
     let around = [
         context.between(declaration.origin, stmt.origin),
         context.between(function.origin, declaration.origin),
-        context.between(stmt.origin, function.extent.end()),
+        context.after(stmt.origin),
     ];
     let is_captured = around.into_iter().flat_map(words).any(|word| word == context.name(local));
     // An object may have a second name, and a body without braces has no room for a declaration.
@@ -87,33 +87,75 @@ fn move_inside(
         || function[local].ty.is_object()
         || has_comment(text)
         || init.is_some_and(|init| context.effects.is_observable(init))
-        || !context.between(looped.header, first.origin).contains('{')
+        || init.is_some_and(|init| may_settle_a_type(context, init))
+        || !stands_in_braces(context, looped, first.origin)
         || !reads_only_its_own(&looped.body, local, &mut false)
     {
         return None;
     }
     let (_, declarator) = declarators(context, declaration.origin)?.into_iter().find(|(it, _)| *it == local)?;
     let declared = declarator.split('=').next()?.trim();
-    let is_open = !declared.contains(':')
-        && init.is_some_and(|it| {
-            matches!(it.kind, ExprKind::Literal(_))
-                && context.text(it.origin).starts_with(|c: char| c.is_ascii_digit() || c == '-')
-        });
-    // A number takes its type from its uses, of which the initializer was one.
-    let declared = if is_open { format!("{declared}: {}", function[local].ty) } else { declared.to_owned() };
+    // The initializer, which goes, had a say in its type.
+    let declared = match declared.contains(':') {
+        true => declared.to_owned(),
+        false if is_given_a_named_number(context, body, local) => return None,
+        false => format!("{declared}: {}", context.source.annotation(function[local].origin)?),
+    };
     let insertion = match &first.kind {
-        StmtKind::Assign { target, op: None, .. } if target.origin.start() == first.origin.start() => {
-            let keyword = if body.writes(local).count() == 1 { "const" } else { "let" };
-            Edit::new(target.origin, format!("{keyword} {declared}"))
+        StmtKind::Assign { target, op: None, value } if target.origin.start() == first.origin.start() => {
+            // A constant is checked at compile time, where it may be an index out of range or a zero divisor.
+            let is_const = body.writes(local).count() == 1 && varies(context, value, FOLLOWED_CONSTANTS);
+            Edit::new(target.origin, format!("{} {declared}", if is_const { "const" } else { "let" }))
         }
-        _ if declared.contains(':') => {
-            let end = if text.ends_with(';') { ";" } else { "" };
-            let at = first.origin.with_range(TextRange::empty(first.origin.range.start));
-            Edit::new(at, format!("let {declared}{end}\n{}", context.indentation(first.origin)))
+        _ => {
+            let needs_end = text.ends_with(';') || context.text(first.origin).starts_with(['(', '[', '+', '-']);
+            let end = if needs_end { ";" } else { "" };
+            Edit::new(first.origin.start(), format!("let {declared}{end}\n{}", context.indentation(first.origin)))
         }
-        _ => return None,
     };
     Some((declaration.origin, insertion))
+}
+
+/// Whether `stmt` is a whole statement of a body in braces, and no part of `a = 1, b = 2`.
+fn stands_in_braces(context: &Context<'_>, looped: &Loop, stmt: Span) -> bool {
+    let before = context.between(looped.header, stmt);
+    before.contains('{')
+        && !before.trim_end().ends_with([',', '(', '>'])
+        && !context.after(stmt).trim_start().starts_with([',', ')'])
+}
+
+/// Whether `init` names a number that takes its type from its uses, of which `init` is one.
+fn may_settle_a_type(context: &Context<'_>, init: &Expr) -> bool {
+    let locals = &context.function.locals;
+    let is_param = |word: &str| locals.iter().any(|it| it.kind == LocalKind::Param && it.name == word);
+    let is_float = init.ty.scalar() == Some(Scalar::F32);
+    // An `f32` is what a number with no use is anyway.
+    !is_float
+        && words(context.text(init.origin)).any(|word| !word.is_empty() && !is_param(word) && context.is_taken(word))
+}
+
+/// Whether the loop assigns it an integer `const N = 4`, all of whose reads an annotation would turn into integers.
+fn is_given_a_named_number(context: &Context<'_>, body: &Body<'_>, local: LocalId) -> bool {
+    body.writes(local).filter_map(|write| write.statement()).any(|stmt| {
+        let StmtKind::Assign { value, .. } = &stmt.kind else { return false };
+        let is_named = context.text(value.origin).starts_with(|it: char| !it.is_ascii_digit() && it != '-');
+        is_named && matches!(value.kind, ExprKind::Literal(it) if it.as_integer().is_some())
+    })
+}
+
+/// How many `const`s deep [`varies`] looks.
+const FOLLOWED_CONSTANTS: u32 = 3;
+
+/// Whether the value is surely not known at compile time.
+fn varies(context: &Context<'_>, value: &Expr, depth: u32) -> bool {
+    let mut found = false;
+    value.walk(&mut |node| {
+        if let Node::Expr(Expr { kind: ExprKind::Local(local), .. }) = node {
+            found =
+                found || context.initializer(*local).is_none_or(|init| depth > 0 && varies(context, init, depth - 1));
+        }
+    });
+    found
 }
 
 /// Whether every read of `local` in `block` follows an assignment to it on every path.

@@ -220,7 +220,7 @@ impl Flow<'_> {
         let function = self.function;
         let (name, origin) = match root {
             Root::Global(_) if self.program.is_read_only(root) => return,
-            Root::Global(id) => (&self.program.module[id].name, self.program.module[id].origin),
+            Root::Global(id) => (&self.program.module[id].display_name, self.program.module[id].origin),
             Root::Local(local) => {
                 let name = &function[local].name;
                 let mut locals = (0..function.locals.len() as u32).map(LocalId);

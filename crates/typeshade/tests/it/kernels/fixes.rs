@@ -281,3 +281,48 @@ fn a_get_is_guarded() {
         assert_eq!(outcome.written["out"], json!([4.0, 0.0]));
     }
 }
+
+#[test]
+fn a_guard_keeps_what_was_written_for_a_missing_key() {
+    for (statement, wanted, values) in [
+        ("out[i] = m.get(k) ?? 1;", "= m.has(k) ? m.get(k)! : 1;", [4.0, 1.0]),
+        ("out[i] = 2 * (m.get(k) ?? /* none */ -1);", "2 * (m.has(k) ? m.get(k)! : /* none */ -1);", [8.0, -2.0]),
+        ("out[i] = m.get(k) ?? m.get(k + 9) ?? 3;", ": m.has(k + 9) ? m.get(k + 9)! : 3;", [4.0, 3.0]),
+        ("out[i] = tags.get(k)?.size ?? 1;", "= tags.has(k) ? tags.get(k)!.size : 1;", [5.0, 1.0]),
+        ("out[i] = m.get(k) === undefined ? 1 : 2;", "= !m.has(k) ? 1 : 2;", [2.0, 1.0]),
+        ("const found = m.get(k); out[i] = found ?? 6;", "m.get(k)! : undefined;", [4.0, 6.0]),
+    ] {
+        let mut checked = check(&format!(
+            "interface Tag {{ size: f32 }}
+             export function f(ids: array<u32>, m: Map<u32, f32>, tags: Map<u32, Tag>, out: array<f32>) {{
+               for (let i: u32 = 0; i < ids.length; i++) {{ const k = ids[i]; {statement} }}
+             }}"
+        ));
+        for _ in statement.matches(".get(") {
+            checked = check(&checked.fixed("guarded-get"));
+        }
+        let text = checked.project.text(checked.root);
+        assert!(text.contains(wanted), "{text}");
+        let args = json!({ "ids": [7, 8], "m": [[7, 4]], "tags": [[7, { "size": 5 }]], "out": [9, 9] });
+        assert_eq!(checked.assert_clean().run_cpu("f", args).written["out"], json!(values), "{text}");
+    }
+}
+
+#[test]
+fn a_flat_grid_has_no_cells_where_a_size_is_below_zero() {
+    let signed = grid("y", "", "x", "out[y * w + x] = 7;").replace("u32", "i32");
+    for (w, h) in [(-2, -3), (-2, 3), (2, 3)] {
+        fixed("nested-grid", &signed, &json!({ "w": w, "h": h, "out": [0, 0, 0, 0, 0, 0] }));
+    }
+    let shorter = grid("y", "", "x", "out[y * w + x] = 7;").replace("y < h", "y < h - 1");
+    let text = fixed("nested-grid", &shorter, &json!({ "w": 2, "h": 3, "out": [0, 0, 0, 0, 0, 0] }));
+    let empty = check(&text).run_cpu("f", json!({ "w": 2, "h": 0, "out": [0, 0] }));
+    assert_eq!(empty.written["out"], json!([0, 0]));
+}
+
+#[test]
+fn a_negated_operand_keeps_its_parentheses_beside_a_double() {
+    let source =
+        "export function f(xs: array<f32>): f64 { let s = f64(0); for (const x of xs) s -= x + abs(x); return s; }";
+    assert!(fixed("reduction-shape", source, &json!({ "xs": [1, 2] })).contains("s += -(x + abs(x));"));
+}
