@@ -47,3 +47,15 @@ export function returnsEarly(xs: array<f32>, out: array<f32>): void {
     out[i] = x;
   });
 }
+
+function twoCards(): array<i32, 2> {
+  return [1, 2];
+}
+
+export function labelWithCall(k: i32): i32 {
+  switch (k) {
+    case twoCards().length: //: error switch-case "cannot run code"
+      return 1;
+  }
+  return 0;
+}

@@ -202,7 +202,7 @@ fn contains(outer: Span, inner: Span) -> bool {
 }
 
 /// Whether two expressions are the same code, wherever they stand.
-pub(crate) fn is_same(left: &Expr, right: &Expr) -> bool {
+pub fn is_same(left: &Expr, right: &Expr) -> bool {
     use ExprKind::*;
     let all = |left: &[Expr], right: &[Expr]| {
         left.len() == right.len() && left.iter().zip(right).all(|(left, right)| is_same(left, right))

@@ -27,7 +27,7 @@ pub use self::files::{File, files};
 use self::memory::{Memories, Memory};
 pub(crate) use self::printer::Printer;
 use self::words::Region;
-use crate::legalize::{console, constants, doubles, flow, order, prune, references};
+use crate::legalize::{console, constants, doubles, floats, flow, initializers, order, prune, references};
 use crate::plan::code;
 use crate::{Fp64Flavor, Mapping, tree};
 
@@ -113,6 +113,7 @@ fn library(module: &Module, functions: &[FunctionId], flavor: Fp64Flavor) -> Sha
 pub(crate) fn legalize(module: &Module, roots: &[FunctionId], flavor: Fp64Flavor) -> Module {
     let mut module = prune::reached_from(module, roots.iter().copied());
     console::Recording::default().apply(&mut module);
+    initializers::defer(&mut module);
     constants::settle(&mut module);
     order::sequence(&mut module);
     // `inout` copies in and out, which is a reference only where the callee has no other way to the place.
@@ -120,6 +121,7 @@ pub(crate) fn legalize(module: &Module, roots: &[FunctionId], flavor: Fp64Flavor
         let is_handle = matches!(argument.ty, Type::Texture(_) | Type::Sampler { .. });
         (passing == Passing::Value && !is_handle) || !matches!(argument.root(), Some(Root::Global(_)))
     });
+    floats::write_out(&mut module);
     doubles::lower(&mut module, flavor, Slot::default());
     flow::tidy(&mut module);
     module

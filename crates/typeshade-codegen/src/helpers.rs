@@ -206,6 +206,15 @@ impl<'h> Term<'h> {
         self.helpers.terms.borrow()[self.index].ty.clone()
     }
 
+    pub const fn helpers(self) -> &'h Helpers {
+        self.helpers
+    }
+
+    /// A scalar of this term's element type.
+    pub fn like(self, value: f64) -> Self {
+        self.helpers.number(self.scalar(), value)
+    }
+
     fn map(self, change: impl FnOnce(Expr) -> Expr) -> Self {
         self.helpers.term(change(self.expr()))
     }

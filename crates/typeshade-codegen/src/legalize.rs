@@ -4,16 +4,20 @@
 //! | --- | --- |
 //! | [`prune`] | The module holds only what its scope reaches. |
 //! | [`console`] | There is no `Console`. |
+//! | [`initializers`] | No global starts as an infinity or a NaN. |
 //! | [`constants`] | No operation is left that a shader compiler would evaluate and might refuse. |
 //! | [`order`] | No expression holds a block, and the order in which operands are evaluated does not show. |
 //! | [`references`] | A reference argument is one that the target can pass. |
+//! | [`floats`] | Each operation on `f32` is one that the target has, and that drivers get right. |
 //! | [`doubles`] | There is no `f64`. |
 //! | [`flow`] | No statement is unreachable, and a function with a result ends in `return` on every path. |
 
 pub mod console;
 pub mod constants;
 pub mod doubles;
+pub mod floats;
 pub mod flow;
+pub mod initializers;
 pub mod order;
 pub mod prune;
 pub mod references;

@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use typeshade_ir::{Expr, ExprKind, Module, Passing, Slot, StructType};
 
 use crate::legalize::console::Recording;
-use crate::legalize::{constants, doubles, flow, next_slot, order, prune, references};
+use crate::legalize::{constants, doubles, floats, flow, initializers, next_slot, order, prune, references};
 use crate::{Options, Shader};
 
 /// What stands before each field of the structs that have attributes.
@@ -25,10 +25,12 @@ pub fn emit(whole: &Module, options: &Options) -> Shader {
     let guard_slot = recording.slot.map_or_else(|| next_slot(whole), |slot| Slot { binding: slot.binding + 1, ..slot });
     let mut module = prune::prune(whole, options.scope);
     recording.apply(&mut module);
+    initializers::defer(&mut module);
     constants::settle(&mut module);
     builtins::write_out(&mut module);
     order::sequence(&mut module);
     references::substitute(&mut module, &can_pass);
+    floats::write_out(&mut module);
     doubles::lower(&mut module, options.fp64_flavor, guard_slot);
     variables::split_swizzle_stores(&mut module);
     let mut attributes = buffers::lay_out(&mut module);

@@ -27,7 +27,7 @@ pub enum Receiver {
     Enum(DefId),
     /// A namespace or a module.
     Container(Symbol),
-    /// `Math` or `console`.
+    /// `Math`, `Number` or `console`.
     Predeclared(Owner),
 }
 

@@ -11,6 +11,7 @@ use crate::{Definition, Kind};
 pub enum Owner {
     Global,
     Math,
+    Number,
     Console,
     /// Any array.
     Array,
@@ -40,9 +41,11 @@ macro_rules! predeclared {
 
 predeclared! {
     Global Namespace "Math" [] "Constants, and the built-in functions under JavaScript's names.";
+    Global Namespace "Number" [] "The infinities and NaN, and the tests for them.";
     Global Namespace "console" [] "Prints values, to help you debug.";
     Global Keyword "discard" [] "Drops this fragment, so that it writes to no target.";
     Global Constant "TAU" [": f32"] "2π: a full turn, in radians.";
+    Global Constant "Infinity" [": f32"] "The float that is above every other.";
     Global Function "structuredClone" ["(value: T): T"] "A deep copy, which shares nothing with `value`.";
     Global Function "fill" ["<T, N>(value: T): array<T, N>"] "An array of `N` copies of `value`.";
     Global Function "zip" ["(xs: array<A, N>, ys: array<B, N>, combine: (x: A, y: B) => R): array<R, N>"] "The array of `combine(xs[i], ys[i])`.";
@@ -58,6 +61,9 @@ predeclared! {
     Math Constant "SQRT2" [": f32"] "The square root of 2.";
     Math Constant "SQRT1_2" [": f32"] "The square root of 1/2.";
     Math Function "fround" ["(x: T): f32"] "The same as `f32(x)`.";
+    Number Constant "POSITIVE_INFINITY" [": f32"] "The same as `Infinity`.";
+    Number Constant "NEGATIVE_INFINITY" [": f32"] "The same as `-Infinity`.";
+    Number Constant "NaN" [": f32"] "Not a number: the float that equals none, not even itself. Test for it with `isNaN`.";
     Console Method "log" ["(...values): void"] "Prints values. A string among them is a label.";
     Console Method "info" ["(...values): void"] "Prints values, as information.";
     Console Method "debug" ["(...values): void"] "Prints values, as a debugging message.";
@@ -94,10 +100,11 @@ predeclared! {
 }
 
 impl Predeclared {
-    /// For `Math` and `console`, the owner of their members.
+    /// For `Math`, `Number` and `console`, the owner of their members.
     pub fn members(&self) -> Option<Owner> {
         match (self.owner, self.name) {
             (Owner::Global, "Math") => Some(Owner::Math),
+            (Owner::Global, "Number") => Some(Owner::Number),
             (Owner::Global, "console") => Some(Owner::Console),
             _ => None,
         }
@@ -109,8 +116,12 @@ impl Predeclared {
 }
 
 fn has_builtin(owner: Owner, builtin: Builtin) -> bool {
-    builtin.class() != BuiltinClass::Member
-        && (owner == Owner::Global || (owner == Owner::Math && MATH_FUNCTIONS.contains(&builtin.name())))
+    match owner {
+        Owner::Global => builtin.class() != BuiltinClass::Member,
+        Owner::Math => MATH_FUNCTIONS.contains(&builtin.name()),
+        Owner::Number => matches!(builtin, Builtin::IsNan | Builtin::IsFinite),
+        _ => false,
+    }
 }
 
 /// What a name means in an owner, built-in functions included.
@@ -130,7 +141,8 @@ pub fn all(owner: Owner) -> Vec<(SmolStr, Definition)> {
 
 /// Whether a global name is a spelling that gets the `old-spelling` hint.
 pub fn is_old_spelling(name: &str) -> bool {
-    matches!(name, "pow" | "arrayLength" | "sum" | "none") || (GLOBAL_CONSTANTS.contains(&name) && name != "TAU")
+    matches!(name, "pow" | "arrayLength" | "sum" | "none")
+        || (GLOBAL_CONSTANTS.contains(&name) && find(Owner::Math, name).is_some())
 }
 
 /// The type parameters of a built-in type, as in `<T, N>`, and a sentence about it.

@@ -14,8 +14,8 @@
 //! The signatures of textures, atomics, members, `transpose`, `bitcast` and `workgroupUniformLoad` are for reading:
 //! the checker has code for those.
 //!
-//! Lowering writes out `log10`, `log1p`, `expm1`, `cbrt`, `hypot` and `random`, turns `atan(y, x)` into `Atan2`, and
-//! widens the scalar beside a vector in `min` and `max`. The core IR holds none of those forms.
+//! Lowering writes out `log10` and `random`, turns `atan(y, x)` into `Atan2`, and widens the scalar beside a vector in
+//! `min` and `max`. The core IR holds none of those forms.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BuiltinClass {
@@ -80,7 +80,7 @@ builtins! {
     Floor "floor" Math ["(x: F): F", "(x: D): D"] "The nearest whole number that is not above `x`.";
     Ceil "ceil" Math ["(x: F): F"] "The nearest whole number that is not below `x`.";
     Trunc "trunc" Math ["(x: F): F"] "`x` without its fraction.";
-    Round "round" Math ["(x: F): F", "(x: D): D"] "The nearest whole number. A tie goes to the even one.";
+    Round "round" Math ["(x: F): F", "(x: D): D"] "The nearest whole number. A tie goes to the even one, unlike in JavaScript: 2.5 gives 2, and -1.5 gives -2.";
     Fract "fract" Math ["(x: F): F", "(x: D): D"] "`x - floor(x)`, which is never negative.";
     Mod "mod" Math ["(x: F, y: F): F", "(x: V, y: f32): V"] "`x - y * floor(x / y)`. Unlike `%`, it has the sign of `y`.";
     Mix "mix" Math ["(a: F, b: F, t: F): F", "(a: V, b: V, t: f32): V", "(a: D, b: D, t: f32): D"] "The blend `a * (1 - t) + b * t`. `t` is not clamped.";
@@ -93,7 +93,7 @@ builtins! {
     Exp2 "exp2" Math ["(x: F): F"] "2 to the power `x`.";
     Log "log" Math ["(x: F): F"] "The natural logarithm of `x`.";
     Log2 "log2" Math ["(x: F): F"] "The logarithm of `x` to base 2.";
-    Pow "pow" Math ["(base: F, exponent: F): F"] "`base ** exponent`. A negative base has no defined result.";
+    Pow "pow" Math ["(base: F, exponent: F): F"] "`base ** exponent`. A negative base needs a whole exponent, and otherwise gives NaN.";
     Ldexp "ldexp" Math ["(x: F, exponent: J): F"] "`x` times 2 to the power `exponent`.";
     Sin "sin" Math ["(angle: F): F", "(angle: D): D"] "The sine of an angle in radians.";
     Cos "cos" Math ["(angle: F): F", "(angle: D): D"] "The cosine of an angle in radians.";
@@ -112,11 +112,13 @@ builtins! {
     Radians "radians" Math ["(degrees: F): F"] "An angle in degrees, as radians.";
     QuantizeToF16 "quantizeToF16" Math ["(x: F): F"] "`x`, rounded to a 16-bit float and back.";
     Log10 "log10" Math ["(x: F): F"] "The logarithm of `x` to base 10.";
-    Log1p "log1p" Math ["(x: F): F"] "`log(x + 1)`.";
-    Expm1 "expm1" Math ["(x: F): F"] "`exp(x) - 1`.";
-    Cbrt "cbrt" Math ["(x: F): F"] "`pow(x, 1 / 3)`.";
+    Log1p "log1p" Math ["(x: F): F"] "`log(x + 1)`, with no loss of digits near 0.";
+    Expm1 "expm1" Math ["(x: F): F"] "`exp(x) - 1`, with no loss of digits near 0.";
+    Cbrt "cbrt" Math ["(x: F): F"] "The cube root of `x`, which has its sign.";
     Hypot "hypot" Math ["(x: f32, y: f32): f32", "(x: f32, y: f32, z: f32): f32"] "The length of the vector of the arguments.";
     Random "random" Math ["(seed: f32): f32", "(seed: vec2): f32", "(seed: vec3): f32"] "A hash of `seed`, from 0 to 1, which differs between drivers. `typeshade/random` is exact.";
+    IsNan "isNaN" Math ["(x: F): C", "(x: D): C"] "Whether `x` is a NaN. It tests the bits, so no driver can fold it.";
+    IsFinite "isFinite" Math ["(x: F): C", "(x: D): C"] "Whether `x` is neither an infinity nor a NaN. It tests the bits, so no driver can fold it.";
     Length "length" Math ["(v: F): f32", "(v: Q): f64"] "The length of a vector.";
     Distance "distance" Math ["(a: F, b: F): f32", "(a: Q, b: Q): f64"] "The distance between two points.";
     Dot "dot" Math ["(a: W, b: W): E", "(a: Q, b: Q): f64"] "The sum of the products of the components.";

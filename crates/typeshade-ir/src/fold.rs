@@ -42,7 +42,7 @@ pub enum Fault {
     EqualEdges,
     /// The arguments are outside the built-in's domain, or its result is beyond the range of `f32`.
     Domain(Builtin),
-    /// The result of an operator is NaN, infinite, or beyond the range of `f32`.
+    /// The operands of an operator are finite, and its result is NaN, infinite, or beyond the range of `f32`.
     NotFinite,
     /// A float is converted to an integer type that cannot hold it.
     Conversion(Scalar),
@@ -90,7 +90,10 @@ impl<'m> Folder<'m> {
     pub fn fold(&self, expr: &Expr, locals: Locals<'_>) -> Result<Value, Unfolded> {
         let fold = |operand: &Expr| self.fold(operand, locals);
         let fault = |fault: Fault| Unfolded::Fault(fault, expr.origin);
-        let finite = |value: Value, kind: Fault| if is_finite(&value) { Ok(value) } else { Err(fault(kind)) };
+        // An infinity or a NaN is no mistake where the author wrote one.
+        let finite = |value: Value, operands: &[Value], kind: Fault| {
+            if is_finite(&value) || !operands.iter().all(is_finite) { Ok(value) } else { Err(fault(kind)) }
+        };
         let all = |operands: &[Expr]| operands.iter().map(fold).collect::<Result<SmallVec<[Value; 4]>, _>>();
         let value = match &expr.kind {
             ExprKind::Literal(literal) => Value::Scalar(*literal),
@@ -110,7 +113,7 @@ impl<'m> Folder<'m> {
             ExprKind::Binary(op, left, right) => {
                 let (left, right) = (fold(left)?, fold(right)?);
                 right_operand_fault(*op, &right).map_or(Ok(()), |kind| Err(fault(kind)))?;
-                finite(eval::binary(*op, &left, &right), Fault::NotFinite)?
+                finite(eval::binary(*op, &left, &right), &[left, right], Fault::NotFinite)?
             }
             ExprKind::Conditional(condition, then, otherwise) => {
                 fold(if fold(condition)?.as_bool().ok_or(Unfolded::Variable)? { then } else { otherwise })?
@@ -125,7 +128,7 @@ impl<'m> Folder<'m> {
             ExprKind::Builtin(builtin, args) if builtin.class() == BuiltinClass::Math => {
                 let args = all(args)?;
                 argument_fault(*builtin, &args).map_or(Ok(()), |kind| Err(fault(kind)))?;
-                finite(eval::math(*builtin, &args).unwrap_or_default(), Fault::Domain(*builtin))?
+                finite(eval::math(*builtin, &args).unwrap_or_default(), &args, Fault::Domain(*builtin))?
             }
             ExprKind::Copy(_, value) => fold(value)?,
             ExprKind::Builtin(..)
@@ -248,7 +251,6 @@ fn argument_fault(builtin: Builtin, args: &[Value]) -> Option<Fault> {
         (Builtin::Clamp, [_, low, high]) | (Builtin::Smoothstep, [low, high, _]) => {
             return bounds_fault(builtin, low, high);
         }
-        (Builtin::Pow, [base, exponent]) => any_pair(base, exponent, |base, _| base < 0.0),
         (Builtin::Pack2x16float, [v]) => v.components().any(|x| x.as_f64().abs() > half::f16::MAX.to_f64()),
         _ => false,
     };
@@ -309,7 +311,9 @@ mod tests {
         assert_eq!(fault(&variable().binary(BinaryOp::Divide, float(0.0))), Some(Fault::ZeroDivisor));
         assert_eq!(fault(&float(3e38).binary(BinaryOp::Add, float(3e38))), Some(Fault::NotFinite));
         assert_eq!(fault(&call(Builtin::Clamp, vec![variable(), float(1.0), float(0.0)])), Some(Fault::ClampBounds));
-        assert_eq!(fault(&call(Builtin::Pow, vec![float(-2.0), float(2.0)])), Some(Fault::Domain(Builtin::Pow)));
+        assert_eq!(fault(&call(Builtin::Pow, vec![float(-2.0), float(0.5)])), Some(Fault::Domain(Builtin::Pow)));
+        assert_eq!(fault(&call(Builtin::Pow, vec![float(-2.0), float(3.0)])), None);
+        assert_eq!(fault(&float(f32::INFINITY).binary(BinaryOp::Add, float(1.0))), None);
         assert_eq!(fault(&float(-2.0).convert(Type::U32)), Some(Fault::Conversion(Scalar::U32)));
     }
 }

@@ -3,6 +3,7 @@
 mod check;
 mod check_struct;
 mod enums;
+mod factories;
 mod fields;
 mod global;
 mod settle;
@@ -11,6 +12,7 @@ mod signature;
 
 pub use self::check::{check_declarations, check_item, check_mention, instance_to_show, roots};
 pub use self::enums::enum_members;
+pub(crate) use self::factories::builds_this;
 pub(crate) use self::fields::{Facts, FieldSlot, facts, field_slots, size_limits};
 pub use self::fields::{Field, fields};
 pub use self::global::{Global, GlobalKind, global, initializer};

@@ -40,7 +40,9 @@ use self::flow::{Flow, Path};
 use self::function::Frame;
 use self::locals::Variable;
 pub use self::math::{GLOBAL_CONSTANTS, MATH_CONSTANTS, MATH_FUNCTIONS};
-pub(crate) use self::math::{MathMember, checked_math_member, global_constant, math_member};
+pub(crate) use self::math::{
+    MathMember, checked_math_member, checked_number_member, global_constant, math_member, number_member,
+};
 pub(crate) use self::numbers::{Bounds, Numbers};
 use self::open::Pending;
 use crate::body::{Body, Closure, LocalId, Meaning, PatternInfo};

@@ -10,7 +10,7 @@ use typeshade_diagnostics::{Diagnostic, Edit, Fix, Rule, Span, TextRange, neares
 use typeshade_syntax::ast::{Decl, DeclKind, ExprId, ExprKind, Item, Name, TypeKind, TypeParam};
 
 pub use self::builtin::{TYPE_NAMES, numeric_type};
-pub(crate) use self::constant::{Constant, fold};
+pub(crate) use self::constant::{Constant, fold, has_value};
 pub(crate) use self::habits::{function_habit, value_habit};
 pub(crate) use self::types::{Mark, alias, exceeds_argument_limits, substitute};
 use crate::body::{Findings, Mention, Reference, Target};

@@ -285,11 +285,13 @@ impl Combine {
         }
     }
 
-    /// The value that a slot of the tree starts at.
+    /// The value that a slot of the tree starts at. For `min` and `max` of floats it is a NaN: both give the other
+    /// operand beside one, whereas an infinity would show when the starting value is a NaN too.
     pub fn identity(self, scalar: Scalar) -> Literal {
         // An integer saturates at its own limits.
         let largest = f64::from(f32::MAX);
         match (self, scalar) {
+            (Self::Min | Self::Max, Scalar::F32 | Scalar::F64) => Literal::of(scalar, f64::NAN),
             (Self::Add | Self::Or | Self::Xor, _) => Literal::of(scalar, 0.0),
             (Self::Multiply, _) => Literal::of(scalar, 1.0),
             (Self::And, Scalar::I32) => Literal::I32(-1),

@@ -149,18 +149,10 @@ fn role(context: &Context<'_>, stmt: &Stmt, precedes_loop: bool, is_last: bool) 
     });
     match &stmt.kind {
         StmtKind::Return(_) => Ok(Role::Return),
-        StmtKind::Evaluate(Expr { kind: ExprKind::Call(..), origin, .. }) if !is_setter(context, stmt) => {
-            Err(Stray::Call(*origin))
-        }
+        StmtKind::Evaluate(Expr { kind: ExprKind::Call(..), origin, .. }) => Err(Stray::Call(*origin)),
         StmtKind::Let { .. } | StmtKind::Assign { .. } => Ok(Role::Value),
         _ => observable.map_or(Ok(Role::Value), |at| Err(Stray::Call(at))),
     }
-}
-
-/// Whether a call was written as an assignment.
-fn is_setter(context: &Context<'_>, stmt: &Stmt) -> bool {
-    let text = context.source.text(stmt.origin);
-    text.find('=').is_some_and(|sign| !text[..sign].contains('('))
 }
 
 /// Whether every write to a parameter in `stmt` is an unconditional assignment to an element.

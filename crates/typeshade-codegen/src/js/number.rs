@@ -147,6 +147,8 @@ pub fn builtin(builtin: Builtin, args: &[Number]) -> Option<Number> {
         (B::Sign | B::Floor | B::Ceil | B::Trunc, _) => x.exact(of("Math")),
         (B::Sqrt | B::Exp | B::Log | B::Log2 | B::Sin | B::Cos | B::Tan | B::Asin | B::Acos | B::Atan, _)
         | (B::Atan2 | B::Sinh | B::Cosh | B::Tanh | B::Asinh | B::Acosh | B::Atanh, _) => x.fitted(of("Math")),
+        (B::Log1p | B::Expm1 | B::Cbrt | B::Hypot, _) => x.fitted(of("Math")),
+        (B::IsNan | B::IsFinite, _) => Number { js: of("Number"), scalar: Scalar::Bool },
         (B::Min | B::Max | B::Round | B::QuantizeToF16 | B::CountOneBits | B::CountTrailingZeros, _) => {
             x.exact(of("$"))
         }

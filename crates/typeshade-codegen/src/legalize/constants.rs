@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use smol_str::format_smolstr;
+use smol_str::{SmolStr, format_smolstr};
 use typeshade_ir::fold::{self, Folder, NO_LOCALS};
 use typeshade_ir::value::Value;
 use typeshade_ir::{
@@ -131,6 +131,15 @@ impl Pass<'_> {
                 }
                 Err(_) => self.postpone_operands(expr),
             },
+            Known::Override if may_overflow(expr) => {
+                let mut operands = operands.into_iter();
+                expr.children_mut(|child| {
+                    if let (Child::Expr(operand), Some(Known::Override)) = (child, operands.next()) {
+                        self.postpone(operand);
+                    }
+                });
+                Known::RunTime
+            }
             Known::Override if can_fail(expr) => self.postpone_operands(expr),
             _ => {
                 self.limited_operands(expr, &operands);
@@ -247,11 +256,15 @@ impl Pass<'_> {
 
     /// Reads `operand`, which depends on no local, from a variable.
     fn postpone(&mut self, operand: &mut Expr) {
-        let Some(function) = &mut self.function else { return };
         let name = match operand.kind {
             ExprKind::Global(id) => format_smolstr!("{}_value", self.module[id].name),
             _ => "operand".into(),
         };
+        self.postpone_as(name, operand);
+    }
+
+    fn postpone_as(&mut self, name: SmolStr, operand: &mut Expr) {
+        let Some(function) = &mut self.function else { return };
         let earlier = self.held.iter().find_map(|stmt| match &stmt.kind {
             StmtKind::Let { local, init: Some(init) } if init.kind == operand.kind && init.ty == operand.ty => {
                 Some(*local)
@@ -267,14 +280,18 @@ impl Pass<'_> {
     /// No shader language has a literal for an infinity or a NaN.
     fn not_finite(&mut self, expr: &mut Expr, literal: Literal) -> Known {
         let mut bits = tree::word((literal.as_f64() as f32).to_bits(), expr.origin);
-        self.postpone(&mut bits);
+        self.postpone_as(if literal.as_f64().is_nan() { "nan_bits" } else { "infinity_bits" }.into(), &mut bits);
         *expr = tree::builtin(Builtin::Bitcast, vec![bits], Type::F32, expr.origin).convert(expr.ty.clone());
         Known::RunTime
     }
 }
 
-/// Whether some values of the overrides in `expr` would keep a pipeline from being made. Float arithmetic could only
-/// by passing the range of `f32`, where no result is promised.
+/// Whether `expr` is float arithmetic, which keeps a pipeline from being made if it passes the range of `f32`.
+fn may_overflow(expr: &Expr) -> bool {
+    matches!(expr.kind, ExprKind::Binary(..)) && expr.ty.scalar().is_some_and(Scalar::is_float)
+}
+
+/// Whether some values of the overrides in `expr` would keep a pipeline from being made.
 fn can_fail(expr: &Expr) -> bool {
     match &expr.kind {
         ExprKind::Binary(op, _, right) => match op {

@@ -234,7 +234,8 @@ impl Pass<'_> {
         if let ExprKind::Binary(BinaryOp::And | BinaryOp::Or, ..) = expr.kind {
             return self.short_circuit(expr, out);
         }
-        if expr.whole().is_some() {
+        // A vector or a matrix is an operand like any other, which is read before its index.
+        if expr.whole().is_some_and(|whole| whole.ty.is_object()) {
             return self.operands(place_operands(expr), out) + 1;
         }
         let is_place: SmallVec<[bool; 4]> = match &expr.kind {

@@ -9,7 +9,7 @@ use typeshade_diagnostics::Span;
 use typeshade_ir::value::Value;
 use typeshade_ir::{
     BinaryOp, Builtin, BuiltinClass, Case, Console, Dimension, Expr, ExprKind, Function, FunctionId, GlobalKind, Local,
-    LocalId, Loop, Module, Passing, Stmt, StmtKind, Swizzle, Type, UnaryOp,
+    LocalId, Loop, Module, Node, Passing, Stmt, StmtKind, Swizzle, Type, UnaryOp,
 };
 
 use super::memory::Cell;
@@ -343,7 +343,7 @@ impl<'p, 'a> Flattener<'p, 'a> {
             | ExprKind::Field(..)
             | ExprKind::Index(..)
             | ExprKind::Swizzle(..) => {
-                self.place(expr);
+                self.place_to_read(expr);
                 self.emit(Op::Load(&expr.ty), at);
             }
             ExprKind::Unary(op, operand) => {
@@ -428,6 +428,36 @@ impl<'p, 'a> Flattener<'p, 'a> {
         }
     }
 
+    /// As [`Self::place`], but a vector or a matrix is read before an index that may change it.
+    fn place_to_read(&mut self, expr: &'a Expr) {
+        let op = match &expr.kind {
+            ExprKind::Index(whole, index) if !whole.ty.is_object() => {
+                if runs_code(index) {
+                    self.temporary(whole)
+                } else {
+                    self.place_to_read(whole)
+                }
+                self.value(index);
+                Op::PlaceIndex
+            }
+            ExprKind::Swizzle(vector, swizzle) => {
+                self.place_to_read(vector);
+                Op::PlaceSwizzle(*swizzle)
+            }
+            _ => return self.place(expr),
+        };
+        self.emit(op, expr.origin);
+    }
+
+    /// The place of a new cell that holds the value.
+    fn temporary(&mut self, expr: &'a Expr) {
+        let cell = self.code.cell_count;
+        self.code.cell_count += 1;
+        self.value(expr);
+        self.emit(Op::Set(cell), expr.origin);
+        self.emit(Op::PlaceOfLocal(cell), expr.origin);
+    }
+
     /// An expression that is no place gets a temporary.
     fn place(&mut self, expr: &'a Expr) {
         let op = match &expr.kind {
@@ -454,16 +484,16 @@ impl<'p, 'a> Flattener<'p, 'a> {
                 self.place(vector);
                 Op::PlaceSwizzle(*swizzle)
             }
-            _ => {
-                let temporary = self.code.cell_count;
-                self.code.cell_count += 1;
-                self.value(expr);
-                self.emit(Op::Set(temporary), expr.origin);
-                Op::PlaceOfLocal(temporary)
-            }
+            _ => return self.temporary(expr),
         };
         self.emit(op, expr.origin);
     }
+}
+
+fn runs_code(expr: &Expr) -> bool {
+    let mut found = false;
+    expr.walk(&mut |node| found |= matches!(node, Node::Stmt(_) | Node::Expr(Expr { kind: ExprKind::Call(..), .. })));
+    found
 }
 
 fn is_flat_texture(ty: &Type) -> bool {

@@ -70,13 +70,19 @@ pub fn predeclared(view: ItemView<'_>, occurrence: &Occurrence) -> Option<String
 }
 
 fn number(value: f64) -> String {
-    if value.fract() == 0.0 && value.abs() < 1e16 { format!("{value}") } else { format!("{value:?}") }
+    if value.fract() == 0.0 && value.abs() < 1e16 {
+        format!("{value}")
+    } else {
+        format!("{value:?}").replace("inf", "Infinity")
+    }
 }
 
 fn literal(value: Literal) -> String {
     match value {
         Literal::Bool(value) => value.to_string(),
-        Literal::F32(value) if value.fract() != 0.0 || value.abs() >= 1e16 => format!("{value:?}"),
+        Literal::F32(value) if value.is_finite() && (value.fract() != 0.0 || value.abs() >= 1e16) => {
+            format!("{value:?}")
+        }
         _ => number(value.as_f64()),
     }
 }

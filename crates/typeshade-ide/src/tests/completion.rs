@@ -101,6 +101,7 @@ fn members_of_built_in_things() {
     offers("export function f(xs: array<f32>) { xs.$0 }", "length push !map");
     exactly("export function f(xs: array<f32>, s: Set<u32>) { s.$0 }", "size add has");
     offers("const a = Math.$0", "PI SQRT2 sin !clamp !TAU");
+    offers("const a = Number.$0", "NaN POSITIVE_INFINITY isFinite !sin");
     exactly("function f(r: Record<'a' | 'b' | 'c d', f32>) { r.$0 }", "a b");
     exactly("enum E { A, B } const e = E.$0", "A B");
 }

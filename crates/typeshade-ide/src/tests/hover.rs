@@ -181,11 +181,18 @@ fn a_constant_shows_its_value() {
         ("enum Mode { Off, On$0 }", "Mode.On = 1\n"),
         ("export function f(): f32 { const n$0 = 4 * 8; return n; }", "= 32\n"),
         ("export function f(): f32 { return Math.P$0I; }", "= 3.141592653589793\n"),
+        ("export function f(): f32 { return Number.NEGATIVE_$0INFINITY; }", "= -Infinity\n"),
         ("export const X$0: Record<'a' | 'b', f32> = { a: 1., b: 2. };", "= { a: 1., b: 2. }\n"),
         ("enum Mo$0de { Off, On = 4 }", "enum Mode {\n  Off = 0,\n  On = 4,\n}"),
     ] {
         assert_says(&hover(source), &[shown]);
     }
+}
+
+#[test]
+fn math_round_says_that_it_differs_from_javascript() {
+    let shown = hover("export function f(): f32 { return Math.ro$0und(2.5); }");
+    assert_says(&shown, &["A tie goes to the even one, unlike in JavaScript"]);
 }
 
 #[test]

@@ -35,6 +35,11 @@ pub fn math(builtin: Builtin, args: &[Value]) -> Option<Value> {
         // Past these exponents every `f32` has overflowed or vanished.
         (Builtin::Ldexp, [x, exponent]) => real_zip(x, exponent, |x, power| x * power.clamp(-500.0, 500.0).exp2()),
         (Builtin::Atan2, [y, x]) => real_zip(y, x, f64::atan2),
+        (Builtin::Hypot, _) => {
+            Literal::of(Scalar::F32, args.iter().map(|x| x.component(0).as_f64()).fold(0.0, f64::hypot)).into()
+        }
+        (Builtin::IsNan, [x]) => map(x, |x| Literal::Bool(x.as_f64().is_nan())),
+        (Builtin::IsFinite, [x]) => map(x, |x| Literal::Bool(x.as_f64().is_finite())),
         (Builtin::Length, [v]) => length(v).into(),
         (Builtin::Distance, [a, b]) => length(&binary(BinaryOp::Subtract, a, b)).into(),
         (Builtin::Dot, [a, b]) => dot(a, b).into(),
@@ -84,6 +89,9 @@ fn real_function(builtin: Builtin) -> Option<fn(f64) -> f64> {
         Builtin::Exp2 => f64::exp2,
         Builtin::Log => f64::ln,
         Builtin::Log2 => f64::log2,
+        Builtin::Log1p => f64::ln_1p,
+        Builtin::Expm1 => f64::exp_m1,
+        Builtin::Cbrt => f64::cbrt,
         Builtin::Sin => f64::sin,
         Builtin::Cos => f64::cos,
         Builtin::Tan => f64::tan,

@@ -89,8 +89,7 @@ fn packing_puts_the_first_component_in_the_low_bits() {
 
 #[test]
 fn every_math_builtin_of_the_core_ir_is_computed() {
-    use Builtin::{Cbrt, Expm1, Hypot, Log1p, Log10, Random};
-    let written_out = [Log10, Log1p, Expm1, Cbrt, Hypot, Random];
+    let written_out = [Builtin::Log10, Builtin::Random];
     let is_held = |builtin: &&Builtin| builtin.class() == crate::BuiltinClass::Math && !written_out.contains(builtin);
     for &builtin in Builtin::ALL.iter().filter(is_held) {
         let signature = builtin.signatures()[0];

@@ -86,15 +86,8 @@ fn describe(resolver: &mut Resolver<'_>, instance: &Instance) -> GlobalInfo {
     let is_constant = kind == GlobalKind::Constant || (kind == GlobalKind::Static && !resolver.is_written_static());
     let constant = init.filter(|_| is_constant).and_then(|init| resolver.constant(init));
     if let (None, Some(open @ Constant { is_open: true, value, is_float, .. })) = (&ty, constant) {
-        // NaN would never equal itself, and so never count as unchanged.
-        let value = if value.is_nan() { f64::INFINITY } else { value };
         let ty = Ty::Scalar(Bounds::default().scalar());
-        return GlobalInfo {
-            kind: GlobalKind::OpenConstant { value, is_float },
-            ty,
-            constant: Some(Constant { value, ..open }),
-            ..REFUSED
-        };
+        return GlobalInfo { kind: GlobalKind::OpenConstant { value, is_float }, ty, constant: Some(open), ..REFUSED };
     }
     let ty = ty.unwrap_or_else(|| match &summary(resolver.db, instance, true).outcome {
         Outcome::Type(ty) => ty.clone(),

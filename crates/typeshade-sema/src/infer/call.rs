@@ -7,7 +7,9 @@ use typeshade_syntax::ast::{ExprId, ExprKind, Name, TypeId};
 use super::assign::Write;
 use super::coerce::is_open;
 use super::name::Container;
-use super::{Checker, MathMember, Mode, NO_HINT, Outcome, checked_math_member, math_member, summary};
+use super::{
+    Checker, MathMember, Mode, NO_HINT, Outcome, checked_math_member, checked_number_member, math_member, summary,
+};
 use crate::body::{Callee, LocalId, LocalKind, Meaning, Qualifier};
 use crate::decl::{self, FunctionKind, Param, Signature};
 use crate::resolve::{exceeds_argument_limits, function_habit, name_at, numeric_type, substitute, suggest};
@@ -51,20 +53,16 @@ impl Checker<'_> {
 
     fn named_call(&mut self, call: Call<'_>, name: &Name) -> Ty {
         let text = name.text.as_str();
-        let constructed = numeric_type(text);
-        if text == "array" {
-            return self.array_constructor(call);
-        }
-        if let Some(ty) = constructed.clone().filter(|ty| !matches!(*ty, Ty::BOOL | Ty::F64)) {
-            return self.constructor(call, text, ty);
-        }
         if let Some(local) = self.find_local(text) {
             return self.local_call(call, local, name);
         }
         if let Some(symbol) = self.resolver.scope.lookup(Space::Value, text) {
             return self.symbol_call(call, &symbol, name);
         }
-        if let Some(ty) = constructed {
+        if text == "array" {
+            return self.array_constructor(call);
+        }
+        if let Some(ty) = numeric_type(text) {
             return self.constructor(call, text, ty);
         }
         if let Some(result) = self.array_function(call, name) {
@@ -122,7 +120,7 @@ impl Checker<'_> {
 
     fn no_function(&mut self, call: Call<'_>, name: &Name) -> Ty {
         let error = self.error_at(Rule::UnknownFunction, name.range, format!("`{}` is no function", name.text));
-        if Builtin::named(&name.text).is_some() {
+        if Builtin::named(&name.text).is_some() || numeric_type(&name.text).is_some() || name.text == "array" {
             error.help("a declaration hides the built-in of that name: rename it");
         }
         self.pass_over(call.args)
@@ -185,6 +183,10 @@ impl Checker<'_> {
             }
             Some(Container::Math) => {
                 let member = checked_math_member(&mut self.resolver, name);
+                self.math_call(call, member)
+            }
+            Some(Container::Number) => {
+                let member = checked_number_member(&mut self.resolver, name);
                 self.math_call(call, member)
             }
             Some(Container::Console) => self.console(call, name),
@@ -488,7 +490,7 @@ impl Checker<'_> {
             (Outcome::Type(ty), _) => self.import(&ty),
             (Outcome::Open { bounds, absent }, Some(expr)) => {
                 let variable = self.numbers.fresh(bounds);
-                self.pending.open_calls.push((expr, variable, bounds.scalar()));
+                self.pending.open_calls.push((expr, variable, bounds));
                 Ty::Variable(variable).with_absent(absent)
             }
             (Outcome::Open { bounds, absent }, None) => Ty::Scalar(bounds.scalar()).with_absent(absent),

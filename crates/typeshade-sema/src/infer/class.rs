@@ -221,6 +221,7 @@ impl<'db> Checker<'db> {
                 format!("`{}` does not inherit the private `{text}`", lookup.owner.name),
                 "name the class that declares it in place of `this`",
             ),
+            MemberKind::Function(_) if self.refuses_abstract_factory(object, lookup, layer, name) => return Ty::Error,
             MemberKind::Function(_) => {
                 let (ty, meaning) = self.accessor(lookup, layer, member, name, access, Some(expr));
                 self.mean(expr, meaning);
@@ -274,6 +275,9 @@ impl<'db> Checker<'db> {
         let Some((layer, member)) = self.find_member(lookup, name, Rule::ClassMember) else {
             return self.pass_over(call.args);
         };
+        if self.refuses_abstract_factory(object, lookup, layer, name) {
+            return self.pass_over(call.args);
+        }
         let fault = match member.kind {
             _ if lookup.is_static && name.text.starts_with('#') && layer + 1 < lookup.shape.layers.len() => {
                 "private to a base class"
@@ -290,6 +294,23 @@ impl<'db> Checker<'db> {
         };
         self.error_at(Rule::ClassMember, name.range, format!("`{}` is {fault}, so it cannot be called", name.text));
         self.pass_over(call.args)
+    }
+
+    /// Reports a static member that would run `new this()` for the abstract class that `object` names. For an inherited
+    /// one, that `new` is reported.
+    fn refuses_abstract_factory(&mut self, object: ExprId, lookup: Lookup<'_>, layer: usize, name: &Name) -> bool {
+        let is_refused = lookup.is_static
+            && lookup.shape.is_abstract
+            && layer + 1 == lookup.shape.layers.len()
+            && !matches!(self.item[self.item.bare(object)].kind, ExprKind::This | ExprKind::Super)
+            && decl::builds_this(self.db, lookup.shape, &name.text);
+        if is_refused {
+            let class = &lookup.owner.name;
+            let message =
+                format!("`{}` runs `new this()`, and `{class}` is abstract, so it cannot be built", name.text);
+            self.error_at(Rule::ClassMember, name.range, message).help("use it through a class that extends this one");
+        }
+        is_refused
     }
 
     pub(super) fn super_call(&mut self, call: Call<'_>) -> Ty {

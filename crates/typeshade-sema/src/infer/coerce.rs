@@ -25,6 +25,7 @@ impl Checker<'_> {
                 if self.mode != Mode::Probe {
                     let settled = decl::settled(self.db, def);
                     bounds = Bounds::exactly(settled.scalar()).meet(settled).unwrap_or(settled);
+                    bounds.is_default = settled.is_f32_by_default();
                 }
                 let variable = self.numbers.fresh(bounds);
                 self.shared.push((def, variable));

@@ -65,6 +65,12 @@ impl<'db> Checker<'db> {
     pub(super) fn any(&mut self, expr: ExprId, hint: &Ty) -> Ty {
         let item = self.item;
         let ty = match &item[expr].kind {
+            ExprKind::Number(number) if !number.value.is_finite() => self.refuse(
+                Rule::InvalidConstant,
+                expr,
+                "this constant is not a finite number",
+                "if that is meant, write `Infinity`",
+            ),
             ExprKind::Number(number) => {
                 let is_whole = self.pending.whole_literal == Some(expr) && number.value.fract() == 0.0;
                 self.open_constant(expr, number.value, number.is_float && !is_whole)

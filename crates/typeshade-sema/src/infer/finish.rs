@@ -43,10 +43,10 @@ fn is_muted(item: &Item, range: TextRange) -> bool {
 impl Checker<'_> {
     pub(super) fn into_body(mut self) -> Body {
         self.run_deferred_checks();
-        for (expr, variable, default) in std::mem::take(&mut self.pending.open_calls) {
+        for (expr, variable, own) in std::mem::take(&mut self.pending.open_calls) {
             let (position, scalar) = (self.position(expr), self.numbers.bounds(variable).scalar());
             if let Some(instance) = self.exprs.get_mut(position).and_then(|(_, meaning)| instance_of(meaning)) {
-                instance.open_result = (scalar != default).then_some(scalar);
+                instance.open_result = (scalar != own.scalar()).then_some(scalar);
             }
         }
         let mut findings = std::mem::take(&mut self.resolver.findings);

@@ -4,6 +4,7 @@ use typeshade_diagnostics::Rule;
 use typeshade_ir::{Builtin, BuiltinClass};
 use typeshade_syntax::ast::{DeclKind, ExprId, ExprKind, Property, UnaryOp};
 
+use super::open::ConstantUse;
 use super::{Checker, NO_HINT};
 use crate::Ty;
 use crate::body::{ArrayFunction, Callee, Meaning};
@@ -89,8 +90,8 @@ impl Checker<'_> {
         };
         let can_be_open =
             kind == GlobalKind::Constant || (kind == GlobalKind::Static && !self.resolver.is_written_static());
-        if let Some(value) = self.open_value(init).filter(|_| !is_annotated && can_be_open) {
-            self.name_constant(init, value);
+        if self.open_value(init).is_some() && !is_annotated && can_be_open {
+            self.use_constant(init, ConstantUse::Named);
             return self.solved(&ty);
         }
         let fault =

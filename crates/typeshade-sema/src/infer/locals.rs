@@ -8,6 +8,7 @@ use typeshade_syntax::ast::{Binding, ExprId, Name, PatternId, PatternKind, StmtI
 use super::flow::Path;
 use super::member::Access;
 use super::numbers::{Bounds, Limit};
+use super::open::ConstantUse;
 use super::{Checker, MathMember, NO_HINT, checked_math_member};
 use crate::body::{Callee, Local, LocalId, LocalKind, Meaning, PatternInfo, Target};
 use crate::ty::Length;
@@ -193,10 +194,10 @@ impl<'db> Checker<'db> {
         let local = self.pattern_local(pattern);
         if let (Some(local), true, None, Some(value)) = (local, is_const, binding.ty, self.open_value(init)) {
             let is_float = self.is_float(&ty);
-            let is_finite = self.name_constant(init, value);
+            self.use_constant(init, ConstantUse::Named);
             let variable = self.variable(local);
             (variable.local.kind, variable.is_float) = (LocalKind::Number(value), is_float);
-            return self.bind(pattern, if is_finite { ty } else { Ty::Error }, None);
+            return self.bind(pattern, ty, None);
         }
         let ty = self.held(ty, init);
         if let Some(local) = local {
@@ -228,6 +229,10 @@ impl<'db> Checker<'db> {
                 if self.is_float(&ty) && self.numbers.demand(variable, Bounds::exactly(Scalar::F32)) =>
             {
                 Ty::F32
+            }
+            Ty::Variable(variable) => {
+                self.numbers.demand(variable, Bounds { is_held: true, ..Bounds::ANY });
+                ty
             }
             ty => ty,
         }

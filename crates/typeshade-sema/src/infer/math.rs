@@ -1,4 +1,4 @@
-//! The members of `Math`, and the global constants.
+//! The members of `Math` and `Number`, and the global constants.
 
 use std::f64::consts;
 
@@ -28,7 +28,15 @@ pub const MATH_CONSTANTS: &[(&str, f64)] = &[
 ];
 
 /// The constants that need no `Math.` before them.
-pub const GLOBAL_CONSTANTS: &[&str] = &["PI", "TAU", "E", "LN2", "LN10", "LOG2E", "LOG10E"];
+pub const GLOBAL_CONSTANTS: &[&str] = &["PI", "TAU", "E", "LN2", "LN10", "LOG2E", "LOG10E", "Infinity", "NaN"];
+
+const NUMBER_MEMBERS: &[(&str, MathMember)] = &[
+    ("POSITIVE_INFINITY", MathMember::Constant(f64::INFINITY)),
+    ("NEGATIVE_INFINITY", MathMember::Constant(f64::NEG_INFINITY)),
+    ("NaN", MathMember::Constant(f64::NAN)),
+    ("isNaN", MathMember::Function(Builtin::IsNan)),
+    ("isFinite", MathMember::Function(Builtin::IsFinite)),
+];
 
 /// Each is the built-in function of its name, but for `fround`, which is `f32`.
 #[rustfmt::skip]
@@ -43,7 +51,31 @@ fn math_constant(name: &str) -> Option<f64> {
 }
 
 pub(crate) fn global_constant(name: &str) -> Option<f64> {
-    GLOBAL_CONSTANTS.contains(&name).then(|| math_constant(name).unwrap_or(consts::TAU))
+    match name {
+        "TAU" => Some(consts::TAU),
+        "Infinity" => Some(f64::INFINITY),
+        "NaN" => Some(f64::NAN),
+        _ => math_constant(name).filter(|_| GLOBAL_CONSTANTS.contains(&name)),
+    }
+}
+
+pub(crate) fn number_member(name: &str) -> Option<MathMember> {
+    NUMBER_MEMBERS.iter().find(|(known, _)| *known == name).map(|(_, member)| *member)
+}
+
+/// As [`number_member`], and reports a name that `Number` lacks.
+pub(crate) fn checked_number_member(resolver: &mut Resolver<'_>, name: &Name) -> Option<MathMember> {
+    let member = number_member(&name.text);
+    match member {
+        Some(MathMember::Function(builtin)) => resolver.refer(name.range, Target::Builtin(builtin)),
+        Some(_) => {}
+        None if name.text.is_empty() => resolver.findings.has_errors = true,
+        None => {
+            let message = format!("`Number.{}` is not available in a shader", name.text);
+            resolver.unknown(Rule::UnknownName, name, message, NUMBER_MEMBERS.iter().map(|(name, _)| *name));
+        }
+    }
+    member
 }
 
 pub(crate) fn math_member(name: &str) -> Option<MathMember> {

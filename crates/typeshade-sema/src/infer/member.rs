@@ -6,7 +6,7 @@ use typeshade_syntax::ast::{ExprId, ExprKind, Name};
 
 use super::name::Container;
 use super::numbers::Bounds;
-use super::{Checker, NO_HINT, checked_math_member};
+use super::{Checker, NO_HINT, checked_math_member, checked_number_member};
 use crate::Ty;
 use crate::body::{ArrayMethod, Meaning, Target};
 use crate::decl::{self, GlobalKind};
@@ -76,6 +76,10 @@ impl Checker<'_> {
             Container::Super => self.super_member(expr, object, name, access),
             Container::Math => {
                 let member = checked_math_member(&mut self.resolver, name);
+                self.math_value(expr, member)
+            }
+            Container::Number => {
+                let member = checked_number_member(&mut self.resolver, name);
                 self.math_value(expr, member)
             }
             Container::Console => self.function_as_value(expr),

@@ -22,6 +22,7 @@ pub(super) enum Container {
     Class(StructTy),
     Super,
     Math,
+    Number,
     Console,
 }
 
@@ -41,7 +42,7 @@ impl Checker<'_> {
         match name.as_str() {
             "undefined" => Ty::Absent(Absent::UNDEFINED),
             "discard" => self.refuse(Rule::Unsupported, expr, "`discard` is a statement", "write `discard;`"),
-            "Math" | "console" => {
+            "Math" | "Number" | "console" => {
                 self.refuse(Rule::Unsupported, expr, format!("`{name}` is no value"), "use one of its members")
             }
             _ if Builtin::named(name).is_some() || numeric_type(name).is_some() => self.refuse(
@@ -157,9 +158,7 @@ impl Checker<'_> {
         }
         let info = decl::global_info(self.db, def);
         match info.kind {
-            GlobalKind::OpenConstant { value, is_float } if value.is_finite() => {
-                self.open_constant(expr, value, is_float)
-            }
+            GlobalKind::OpenConstant { value, is_float } => self.open_constant(expr, value, is_float),
             _ if info.is_cyclic && self.context.is_in_constant && def.file() < own.file() => self.refuse(
                 Rule::InvalidConstant,
                 expr,
@@ -172,7 +171,7 @@ impl Checker<'_> {
                 format!("`{}` is no value", name.text),
                 "it can only be used in a type, or after `extends`",
             ),
-            GlobalKind::OpenConstant { .. } | GlobalKind::Refused => Ty::Error,
+            GlobalKind::Refused => Ty::Error,
             _ => {
                 self.mean(expr, Meaning::Global(def));
                 self.import(&info.ty)
@@ -188,6 +187,7 @@ impl Checker<'_> {
                 match self.resolver.scope.lookup(Space::Value, name) {
                     Some(symbol) => (symbol, self.range(expr)),
                     None if name == "Math" => return Some(Container::Math),
+                    None if name == "Number" => return Some(Container::Number),
                     None => return (name == "console").then_some(Container::Console),
                 }
             }

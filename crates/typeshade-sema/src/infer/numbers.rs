@@ -21,11 +21,25 @@ pub(crate) struct Bounds {
     pub is_declared: bool,
     /// Tied to a constant above the range of `i32`.
     pub is_large: bool,
+    /// Tied to a whole constant that an `f32` would round.
+    pub is_inexact: bool,
+    /// Tied to a variable or a field that has no annotation.
+    pub is_held: bool,
+    /// Tied to a field or a module variable that no use in its file decided. The `bound` is then only its default.
+    pub is_default: bool,
 }
 
 impl Bounds {
-    pub const ANY: Self =
-        Self { bound: None, limit: Limit::Any, is_counter: false, is_declared: false, is_large: false };
+    pub const ANY: Self = Self {
+        bound: None,
+        limit: Limit::Any,
+        is_counter: false,
+        is_declared: false,
+        is_large: false,
+        is_inexact: false,
+        is_held: false,
+        is_default: false,
+    };
     pub const INTEGER: Self = Self { limit: Limit::Integer, ..Self::ANY };
     pub const FLOAT: Self = Self { limit: Limit::Float, ..Self::ANY };
 
@@ -43,6 +57,11 @@ impl Bounds {
         }
     }
 
+    /// Whether it is an `f32` only because nothing decided.
+    pub const fn is_f32_by_default(self) -> bool {
+        self.is_default || (matches!(self.limit, Limit::Any) && !self.is_counter)
+    }
+
     /// Both demands together, unless they conflict.
     pub fn meet(self, other: Self) -> Option<Self> {
         let limit = match (self.limit, other.limit) {
@@ -56,6 +75,9 @@ impl Bounds {
             is_counter: self.is_counter || other.is_counter,
             is_declared: self.is_declared || other.is_declared,
             is_large: self.is_large || other.is_large,
+            is_inexact: self.is_inexact || other.is_inexact,
+            is_held: self.is_held || other.is_held,
+            is_default: self.is_default || other.is_default,
         })
     }
 }

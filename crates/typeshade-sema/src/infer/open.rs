@@ -16,8 +16,8 @@ pub(super) struct Pending {
     /// Each read of a local open constant.
     pub reads: Vec<(ExprId, LocalId)>,
     pub checks: Vec<Deferred>,
-    /// Uses of a function whose result is open: the variable of the result, and the type that it has by default.
-    pub open_calls: Vec<(ExprId, u32, Scalar)>,
+    /// Uses of a function whose result is open: the variable of the result, and what the function asks of it.
+    pub open_calls: Vec<(ExprId, u32, Bounds)>,
     /// A float-written literal that counts as integer-written if its value is whole.
     pub whole_literal: Option<ExprId>,
 }
@@ -71,7 +71,8 @@ fn misfit(value: f64, scalar: Scalar) -> Option<&'static str> {
     let (least, most) = match scalar {
         Scalar::Bool => return None,
         Scalar::F32 | Scalar::F64 => {
-            return (!(value as f32).is_finite()).then_some("a float is at most about 3.4028235e38");
+            return (value.is_finite() && (value as f32).is_infinite())
+                .then_some("a float is at most about 3.4028235e38");
         }
         Scalar::I32 => (f64::from(i32::MIN), f64::from(i32::MAX)),
         Scalar::U32 => (0.0, f64::from(u32::MAX)),
@@ -84,8 +85,13 @@ fn misfit(value: f64, scalar: Scalar) -> Option<&'static str> {
 }
 
 fn does_not_fit(value: f64, scalar: Scalar) -> String {
-    let value = if value.abs() < 1e21 { value.to_string() } else { format!("{value:e}") };
+    let value = if value.abs() < 1e21 { value.to_string() } else { format!("{value:e}").replace("inf", "Infinity") };
     format!("{value} does not fit `{}`", scalar.name())
+}
+
+/// Whether it is a whole number that an `f32` would round.
+fn is_inexact(value: f64) -> bool {
+    value.fract() == 0.0 && (value as f32).is_finite() && f64::from(value as f32) != value
 }
 
 impl Checker<'_> {
@@ -119,15 +125,6 @@ impl Checker<'_> {
         parts.iter().for_each(|&part| self.use_constant(part, ConstantUse::FoldedInto(expr)));
     }
 
-    /// Marks the initializer of an open constant. False if it has no finite value.
-    pub(super) fn name_constant(&mut self, init: ExprId, value: f64) -> bool {
-        self.use_constant(init, ConstantUse::Named);
-        if !value.is_finite() {
-            self.error(Rule::InvalidConstant, init, "this constant is not a finite number");
-        }
-        value.is_finite()
-    }
-
     pub(super) fn refuse_later(&mut self, expr: ExprId, scalar: Scalar, operation: &'static str, rule: Rule) {
         self.pending.checks.push(Deferred::Refuses { expr, scalar, operation, rule });
     }
@@ -143,9 +140,11 @@ impl Checker<'_> {
 
     /// Applies the defaults that constants bring.
     pub(super) fn settle_constants(&mut self) {
-        let large: Vec<u32> = self.open_roots().filter(|it| it.2 > f64::from(i32::MAX)).map(|it| it.1).collect();
-        for variable in large {
-            self.numbers.demand(variable, Bounds { is_large: true, ..Bounds::ANY });
+        let brought =
+            |value: f64| Bounds { is_large: value > f64::from(i32::MAX), is_inexact: is_inexact(value), ..Bounds::ANY };
+        let demands = self.open_roots().map(|(_, variable, value, _)| (variable, brought(value)));
+        for (variable, bounds) in demands.filter(|(_, bounds)| *bounds != Bounds::ANY).collect::<Vec<_>>() {
+            self.numbers.demand(variable, bounds);
         }
         let mut typed = Vec::new();
         for (read, local) in std::mem::take(&mut self.pending.reads) {
@@ -221,6 +220,38 @@ impl Checker<'_> {
             let rule = if used == ConstantUse::Label { Rule::SwitchCase } else { self.mismatch_rule() };
             self.refuse(rule, expr, does_not_fit(value, scalar), help);
             self.discard(expr);
+        }
+        self.check_rounding();
+    }
+
+    /// Reports each variable that would round a whole constant, although nothing asked for a float.
+    fn check_rounding(&mut self) {
+        let constants = self.open_roots().filter(|it| is_inexact(it.2)).map(|(position, variable, value, _)| {
+            (ExprId::from_raw((self.first_expr + position as u32).into()), variable, Some(value))
+        });
+        let calls = self.pending.open_calls.iter().filter(|it| it.2.is_inexact).map(|it| (it.0, it.1, None));
+        let rounds = |bounds: Bounds| bounds.is_held && bounds.is_f32_by_default();
+        let suspects: Vec<_> = constants.chain(calls).filter(|it| rounds(self.numbers.bounds(it.1))).collect();
+        // Each call gives an open result a type, and is checked then. Only the host takes the default.
+        let mut done: Vec<u32> = Vec::new();
+        if let Ty::Variable(result) = *self.result.payload()
+            && self.numbers.bounds(result).bound.is_none()
+            && !self.resolver.decl().modifiers.is_exported
+        {
+            done.push(self.numbers.root(result));
+        }
+        for (expr, variable, value) in suspects {
+            if done.contains(&self.numbers.root(variable)) {
+                continue;
+            }
+            done.push(self.numbers.root(variable));
+            let rounding = match value {
+                Some(value) => format!("{value} to {:.0}", f64::from(value as f32)),
+                None => "a whole number that this call gives".to_owned(),
+            };
+            let message = format!("no use gives this number a type, so it is an `f32`, which would round {rounding}");
+            let help = "give its variable a type: `i32`, `u32` or `f64` to keep the value, or `f32` to round it";
+            self.refuse(Rule::TypeMismatch, expr, message, help);
         }
     }
 

@@ -9,7 +9,7 @@ use super::numbers::Bounds;
 use super::open::Deferred;
 use super::{Checker, NO_HINT};
 use crate::Ty;
-use crate::resolve::fold;
+use crate::resolve::{fold, has_value};
 use crate::ty::Absent;
 
 /// A checked operand.
@@ -89,8 +89,10 @@ impl Checker<'_> {
         if let (Some(a), Some(b)) = (self.open_value(left), self.open_value(right))
             && let Some(value) = fold(op, a, b)
         {
-            if b == 0.0 && matches!(op, BinaryOp::Divide | BinaryOp::Remainder) {
-                self.error(Rule::InvalidConstant, expr, "this divides by zero");
+            if !has_value(op, a, b) {
+                let message = if b == 0.0 { "this divides by zero" } else { "this constant is not a finite number" };
+                self.error(Rule::InvalidConstant, expr, message);
+                [left, right].into_iter().for_each(|part| self.discard(part));
                 return Ty::Error;
             }
             self.unify(&left_ty, &right_ty);

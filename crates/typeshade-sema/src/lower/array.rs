@@ -459,20 +459,10 @@ fn is_wanted(element: Expr, wanted: Expr, states: Absent, finds_nan: bool) -> Ex
     let [element, wanted] =
         [element, wanted].map(|it| if states == Absent::NONE { it } else { it.field(super::types::VALUE) });
     let is_float = matches!(element.ty, Type::Scalar(Scalar::F32 | Scalar::F64));
-    if !finds_nan || !is_float || matches!(wanted.kind, ExprKind::Literal(_)) {
+    if !finds_nan || !is_float || matches!(wanted.kind, ExprKind::Literal(it) if !it.as_f64().is_nan()) {
         return equal;
     }
+    let origin = wanted.origin;
+    let is_nan = |value: Expr| builtin(Builtin::IsNan, vec![value], Type::BOOL, origin);
     equal.binary(BinaryOp::Or, is_nan(wanted).binary(BinaryOp::And, is_nan(element)))
-}
-
-/// It reads the bits of an `f32`, since a driver may assume that `x != x` is false.
-fn is_nan(value: Expr) -> Expr {
-    let origin = value.origin;
-    if value.ty != Type::F32 {
-        return value.clone().binary(BinaryOp::NotEqual, value);
-    }
-    let word = |bits| Expr::literal(Literal::U32(bits), origin);
-    let magnitude =
-        builtin(Builtin::Bitcast, vec![value], Type::U32, origin).binary(BinaryOp::BitAnd, word(u32::MAX >> 1));
-    magnitude.binary(BinaryOp::Greater, word(f32::INFINITY.to_bits()))
 }

@@ -80,12 +80,6 @@ fn written_out(function: Builtin, mut args: Vec<Expr>, ty: Type, origin: Span) -
     let splat = |value: Expr| if value.ty == ty { value } else { construct(vec![value], ty.clone(), origin) };
     match (function, args.len()) {
         (Builtin::Log10, _) => call(Builtin::Log, args).binary(BinaryOp::Multiply, number(LOG10_E)),
-        (Builtin::Log1p, 1) => call(Builtin::Log, vec![args.remove(0).binary(BinaryOp::Add, number(1.0))]),
-        (Builtin::Expm1, _) => call(Builtin::Exp, args).binary(BinaryOp::Subtract, number(1.0)),
-        (Builtin::Cbrt, 1) => call(Builtin::Pow, vec![args.remove(0), splat(number(1.0 / 3.0))]),
-        (Builtin::Hypot, count) => {
-            call(Builtin::Length, vec![construct(args, Type::Vector(Scalar::F32, count as u8), origin)])
-        }
         (Builtin::Random, 1) => {
             let mut seed = args.remove(0);
             if let Type::Vector(_, size) = seed.ty {

@@ -177,6 +177,21 @@ impl<'db> Lowerer<'db> {
         result: Type,
         origin: Span,
     ) -> Expr {
+        if let (Code::Declared, Some(class)) = (&callable.code, &callable.instance.owner)
+            && let Some((_, member)) = db::declaration(self.db, callable.instance.def)
+            && member.modifiers.is_abstract
+        {
+            // A concrete class that lacks the member has been reported.
+            if decl::shape(self.db, class).is_abstract {
+                let message =
+                    format!("`{}` is abstract in `{}`, so this has no code to run", member.name.text, class.name);
+                self.error(Rule::ClassMember, origin, message).help(format!(
+                    "a GPU picks no method at run time: use a class that extends it, or a type parameter, `<T extends {}>`",
+                    class.name
+                ));
+            }
+            return self.invalid(origin);
+        }
         let params = self.parameter_types(&callable);
         for (position, (ty, _)) in params.iter().enumerate().skip(arguments.len()) {
             arguments.push(self.omitted_argument(&callable, position, ty, origin));

@@ -35,7 +35,7 @@ impl<'db> Lowerer<'db> {
             // The call stays in sight of the checks on the call graph, even if its result has no type.
             Meaning::Call(callee) => return self.call_expr(expr, callee),
             _ if ty.is_error() => return self.invalid(origin),
-            &Meaning::Number(value) => {
+            &Meaning::Number(value) if !self.measures_at_run_time(expr) => {
                 let scalar = ty.scalar().unwrap_or(Scalar::U32);
                 return Expr::literal(Literal::of(scalar, value), origin);
             }

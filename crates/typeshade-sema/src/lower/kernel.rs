@@ -1,5 +1,6 @@
 //! The top level of a kernel function, where a method of an array parameter must be a loop of its own.
 
+use typeshade_diagnostics::Span;
 use typeshade_ir::{self as ir, BinaryOp, Block, Child, Expr, ExprKind, LoopForm, Node, Root, Stmt, StmtKind};
 use typeshade_syntax::ast::{self, FunctionBody};
 
@@ -13,12 +14,17 @@ impl<'db> Lowerer<'db> {
         let params = function.params.iter().map(|param| param.local);
         self.kernel_arrays = params.filter(|local| self.locals[local.0 as usize].ty.is_runtime_array()).collect();
         let mut stmts = Block::new();
+        let mut assignments: Vec<Span> = Vec::new();
         match source.syntax.body {
             FunctionBody::Block(block) if let ast::StmtKind::Block(list) = &item[block].kind => {
                 for &stmt in list {
                     use ast::StmtKind::{Expr, Let, Return};
                     self.is_top_level = matches!(item[stmt].kind, Let { .. } | Expr(_) | Return(_));
+                    let first = stmts.len();
                     self.statement(stmt, &mut stmts);
+                    if matches!(item[stmt].kind, Expr(it) if is_assignment(item, it)) {
+                        assignments.extend(stmts[first..].iter().map(|it| it.origin));
+                    }
                 }
                 self.fall_off(source, &mut stmts);
             }
@@ -29,6 +35,12 @@ impl<'db> Lowerer<'db> {
         }
         let mut hoisted = Block::with_capacity(stmts.len());
         stmts.into_iter().for_each(|stmt| self.hoist_stmt(stmt, &mut hoisted));
+        // A call that stands alone here keeps the function from a GPU, but not one that an assignment makes.
+        for stmt in &mut hoisted {
+            if matches!(stmt.kind, StmtKind::Evaluate(_)) && assignments.contains(&stmt.origin) {
+                stmt.kind = StmtKind::Block(vec![stmt.clone()]);
+            }
+        }
         function.body = if self.candidates.is_empty() { hoisted } else { self.delay_results(hoisted) };
     }
 
@@ -135,6 +147,13 @@ impl<'db> Lowerer<'db> {
             }
         }
         out
+    }
+}
+
+fn is_assignment(item: &ast::Item, expr: ast::ExprId) -> bool {
+    match &item[item.unparenthesized(expr)].kind {
+        ast::ExprKind::Sequence(parts) => parts.iter().all(|&part| is_assignment(item, part)),
+        kind => matches!(kind, ast::ExprKind::Assign { .. } | ast::ExprKind::Step { .. }),
     }
 }
 

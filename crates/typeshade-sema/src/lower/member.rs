@@ -4,7 +4,7 @@ use typeshade_diagnostics::Span;
 use typeshade_ir::{self as ir, Block, Builtin, Expr, ExprKind, Literal, Type};
 use typeshade_syntax::ast::{self, ExprId};
 
-use super::context::{Lowerer, after, builtin, choose, integer, located};
+use super::context::{Lowerer, after, builtin, choose, evaluate, integer, located};
 use super::key::{Callable, Code};
 use super::result_type;
 use super::types::{PRESENT, VALUE};
@@ -43,6 +43,7 @@ impl Lowerer<'_> {
             _ => return (self.raw(expr), None),
         };
         match meaning {
+            Meaning::Number(_) if self.measures_at_run_time(expr) => {}
             Meaning::Number(_) | Meaning::Global(_) => return (self.raw(expr), None),
             _ if body.ty(expr).is_error() => return (self.invalid(origin), None),
             Meaning::Accessor(accessor) if accessor.is_static => {
@@ -68,6 +69,29 @@ impl Lowerer<'_> {
             _ => self.member_of(value, ty, meaning, origin),
         };
         (value, is_chain.then(|| self.member_type(ty, meaning)))
+    }
+
+    /// Whether `expr` is the length of a sized array that must still be evaluated.
+    pub fn measures_at_run_time(&self, expr: ExprId) -> bool {
+        let body = self.frame.body;
+        let ast::ExprKind::Member { object, .. } = self.frame.item[expr].kind else { return false };
+        matches!(body.ty(object).payload(), Ty::Array(_))
+            && (matches!(body.ty(expr), Ty::Optional(..)) || self.may_run_code(object))
+    }
+
+    fn may_run_code(&self, expr: ExprId) -> bool {
+        use ast::ExprKind::{Binary, Index, Member, Name, Number, String, This, Unary};
+        let (item, body) = (self.frame.item, self.frame.body);
+        let expr = item.bare(expr);
+        match item[expr].kind {
+            Name(_) | This | Number(_) | String(_) => false,
+            Member { object, .. } => matches!(body.meaning(expr), Meaning::Accessor(_)) || self.may_run_code(object),
+            Unary { operand, .. } => self.may_run_code(operand),
+            Index { object: left, index: right, .. } | Binary { left, right, .. } => {
+                self.may_run_code(left) || self.may_run_code(right)
+            }
+            _ => true,
+        }
     }
 
     /// Reads a member of `object`.
@@ -102,6 +126,7 @@ impl Lowerer<'_> {
                 Ty::Vector(scalar, swizzle.lanes().len() as u8)
             }
             (_, Meaning::Size) => Ty::U32,
+            (_, Meaning::Number(_)) => Ty::I32,
             (&Ty::Vector(scalar, _), _) => Ty::Scalar(scalar),
             (&Ty::Matrix { scalar, rows, .. }, _) => Ty::Vector(scalar, rows),
             (Ty::Array(array), _) => array.element.clone(),
@@ -114,16 +139,32 @@ impl Lowerer<'_> {
     pub fn length(&mut self, array: Expr) -> Expr {
         let origin = array.origin;
         let Type::Array(ty) = &array.ty else { return self.invalid(origin) };
-        match ty.length {
+        let length = match ty.length {
             ir::Length::Fixed(length) => Expr::literal(Literal::I32(length as i32), origin),
             ir::Length::Override(length) => Expr::new(ExprKind::Global(length), Type::U32, origin),
-            ir::Length::Runtime => builtin(Builtin::ArrayLength, vec![array], Type::U32, origin),
-        }
+            ir::Length::Runtime => return builtin(Builtin::ArrayLength, vec![array], Type::U32, origin),
+        };
+        let mut before = Block::new();
+        find_without_reading(array, &mut before);
+        after(before, length)
     }
 
     pub fn call_getter(&mut self, getter: Option<&Instance>, receiver: Option<Expr>, origin: Span) -> Expr {
         let Some(getter) = getter else { return self.invalid(origin) };
         let result = self.ty(result_type(self.db, getter));
         self.call(Callable::new(getter.clone(), Code::Declared), receiver, Vec::new(), result, origin)
+    }
+}
+
+/// Runs what finding a place would run.
+fn find_without_reading(place: Expr, out: &mut Block) {
+    let origin = place.origin;
+    match place.kind {
+        ExprKind::Field(whole, _) => find_without_reading(*whole, out),
+        ExprKind::Index(whole, index) => {
+            find_without_reading(*whole, out);
+            evaluate(*index, origin, out);
+        }
+        _ => evaluate(place, origin, out),
     }
 }

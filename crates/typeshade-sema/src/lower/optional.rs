@@ -34,7 +34,11 @@ impl Lowerer<'_> {
         let origin = value.origin;
         match (from, to) {
             (Ty::Optional(..), Ty::Absent(_)) => value,
-            (&Ty::Absent(state), _) => self.absent(state, to, origin),
+            (&Ty::Absent(state), _) => {
+                let mut before = Block::new();
+                evaluate(value, origin, &mut before);
+                after(before, self.absent(state, to, origin))
+            }
             (Ty::Optional(payload, states), Ty::Optional(wanted, _)) => {
                 if value.ty == self.ty(to) {
                     return value;

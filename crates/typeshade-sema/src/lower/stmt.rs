@@ -1,6 +1,6 @@
 //! Statements, declarations and patterns.
 
-use typeshade_diagnostics::{Span, TextRange};
+use typeshade_diagnostics::{Rule, Span, TextRange};
 use typeshade_ir::{self as ir, Block, Expr, ExprKind, Literal, LocalKind, LoopForm, Node, Stmt, StmtKind, Type};
 use typeshade_syntax::ast::{self, ExprId, PatternId, PatternKind, StmtId};
 
@@ -222,6 +222,10 @@ impl Lowerer<'_> {
         let mut cases = Vec::new();
         let (mut labels, mut is_default) = (Vec::new(), false);
         for (position, clause) in clauses.iter().enumerate() {
+            if let Some(label) = clause.label.filter(|&label| self.measures_at_run_time(self.frame.item.bare(label))) {
+                self.error(Rule::SwitchCase, self.origin(label), "a `case` label cannot run code")
+                    .help("write the length as a number");
+            }
             match clause.label.map(|label| self.frame.body.meaning(label)) {
                 Some(&Meaning::Number(label)) => labels.push(Literal::of(scalar, label)),
                 Some(_) => {

@@ -5,7 +5,7 @@ use typeshade_syntax::ast::{BinaryOp, ExprId, ExprKind, UnaryOp};
 
 use super::{Resolver, numeric_type};
 use crate::decl::{self, GlobalKind};
-use crate::infer::{MathMember, global_constant, math_member};
+use crate::infer::{MathMember, global_constant, math_member, number_member};
 use crate::scope::{DefKind, Space, Symbol};
 use crate::ty::Length;
 use crate::{DefId, Ty};
@@ -54,7 +54,7 @@ impl Constant {
     fn binary(self, op: BinaryOp, right: Self) -> Option<Self> {
         let is_integer = self.scalar.or(right.scalar).is_some_and(Scalar::is_integer);
         if let Some(value) = fold(op, self.value, right.value).filter(|_| !is_integer) {
-            return Some(self.combined(right, value, true));
+            return has_value(op, self.value, right.value).then(|| self.combined(right, value, true));
         }
         let (a, b) = (self.integer()?, right.integer()?);
         let amount = u32::try_from(b).ok().filter(|&amount| amount < 32);
@@ -91,8 +91,21 @@ pub(crate) fn fold(op: BinaryOp, a: f64, b: f64) -> Option<f64> {
     })
 }
 
+/// False where [`fold`] divides by zero or overflows. An infinity or a NaN must come from one that is written.
+pub(crate) fn has_value(op: BinaryOp, a: f64, b: f64) -> bool {
+    let overflows = a.is_finite() && b.is_finite() && !fold(op, a, b).is_some_and(f64::is_finite);
+    !(overflows || (b == 0.0 && matches!(op, BinaryOp::Divide | BinaryOp::Remainder)))
+}
+
 /// Gives the value of a name that is nearer than the module's: `Some(None)` if it is no constant.
 pub(crate) type NearerNames<'a> = &'a dyn Fn(&str) -> Option<Option<Constant>>;
+
+const fn member_value(member: MathMember) -> Option<Constant> {
+    match member {
+        MathMember::Constant(value) => Some(Constant::open(value, true)),
+        MathMember::Function(_) | MathMember::Fround => None,
+    }
+}
 
 impl Resolver<'_> {
     pub fn constant(&mut self, expr: ExprId) -> Option<Constant> {
@@ -102,7 +115,7 @@ impl Resolver<'_> {
     pub fn constant_among(&mut self, expr: ExprId, nearer: NearerNames<'_>) -> Option<Constant> {
         let item = self.item;
         match &item[expr].kind {
-            ExprKind::Number(number) => Some(Constant::open(number.value, number.is_float)),
+            ExprKind::Number(number) => number.value.is_finite().then(|| Constant::open(number.value, number.is_float)),
             ExprKind::Paren(inner) | ExprKind::Claim { value: inner, ty: None } => self.constant_among(*inner, nearer),
             ExprKind::Claim { value, ty: Some(ty) } => {
                 let value = self.constant_among(*value, nearer)?.value;
@@ -133,6 +146,7 @@ impl Resolver<'_> {
                     (ExprKind::Name(root), None) if root == "Math" => {
                         self.symbol_constant(&Symbol::Math(name.text.clone()))
                     }
+                    (ExprKind::Name(root), None) if root == "Number" => member_value(number_member(&name.text)?),
                     (ExprKind::This, _) if self.decl().modifiers.is_static => {
                         let class = self.owner.as_ref().map(|owner| owner.def);
                         let class = class.or(self.decl().parent.map(|parent| self.def.sibling(parent)))?;
@@ -147,11 +161,11 @@ impl Resolver<'_> {
     }
 
     fn call_constant(&mut self, callee: ExprId, args: &[ExprId], nearer: NearerNames<'_>) -> Option<Constant> {
+        let is_free = |name: &str| self.scope.lookup(Space::Value, name).is_none() && nearer(name).is_none();
+        let is_math = |object: ExprId| self.item[object].kind == ExprKind::Name("Math".into()) && is_free("Math");
         let name = match &self.item[callee].kind {
-            ExprKind::Name(name) if self.scope.lookup(Space::Value, name).is_none() && nearer(name).is_none() => name,
-            ExprKind::Member { object, name, .. } if self.item[*object].kind == ExprKind::Name("Math".into()) => {
-                &name.text
-            }
+            ExprKind::Name(name) if is_free(name) => name,
+            ExprKind::Member { object, name, .. } if is_math(*object) => &name.text,
             _ => return None,
         };
         let args = args.iter().map(|&arg| self.constant_among(arg, nearer)).collect::<Option<Vec<_>>>()?;
@@ -172,10 +186,7 @@ impl Resolver<'_> {
     pub(super) fn symbol_constant(&self, symbol: &Symbol) -> Option<Constant> {
         match symbol {
             Symbol::Def(def, DefKind::Variable) => decl::global_info(self.db, *def).constant,
-            Symbol::Math(name) => match math_member(name)? {
-                MathMember::Constant(value) => Some(Constant::open(value, true)),
-                MathMember::Function(_) | MathMember::Fround => None,
-            },
+            Symbol::Math(name) => member_value(math_member(name)?),
             _ => None,
         }
     }

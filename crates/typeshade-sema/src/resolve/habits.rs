@@ -70,9 +70,8 @@ pub(crate) fn value_habit(name: &str) -> Option<&'static str> {
         "gl_FragCoord" | "gl_Position" => "use a parameter or a field of type `builtin<\"position\">`",
         "gl_GlobalInvocationID" => "take a parameter of type `builtin<\"global_invocation_id\">`",
         "gl_VertexID" | "gl_VertexIndex" => "take a parameter of type `builtin<\"vertex_index\">`",
-        "Infinity" | "NaN" => "a GPU need not have this value; the largest `f32` is 3.4028234e38",
-        "Date" | "Number" | "Object" | "Array" | "JSON" | "window" | "document" | "globalThis" | "performance" => {
-            "of JavaScript's globals, a shader has only `Math`, `console` and `structuredClone`"
+        "Date" | "Object" | "Array" | "JSON" | "window" | "document" | "globalThis" | "performance" => {
+            "of JavaScript's globals, a shader has only `Math`, `Number`, `console`, `structuredClone`, `Infinity`, `NaN`, `isNaN` and `isFinite`"
         }
         _ => return None,
     })

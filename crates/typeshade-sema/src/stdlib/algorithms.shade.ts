@@ -58,31 +58,6 @@ export function scale(out: array<f32>, x: array<f32>, k: f32): void {
   }
 }
 
-/** `exp(x) - 1`, by its series where the subtraction would cancel. */
-function accurateExpm1(x: f32): f32 {
-  if (abs(x) >= 0.5) {
-    return exp(x) - 1.;
-  }
-  let series: f32 = 1.;
-  for (let n: i32 = 9; n >= 2; n--) {
-    series = 1. + series * x / f32(n);
-  }
-  return x * series;
-}
-
-/** `log(1 + x)`, by the series of `2 * atanh(x / (2 + x))` where the sum would lose digits. */
-function accurateLog1p(x: f32): f32 {
-  if (abs(x) >= 0.5) {
-    return log(1. + x);
-  }
-  const s = x / (2. + x);
-  let series: f32 = 0.;
-  for (let n: i32 = 15; n >= 1; n -= 2) {
-    series = 1. / f32(n) + series * s * s;
-  }
-  return 2. * s * series;
-}
-
 /** `1 / (1 + exp(-x))`, in a form that cannot overflow. */
 function sigmoid(x: f32): f32 {
   const e = exp(-abs(x));
@@ -134,14 +109,14 @@ export function logMap(out: array<f32>, x: array<f32>): void {
 /** Sets each element to `exp(x[i]) - 1`, accurate near 0. */
 export function expm1Map(out: array<f32>, x: array<f32>): void {
   for (let i: u32 = 0; i < out.length; i++) {
-    out[i] = accurateExpm1(x[i]);
+    out[i] = Math.expm1(x[i]);
   }
 }
 
 /** Sets each element to `log(1 + x[i])`, accurate near 0. */
 export function log1pMap(out: array<f32>, x: array<f32>): void {
   for (let i: u32 = 0; i < out.length; i++) {
-    out[i] = accurateLog1p(x[i]);
+    out[i] = Math.log1p(x[i]);
   }
 }
 
@@ -197,8 +172,7 @@ export function tanMap(out: array<f32>, x: array<f32>): void {
 /** Sets each element to `tanh(x[i])`. */
 export function tanhMap(out: array<f32>, x: array<f32>): void {
   for (let i: u32 = 0; i < out.length; i++) {
-    // Some drivers overflow on a large argument, where the result is already -1 or 1.
-    out[i] = tanh(clamp(x[i], -20., 20.));
+    out[i] = tanh(x[i]);
   }
 }
 

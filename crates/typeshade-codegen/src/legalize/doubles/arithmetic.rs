@@ -6,6 +6,7 @@ use typeshade_ir::{BinaryOp, Builtin, Scalar, Type};
 
 use super::Pairs;
 use crate::helpers::Term;
+use crate::legalize::floats::{is_finite, is_nan};
 
 /// What π/2 has beyond the nearest double.
 const FRAC_PI_2_REST: f64 = 6.123_233_995_736_766e-17;
@@ -20,7 +21,17 @@ pub(super) fn low(pair: Term<'_>) -> Term<'_> {
     pair.swizzle([1])
 }
 
+/// `b` if it wins, and else `a`. Beside a NaN it is the other operand.
+fn extreme<'h>(b_wins: Term<'h>, a: Term<'h>, b: Term<'h>) -> Term<'h> {
+    is_nan(high(a)).or((!is_nan(high(b))).and(b_wins)).choose(b, a)
+}
+
 impl<'h> Pairs<'h> {
+    /// `exact`, unless the result in `f32` is an infinity or a NaN: the error of that is a NaN, and would spoil it.
+    fn if_finite(&self, rough: Term<'h>, exact: Term<'h>) -> Term<'h> {
+        is_finite(rough).choose(exact, self.single(rough))
+    }
+
     fn unary(&self, name: &str, x: Term<'h>, body: impl FnOnce(Term<'h>) -> Term<'h>) -> Term<'h> {
         self.guarded_call(name, &[("x", x)], |params| body(params[0]))
     }
@@ -73,8 +84,10 @@ impl<'h> Pairs<'h> {
             (Builtin::Abs, &[x]) => {
                 self.helpers.call("f64_abs", &[("x", x)], |x| high(x[0]).less(0).choose(-x[0], x[0]))
             }
-            (Builtin::Min, &[a, b]) => self.plain("f64_min", a, b, |a, b| self.less(b, a).choose(b, a)),
-            (Builtin::Max, &[a, b]) => self.plain("f64_max", a, b, |a, b| self.less(a, b).choose(b, a)),
+            (Builtin::Min, &[a, b]) => self.plain("f64_min", a, b, |a, b| extreme(self.less(b, a), a, b)),
+            (Builtin::Max, &[a, b]) => self.plain("f64_max", a, b, |a, b| extreme(self.less(a, b), a, b)),
+            (Builtin::IsNan, &[x]) => is_nan(high(x)),
+            (Builtin::IsFinite, &[x]) => is_finite(high(x)),
             (Builtin::Select, &[no, yes, condition]) => condition.choose(yes, no),
             (Builtin::Floor, &[x]) => self.floor(x),
             (Builtin::Fract, &[x]) => self.unary("f64_fract", x, |x| self.add(x, -self.floor(x))),
@@ -96,7 +109,7 @@ impl<'h> Pairs<'h> {
             let highs = self.two_sum(high(a), high(b)).named("highs");
             let lows = self.two_sum(low(a), low(b)).named("lows");
             let sum = self.normalize(high(highs), self.keep(low(highs) + high(lows))).named("sum");
-            self.normalize(high(sum), self.keep(low(sum) + low(lows)))
+            self.if_finite(high(highs), self.normalize(high(sum), self.keep(low(sum) + low(lows))))
         })
     }
 
@@ -104,7 +117,7 @@ impl<'h> Pairs<'h> {
         self.binary("f64_multiply", a, b, |a, b| {
             let product = self.two_product(high(a), high(b)).named("product");
             let crossed = self.keep(self.keep(high(a) * low(b)) + self.keep(low(a) * high(b))).named("crossed");
-            self.normalize(high(product), self.keep(low(product) + crossed))
+            self.if_finite(high(product), self.normalize(high(product), self.keep(low(product) + crossed)))
         })
     }
 
@@ -114,6 +127,7 @@ impl<'h> Pairs<'h> {
             let digit = |rest: Term<'h>| self.keep(high(rest) / high(b));
             let less = |rest: Term<'h>, digit: Term<'h>| self.add(rest, -self.multiply(b, self.single(digit)));
             let first = digit(a).named("first");
+            self.helpers.return_if(!is_finite(first).and(is_finite(high(b))), self.single(first));
             let rest = less(a, first).named("rest");
             let second = digit(rest).named("second");
             let third = digit(less(rest, second)).named("third");
@@ -125,7 +139,7 @@ impl<'h> Pairs<'h> {
     pub(super) fn sqrt(&self, x: Term<'h>) -> Term<'h> {
         self.unary("f64_sqrt", x, |x| {
             let estimate = self.keep(high(x).apply(Builtin::Sqrt)).named("estimate");
-            self.helpers.return_if(!high(x).greater(0), self.single(estimate));
+            self.helpers.return_if(!high(x).greater(0).and(is_finite(estimate)), self.single(estimate));
             let correction = |square: Term<'h>| self.keep(high(self.add(x, -square)) / estimate * 0.5);
             let root = self.normalize(estimate, correction(self.two_product(estimate, estimate))).named("root");
             self.trim(self.add(root, self.single(correction(self.multiply(root, root)))))
@@ -156,7 +170,8 @@ impl<'h> Pairs<'h> {
     fn floor(&self, x: Term<'h>) -> Term<'h> {
         self.unary("f64_floor", x, |x| {
             let whole = high(x).apply(Builtin::Floor).named("whole");
-            self.normalize(whole, whole.equals(high(x)).choose(low(x).apply(Builtin::Floor), 0))
+            let rest = whole.equals(high(x)).choose(low(x).apply(Builtin::Floor), 0).named("rest");
+            self.if_finite(whole, self.normalize(whole, rest))
         })
     }
 

@@ -77,6 +77,7 @@ impl Operation {
     fn rounds(self, result: &Type) -> bool {
         match self {
             Self::Binary(op) => !op.is_comparison(),
+            Self::Builtin(Builtin::IsNan | Builtin::IsFinite) => false,
             Self::Builtin(builtin) => {
                 !matches!(builtin, Builtin::Abs | Builtin::Min | Builtin::Max | Builtin::Select | Builtin::Transpose)
             }

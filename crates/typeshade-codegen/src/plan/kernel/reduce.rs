@@ -9,13 +9,17 @@
 use typeshade_analysis::kernel::{Combine, Reduction};
 use typeshade_ir::layout::{self, Space};
 use typeshade_ir::plan::{Resource, Workgroups};
-use typeshade_ir::{Access, BinaryOp, Builtin, Expr, FunctionId, GlobalKind, Length, LocalKind, Scalar, Type};
+use typeshade_ir::{
+    Access, BinaryOp, Block, Builtin, Expr, ExprKind, FunctionId, GlobalKind, Length, LocalKind, Root, Scalar, Type,
+};
 
 use super::iteration::LIGHT_RUN;
 use super::{Looped, Planner, Total};
+use crate::helpers::Helpers;
+use crate::legalize::floats;
 use crate::plan::code::{
-    Builder, Callee, Operand, assign, barrier, builtin, construct, either, literal, looping, returning, struct_type,
-    type_name, update, when,
+    Builder, Callee, Operand, assign, barrier, builtin, construct, either, literal, looping, returning, rewrite,
+    struct_type, type_name, update, when,
 };
 use crate::plan::draft::{TreeLevel, global_of, values};
 use crate::plan::unit::{EntryBuilder, Position};
@@ -72,7 +76,9 @@ impl Planner<'_> {
             code.redeclare(reduction.variable, LocalKind::Let, identity);
         }
         let result = pack(&tree.slot, reductions.iter().map(|reduction| code.read(reduction.variable)));
-        let iteration = self.finish_iteration(code, self.body_of(looped), Some(result), &mut bound.binder);
+        let mut body = self.body_of(looped);
+        self.skip_identities(&mut body, |operand| reductions.iter().any(|it| operand == Root::Local(it.variable)));
+        let iteration = self.finish_iteration(code, body, Some(result), &mut bound.binder);
         let light_lanes = tree.workgroup.min(BLOCK / LIGHT_RUN);
         let first = Level {
             name: bound.name.clone(),
@@ -98,6 +104,17 @@ impl Planner<'_> {
             field: (reductions.len() > 1).then_some(field),
             count: looped.value("count"),
         }));
+    }
+
+    /// Makes each `min` and `max` with an operand in a slot pass over a NaN, which is their identity.
+    pub(super) fn skip_identities(&mut self, code: &mut Block, is_slot: impl Fn(Root) -> bool) {
+        let helpers = Helpers::default();
+        rewrite(code, &mut |expr| {
+            if matches!(&expr.kind, ExprKind::Builtin(_, args) if args.iter().filter_map(Expr::root).any(&is_slot)) {
+                floats::skip_nan(&helpers, expr);
+            }
+        });
+        helpers.add_to(&mut self.unit.module);
     }
 
     /// Has the host compute how many values each further level takes, which is 0 once one is left, and where each
@@ -172,7 +189,9 @@ impl Planner<'_> {
             });
             reduction.combine.apply(left, right)
         });
-        code.push(returning(pack(&slot, parts)));
+        let mut body = vec![returning(pack(&slot, parts))];
+        self.skip_identities(&mut body, |_| true);
+        code.extend(body);
         let combine = self.unit.add_function(code);
         if hidden_zero.is_some() {
             let text =

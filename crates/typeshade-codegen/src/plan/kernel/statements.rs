@@ -116,7 +116,9 @@ impl Planner<'_> {
             let result = self.bind_totals(of_loop[0].resource, &of_loop[0].element, Access::Read).element(0);
             for total in of_loop {
                 let value = total.field.map_or(result.clone(), |field| result.clone().field(field));
-                code.push(total.combining(code.read(total.variable), value, binder.value(&total.count)));
+                let mut combining = vec![total.combining(code.read(total.variable), value, binder.value(&total.count))];
+                self.skip_identities(&mut combining, |_| true);
+                code.extend(combining);
             }
         }
         code.extend(statements().cloned());
