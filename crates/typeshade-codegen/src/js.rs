@@ -19,7 +19,7 @@ mod view;
 use typeshade_analysis::effects::{Effects, Special};
 use typeshade_analysis::pipeline::Analysis;
 use typeshade_ir::{FunctionId, GlobalId, GlobalKind, Module, Node, OrderedMap, OrderedSet};
-pub use view::{View, view};
+pub use view::{Declarations, View, view};
 
 use self::exports::Exports;
 use self::face::{Face, faces};

@@ -6,6 +6,7 @@
 
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
+use typeshade_diagnostics::Span;
 
 use crate::{HostShape, Length, Scalar, StructType, Type};
 
@@ -148,6 +149,9 @@ pub enum Layout {
         name: SmolStr,
         size: u64,
         fields: Vec<FieldLayout>,
+        /// The name in its declaration. An editor goes there, and no driver needs it.
+        #[serde(skip)]
+        origin: Span,
     },
 }
 
@@ -187,7 +191,8 @@ impl Layout {
                     offset,
                     layout: Self::of(&field.ty, shapes.get(index).unwrap_or(&HostShape::Plain), space),
                 });
-                Self::Struct { name: strukt.name.clone(), size: size(ty, space), fields: fields.collect() }
+                let (name, origin) = (strukt.name.clone(), strukt.origin);
+                Self::Struct { name, size: size(ty, space), fields: fields.collect(), origin }
             }
             _ => Self::Scalar {
                 scalar: ty.scalar().unwrap_or(Scalar::U32),

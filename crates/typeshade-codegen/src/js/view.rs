@@ -1,57 +1,49 @@
 //! The host view: declarations that tell `tsc` and editors what the generated module exports.
 
+mod mapped;
 mod types;
-
-use std::fmt::Write;
 
 use typeshade_analysis::pipeline::Analysis;
 use typeshade_analysis::tiers::Tier;
-use typeshade_diagnostics::{Span, TextRange};
-use typeshade_ir::plan::{Override, Parameter, ParameterKind};
-use typeshade_ir::{Export, ExportKind, Scalar};
+use typeshade_diagnostics::Span;
+use typeshade_ir::plan::{Parameter, ParameterKind};
+use typeshade_ir::{Export, ExportKind, GlobalId, Scalar};
 
+pub use self::mapped::View;
 use self::types::{Direction, Types, is_declarable};
 use super::face::{Callable, Face, Form, faces};
 use super::generated_notice;
-use super::text::{is_name, is_reserved, join, property};
-use crate::Mapping;
+use super::text::{is_name, is_reserved, property};
 use crate::plan::signature::Signature;
 use crate::writer::Writer;
 
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct View {
-    pub text: String,
-    /// From the name in each declaration to the name in the source.
-    pub mappings: Vec<Mapping>,
+/// What the source says of the declaration whose name is at a span, and the IR does not keep.
+pub trait Declarations {
+    fn documentation(&self, name: Span) -> Option<String>;
+    /// The name of a field, which may be inherited, or of an enum's member.
+    fn member(&self, owner: Span, member: &str) -> Option<Span>;
 }
 
-/// The view of a program with no errors. `source` is the name of its root file. `documentation` gives the comment
-/// of the declaration with that name.
-pub fn view(analysis: &Analysis, source: &str, documentation: &dyn Fn(Span) -> Option<String>) -> View {
+/// The view of a program with no errors. `source` is the name of its root file.
+pub fn view(analysis: &Analysis, source: &str, declarations: &dyn Declarations) -> View {
     let faces = faces(analysis);
-    let mut viewer = Viewer { analysis, view: View::default(), types: Types::new(&faces) };
+    let mut viewer = Viewer { analysis, view: View::default(), types: Types::new(&faces, declarations) };
     for (position, (export, face)) in faces.iter().enumerate() {
-        let written = (!export.origin.is_generated()).then(|| documentation(export.origin)).flatten();
+        let written = (!export.origin.is_generated()).then(|| declarations.documentation(export.origin)).flatten();
         viewer.export(position, export, face, written);
     }
-    let View { text, mut mappings } = viewer.view;
     let mut head = Writer::default();
     head.comment(&generated_notice(source));
-    if text.contains("$.") {
+    if viewer.view.text.contains("$.") {
         head.line(r#"import type * as $ from "typeshade/runtime";"#);
     }
-    let head = head.finish().0;
-    let moved = |offset: u32| offset + head.len() as u32;
-    for Mapping { generated, .. } in &mut mappings {
-        *generated = TextRange::new(moved(generated.start), moved(generated.end));
-    }
-    View { text: format!("{head}{text}{}\nexport {{}};\n", viewer.types.inner_interfaces()), mappings }
+    View::from(head.finish().0).then(viewer.view).then(viewer.types.inner_interfaces()).then("\nexport {};\n")
 }
 
 struct Viewer<'a> {
     analysis: &'a Analysis,
     view: View,
-    types: Types,
+    types: Types<'a>,
 }
 
 /// Whether a call's written arrays are all resident, so that it only queues.
@@ -64,47 +56,45 @@ enum Overload {
 impl Viewer<'_> {
     fn export(&mut self, position: usize, export: &Export, face: &Face<'_>, written: Option<String>) {
         let mut notes: Vec<String> = written.into_iter().collect();
-        let declarations: Vec<(&str, String)> = match face {
+        let declarations: Vec<(&str, View)> = match face {
             Face::Function(callable) => {
                 let lost = callable.verdicts.lost(Tier::WebGpu).filter(|_| callable.form == Form::Kernel);
                 notes.extend(lost.map(|lost| format!("It stays on the CPU: {}.", lost.reason)));
-                self.overloads(callable).into_iter().map(|it| ("declare function", it + ";")).collect()
+                self.overloads(callable).into_iter().map(|it| ("declare function", it.then(";"))).collect()
             }
             Face::Constant(_, layout) => {
-                vec![("declare const", format!(": {};", self.types.of(layout, Direction::Frozen)))]
+                vec![("declare const", format!(": {};", self.types.of(layout, Direction::Frozen)).into())]
             }
             Face::Enum(members) => {
-                let members: String =
-                    members.iter().map(|(name, value)| format!("  {} = {value},\n", property(name))).collect();
-                vec![("declare enum", format!(" {{\n{members}}}"))]
+                let members = members.iter().map(|(name, value)| (name.as_str(), format!(" = {value},")));
+                vec![("declare enum", self.types.members(export.origin, members))]
             }
             Face::Type(layout) => vec![self.types.declaration(layout)],
             Face::Never(reason) => {
                 notes.push(format!("A host cannot use it: {reason}."));
                 let may_be_type =
                     matches!(export.kind, ExportKind::Type { .. } | ExportKind::Opaque { is_function: false, .. });
-                let as_type = may_be_type.then(|| ("type", " = never;".to_owned()));
-                [("declare const", ": never;".to_owned())].into_iter().chain(as_type).collect()
+                let as_type = may_be_type.then(|| ("type", " = never;".into()));
+                [("declare const", ": never;".into())].into_iter().chain(as_type).collect()
             }
         };
         let is_direct = is_declarable(&export.name);
         let name = if is_direct { export.name.to_string() } else { format!("$export{position}") };
-        let View { text, mappings } = &mut self.view;
-        text.push('\n');
+        let declared = |name: &str| View::name(name, Some(export.origin));
+        self.view.push("\n");
         for (keywords, rest) in declarations {
-            _ = write!(text, "{}{}{keywords} ", comment(&notes), if is_direct { "export " } else { "" });
-            let generated = TextRange::new(text.len() as u32, (text.len() + name.len()) as u32);
-            mappings.extend((!export.origin.is_generated()).then_some(Mapping { generated, source: export.origin }));
-            _ = writeln!(text, "{name}{rest}");
+            self.view.push(format!("{}{}{keywords} ", comment(&notes), if is_direct { "export " } else { "" }));
+            self.view.push(declared(&name).then(rest).then("\n"));
         }
         if !is_direct {
             let only_type = if matches!(face, Face::Type(_)) { "type " } else { "" };
-            _ = writeln!(text, "export {only_type}{{ {name} as {} }};", property(&export.name));
+            self.view.push(format!("export {only_type}{{ {name} as "));
+            self.view.push(declared(&property(&export.name)).then(" };\n"));
         }
     }
 
     /// Each is what follows the function's name.
-    fn overloads(&mut self, callable: &Callable<'_>) -> Vec<String> {
+    fn overloads(&mut self, callable: &Callable<'_>) -> Vec<View> {
         let signature = Signature::of(self.analysis, callable.id);
         let written = || signature.parameters.iter().filter(|parameter| parameter.written);
         let can_queue = callable.result.is_none()
@@ -116,9 +106,10 @@ impl Viewer<'_> {
         overloads.into_iter().flatten().map(|overload| self.overload(callable, &signature, overload)).collect()
     }
 
-    fn overload(&mut self, callable: &Callable<'_>, signature: &Signature, overload: Overload) -> String {
+    fn overload(&mut self, callable: &Callable<'_>, signature: &Signature, overload: Overload) -> View {
         let (own, bindings) = signature.parameters.split_at(signature.parameters.len() - signature.bindings.len());
-        let function = &self.analysis.module[callable.id];
+        let module = &self.analysis.module;
+        let function = &module[callable.id];
         let pushed = self.analysis.kernels.get(&callable.id).map_or(&[][..], |kernel| &kernel.pushed);
         let mut parameters = Vec::new();
         for (position, parameter) in own.iter().enumerate() {
@@ -130,36 +121,40 @@ impl Viewer<'_> {
             let is_usable = is_name(name) && !is_reserved(name) && own[..position].iter().all(|it| it.name != *name);
             let name = if is_usable { name.to_string() } else { format!("argument{position}") };
             let rest = callable.params.get(position..).unwrap_or_default();
-            parameters.push(match rest.first().and_then(|param| param.default) {
+            parameters.push(View::from(match rest.first().and_then(|param| param.default) {
                 Some(_) if bindings.is_empty() && rest.iter().all(|it| it.default.is_some()) => {
                     format!("{name}?: {ty}")
                 }
                 Some(_) => format!("{name}: {ty} | undefined"),
                 None => format!("{name}: {ty}"),
-            });
+            }));
         }
-        let fields = bindings.iter().map(|it| format!("{}: {}", property(&it.name), self.parameter(it, overload)));
-        let bound = record(fields.collect());
-        let options =
-            format!("options?: {{ constants?: {} }}", record(signature.overrides.values().map(constant).collect()));
+        let key = |name: &str, id: GlobalId| View::name(&property(name), Some(module[id].origin));
+        let fields = bindings.iter().zip(&signature.bindings);
+        let bound = record(fields.map(|(it, &id)| key(&it.name, id).then(": ").then(self.parameter(it, overload))));
+        let constants = signature.overrides.iter().map(|(&id, it)| {
+            key(&it.name, id).then(if it.scalar == Scalar::Bool { "?: boolean" } else { "?: number" })
+        });
+        let options = View::from("options?: { constants?: ").then(record(constants)).then(" }");
         match callable.form {
-            Form::Kernel if !bindings.is_empty() => parameters.push(format!("$bindings: {bound}")),
+            Form::Kernel if !bindings.is_empty() => parameters.push(View::from("$bindings: ").then(bound)),
             Form::Plain | Form::Kernel => {}
             Form::Compute => {
-                parameters.extend([format!("bindings: {bound}"), "workgroups: $.Workgroups".into(), options])
+                parameters.extend([View::from("bindings: ").then(bound), "workgroups: $.Workgroups".into(), options])
             }
             Form::Fragment => {
-                let mark = if bindings.is_empty() { "?" } else { "" };
-                parameters.extend(["canvas: $.Canvas".into(), format!("bindings{mark}: {bound}"), options]);
+                let label = if bindings.is_empty() { "bindings?: " } else { "bindings: " };
+                parameters.extend(["canvas: $.Canvas".into(), View::from(label).then(bound), options]);
             }
         }
         let result = callable.result.as_ref().map_or("void".into(), |layout| self.types.of(layout, Direction::Out));
         let is_promised = callable.form != Form::Plain && overload == Overload::Awaited;
         let result = if is_promised { format!("Promise<{result}>") } else { result };
-        match join(&parameters) {
-            line if line.len() <= 80 => format!("({line}): {result}"),
-            _ => format!("(\n  {},\n): {result}", parameters.join(",\n  ")),
-        }
+        let list = match View::joined(parameters.clone(), ", ") {
+            line if line.text.len() <= 80 => line,
+            _ => View::from("\n  ").then(View::joined(parameters, ",\n  ")).then(",\n"),
+        };
+        View::from("(").then(list).then(format!("): {result}"))
     }
 
     fn parameter(&mut self, parameter: &Parameter, overload: Overload) -> String {
@@ -188,12 +183,11 @@ impl Viewer<'_> {
     }
 }
 
-fn constant(it: &Override) -> String {
-    format!("{}?: {}", property(&it.name), if it.scalar == Scalar::Bool { "boolean" } else { "number" })
-}
-
-fn record(fields: Vec<String>) -> String {
-    if fields.is_empty() { "Record<string, never>".to_owned() } else { format!("{{ {} }}", fields.join("; ")) }
+fn record(fields: impl Iterator<Item = View>) -> View {
+    match View::joined(fields, "; ") {
+        none if none.text.is_empty() => "Record<string, never>".into(),
+        fields => View::from("{ ").then(fields).then(" }"),
+    }
 }
 
 fn comment(paragraphs: &[String]) -> String {

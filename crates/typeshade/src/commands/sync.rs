@@ -4,7 +4,7 @@ use std::io;
 use std::path::Path;
 
 use serde_json::{Value as Json, json};
-use typeshade_compiler::{BuildError, FileId, GeneratedCode};
+use typeshade_compiler::{BuildError, FileId, GeneratedCode, Origin};
 use typeshade_diagnostics::count;
 use typeshade_disk::{Decoded, write_atomically};
 
@@ -81,5 +81,8 @@ fn describe(workspace: &Workspace, view: &GeneratedCode) -> Json {
     let names = view.mappings.iter().map(|it| {
         json!({ "start": units(it.generated.start), "end": units(it.generated.end), "source": Place::new(workspace, it.source) })
     });
-    json!({ "text": view.text, "names": names.collect::<Json>() })
+    let files = workspace.project.import_closure(&workspace.roots).into_iter().map(|(file, _)| file);
+    let files =
+        files.filter(|&file| workspace.project.origin(file) != Origin::BuiltIn).map(|file| workspace.name(file));
+    json!({ "text": view.text, "names": names.collect::<Json>(), "files": files.collect::<Json>() })
 }

@@ -1,6 +1,6 @@
 //! What a host gets: the generated module, its view, and `typeshade sync`. `runtime/test` runs the modules.
 
-use serde_json::json;
+use serde_json::{Value as Json, json};
 use typeshade_compiler::Target;
 
 use crate::support::{Sandbox, check};
@@ -122,11 +122,44 @@ fn the_view_of_standard_input_leads_back_to_the_source() {
     let unsaved = "\"use typeshade\";\n/** 😀 */\nexport const ONE = 1;\nexport { louder } from \"./tone.shade.ts\";\n";
     let view =
         sandbox.run_with_input(&["sync", "--stdin-filename", "new.shade.ts", "--format", "json"], unsaved).json();
-    let text: Vec<u16> = view["text"].as_str().unwrap().encode_utf16().collect();
-    let names = view["names"].as_array().unwrap().iter().map(|name| {
-        let [start, end] = ["start", "end"].map(|key| name[key].as_u64().unwrap() as usize);
-        json!([String::from_utf16_lossy(&text[start..end]), name["source"]["file"], name["source"]["line"]])
-    });
-    assert_eq!(names.collect::<Vec<_>>(), [json!(["ONE", "new.shade.ts", 3]), json!(["louder", "tone.shade.ts", 2])]);
+    assert_eq!(names_in(&view), ["ONE new.shade.ts:3:14", "louder tone.shade.ts:2:17"]);
+    assert_eq!(view["files"], json!(["new.shade.ts", "tone.shade.ts"]));
     assert!(!sandbox.path("new.shade.typeshade.ts").exists());
+}
+
+#[test]
+fn members_bindings_and_overrides_lead_back_too() {
+    let base = "\"use typeshade\";\nexport interface Named { id: u32 }\n";
+    let source = r#""use typeshade";
+import { Named } from "./base.shade.ts";
+interface Body extends Named { mass: f32 }
+export enum Phase { Solid }
+declare const body: uniform<Body>;
+const GAIN: override<f32> = 1.;
+@fragment export function fill(): vec4 { return vec4(body.mass * GAIN); }
+"#;
+    let args = ["sync", "--stdin-filename", "a.shade.ts", "--format", "json"];
+    let view = Sandbox::new(&[("base.shade.ts", base)]).run_with_input(&args, source).json();
+    let expected = [
+        "Phase a.shade.ts:4:13",
+        "Solid a.shade.ts:4:21",
+        "fill a.shade.ts:7:27",
+        "body a.shade.ts:5:15",
+        "GAIN a.shade.ts:6:7",
+        "Body a.shade.ts:3:11",
+        "id base.shade.ts:2:26",
+        "mass a.shade.ts:3:32",
+    ];
+    assert_eq!(names_in(&view), expected);
+}
+
+/// Each name of a printed view, with the place of its source.
+fn names_in(view: &Json) -> Vec<String> {
+    let text: Vec<u16> = view["text"].as_str().unwrap().encode_utf16().collect();
+    let describe = |name: &Json| {
+        let [start, end] = ["start", "end"].map(|key| name[key].as_u64().unwrap() as usize);
+        let (spelling, at) = (String::from_utf16_lossy(&text[start..end]), &name["source"]);
+        format!("{spelling} {}:{}:{}", at["file"].as_str().unwrap(), at["line"], at["column"])
+    };
+    view["names"].as_array().unwrap().iter().map(describe).collect()
 }

@@ -1,8 +1,10 @@
 //! The TypeScript type of each host value.
 
+use typeshade_diagnostics::Span;
 use typeshade_ir::layout::Layout;
 use typeshade_ir::{Export, Scalar};
 
+use super::{Declarations, View};
 use crate::js::face::Face;
 use crate::js::text::{is_name, is_reserved, join, property, quote};
 
@@ -18,11 +20,12 @@ struct Interface {
     name: String,
     layout: Layout,
     /// `None` for an exported one, which has its own declaration.
-    body: Option<String>,
+    body: Option<View>,
 }
 
 /// The interfaces that a view has named so far.
-pub struct Types {
+pub struct Types<'a> {
+    declarations: &'a dyn Declarations,
     interfaces: Vec<Interface>,
     exported_names: Vec<String>,
 }
@@ -43,12 +46,15 @@ const fn typed_array(scalar: Scalar) -> &'static str {
     }
 }
 
-/// Whether a host writes both alike. Offsets differ between a uniform and storage.
+/// Whether both have one declaration, and a host writes them alike. Offsets differ between a uniform and storage.
 fn has_same_form(left: &Layout, right: &Layout) -> bool {
     match (left, right) {
-        (Layout::Struct { name, fields, .. }, Layout::Struct { name: other_name, fields: others, .. }) => {
+        (
+            Layout::Struct { name, fields, origin, .. },
+            Layout::Struct { name: other_name, fields: others, origin: other_origin, .. },
+        ) => {
             let mut pairs = fields.iter().zip(others);
-            (name, fields.len()) == (other_name, others.len())
+            (name, origin, fields.len()) == (other_name, other_origin, others.len())
                 && pairs.all(|(it, other)| it.name == other.name && has_same_form(&it.layout, &other.layout))
         }
         (
@@ -59,28 +65,40 @@ fn has_same_form(left: &Layout, right: &Layout) -> bool {
     }
 }
 
-impl Types {
-    pub fn new(faces: &[(&Export, Face<'_>)]) -> Self {
+impl<'a> Types<'a> {
+    pub fn new(faces: &[(&Export, Face<'_>)], declarations: &'a dyn Declarations) -> Self {
         let interfaces = faces.iter().filter(|(export, _)| is_declarable(&export.name)).filter_map(|(export, face)| {
             let Face::Type(layout @ Layout::Struct { .. }) = face else { return None };
             Some(Interface { name: export.name.to_string(), layout: layout.clone(), body: None })
         });
         let exported_names = faces.iter().map(|(export, _)| export.name.to_string()).collect();
-        Self { interfaces: interfaces.collect(), exported_names }
+        Self { declarations, interfaces: interfaces.collect(), exported_names }
     }
 
     /// The keyword of an exported type, and what follows its name.
-    pub fn declaration(&mut self, layout: &Layout) -> (&'static str, String) {
+    pub fn declaration(&mut self, layout: &Layout) -> (&'static str, View) {
         match layout {
-            Layout::Struct { .. } => ("interface", format!(" {}", self.body(layout))),
-            _ => ("type", format!(" = {};", self.of(layout, Direction::Out))),
+            Layout::Struct { .. } => ("interface", self.body(layout)),
+            _ => ("type", format!(" = {};", self.of(layout, Direction::Out)).into()),
         }
     }
 
     /// The declarations of the structs that are not exported.
-    pub fn inner_interfaces(&self) -> String {
-        let declare = |it: &Interface| Some(format!("\ninterface {} {}\n", it.name, it.body.as_ref()?));
-        self.interfaces.iter().filter_map(declare).collect()
+    pub fn inner_interfaces(&self) -> View {
+        let declare = |it: &Interface| {
+            let Layout::Struct { origin, .. } = it.layout else { return None };
+            Some(View::from("\ninterface ").then(View::name(&it.name, Some(origin))).then(it.body.clone()?).then("\n"))
+        };
+        View::joined(self.interfaces.iter().filter_map(declare), "")
+    }
+
+    /// The braces of a struct or an enum. Each member is its name, and the rest of its line.
+    pub fn members<'m>(&self, owner: Span, members: impl Iterator<Item = (&'m str, String)>) -> View {
+        let lines = members.map(|(name, rest)| {
+            let source = (!owner.is_generated()).then(|| self.declarations.member(owner, name)).flatten();
+            View::from("  ").then(View::name(&property(name), source)).then(rest).then("\n")
+        });
+        View::from(" {\n").then(View::joined(lines, "")).then("}")
     }
 
     /// The type of an array or a storage binding as a plain value, and as what a resident holds.
@@ -152,10 +170,10 @@ impl Types {
         name
     }
 
-    fn body(&mut self, layout: &Layout) -> String {
-        let Layout::Struct { fields, .. } = layout else { return "{}".to_owned() };
-        let fields =
-            fields.iter().map(|it| format!("  {}: {};\n", property(&it.name), self.of(&it.layout, Direction::Out)));
-        format!("{{\n{}}}", fields.collect::<String>())
+    fn body(&mut self, layout: &Layout) -> View {
+        let Layout::Struct { fields, origin, .. } = layout else { return " {}".into() };
+        let typed: Vec<_> =
+            fields.iter().map(|it| (it.name.as_str(), format!(": {};", self.of(&it.layout, Direction::Out)))).collect();
+        self.members(*origin, typed.into_iter())
     }
 }
