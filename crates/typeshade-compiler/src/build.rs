@@ -152,9 +152,11 @@ impl Snapshot {
 
     /// Builds in parallel. The outputs are laid out as the roots are, below the folder that holds them all.
     pub fn build_all(&self, roots: &[FileId], options: &BuildOptions) -> Result<Built, BuildError> {
-        let folder = |root: FileId| self.path(root).parent().unwrap_or(Path::new(""));
-        let holds_all = |above: &&Path| roots.iter().all(|&root| folder(root).starts_with(above));
-        let base = roots.first().and_then(|&first| folder(first).ancestors().find(holds_all)).unwrap_or(Path::new(""));
+        self.build_below(common_folder(roots.iter().map(|&root| self.path(root))), roots, options)
+    }
+
+    /// As [`Self::build_all`], for some files of a larger build, whose [`common_folder`] is `base`.
+    pub fn build_below(&self, base: &Path, roots: &[FileId], options: &BuildOptions) -> Result<Built, BuildError> {
         let mut built = Built::default();
         let mut sources = rustc_hash::FxHashMap::default();
         for (&root, outcome) in roots.iter().zip(self.map(roots, |snapshot, &root| snapshot.build(root, options))) {
@@ -166,7 +168,7 @@ impl Snapshot {
                 }
                 Err(refusal) => return Err(refusal),
             };
-            let inner = folder(root).components().skip(base.components().count());
+            let inner = folder_of(self.path(root)).components().skip(base.components().count());
             let inner: PathBuf = inner.filter(|part| matches!(part, std::path::Component::Normal(_))).collect();
             for Output { path, contents } in outputs {
                 let path = inner.join(path);
@@ -226,6 +228,18 @@ impl Snapshot {
         let cause = format!("naga refuses the generated code\n{}", error.details.trim_end());
         BuildError::Errors(vec![source::internal_error(at, &cause)])
     }
+}
+
+/// The deepest folder that holds all of `files`.
+pub fn common_folder<'a>(files: impl IntoIterator<Item = &'a Path>) -> &'a Path {
+    let shared = |base: &'a Path, folder: &'a Path| {
+        base.ancestors().find(|above| folder.starts_with(above)).unwrap_or(Path::new(""))
+    };
+    files.into_iter().map(folder_of).reduce(shared).unwrap_or(Path::new(""))
+}
+
+fn folder_of(file: &Path) -> &Path {
+    file.parent().unwrap_or(Path::new(""))
 }
 
 /// As [`Snapshot::generated_code`], from the analysis of a program with no errors, which may be an earlier one.

@@ -22,7 +22,9 @@ mod snapshot;
 mod source;
 pub mod threads;
 
-pub use build::{BuildError, BuildOptions, Built, Contents, GeneratedCode, Mapping, Output, Target, generated_code};
+pub use build::{
+    BuildError, BuildOptions, Built, Contents, GeneratedCode, Mapping, Output, Target, common_folder, generated_code,
+};
 pub use check::{CheckOptions, Finding, Report, tiers_json};
 pub use config::{CONFIG_FILE_NAME, Config, ConfigError, GpuTier};
 pub use file_system::{FileSystem, MemoryFiles, describe_io_error};
@@ -37,3 +39,4 @@ pub use typeshade_analysis::tiers::{Kind, Tier, Verdicts};
 pub use typeshade_codegen::Fp64Flavor;
 pub use typeshade_diagnostics::{FileId, Location, Rule, Severity, TextRange};
 pub use typeshade_sema::Database;
+pub use typeshade_syntax::has_directive;

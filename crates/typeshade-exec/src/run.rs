@@ -2,6 +2,7 @@
 
 mod call;
 mod cpu;
+mod rounding;
 #[cfg_attr(not(feature = "gpu"), path = "run/no_gpu.rs")]
 mod webgpu;
 
@@ -126,6 +127,11 @@ impl std::error::Error for RunError {}
 /// Small arguments for trying an export: its parameters, and the bindings that it reaches.
 pub fn sample_arguments(analysis: &Analysis, export: &str) -> Result<Map<String, Json>, RunError> {
     Ok(Signature::of(analysis, export)?.samples())
+}
+
+/// The overrides that the caller of an entry can set, with their defaults. Other functions have none.
+pub fn default_constants(analysis: &Analysis, export: &str) -> Result<Map<String, Json>, RunError> {
+    Ok(Signature::of(analysis, export)?.default_constants())
 }
 
 /// Opens the GPU when a call first needs it, and keeps it. Threads may share one.

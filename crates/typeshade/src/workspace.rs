@@ -39,8 +39,17 @@ impl Workspace {
         let mut workspace = Self::new(paths);
         let found = workspace.find();
         let unreadable = workspace.load(&found);
+        workspace.note_misnamed(&found);
         workspace.check_loaded(unreadable)?;
         Ok(workspace)
+    }
+
+    /// A shader that the search left out must not pass for one that is in order. One that is imported is read anyway.
+    fn note_misnamed(&self, found: &Found) {
+        for path in found.misnamed().iter().filter(|path| self.project.file_at(path).is_none()) {
+            let name = console::one_line(&self.show(path));
+            console::note(format!("skipped `{name}`: a search takes only `*.shade.ts`, so rename it or give its path"));
+        }
     }
 
     /// A workspace of one file with this text, whatever is saved at `path`.

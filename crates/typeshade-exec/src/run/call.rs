@@ -100,6 +100,15 @@ impl<'a> Signature<'a> {
         self.inputs.iter().map(|input| input.to_json(&json::sample(input.ty, input.shape))).collect()
     }
 
+    pub fn default_constants(&self) -> Map<String, Json> {
+        let globals = self.analysis.module.globals.values().filter(|_| self.entry.is_some());
+        let defaults = globals.filter_map(|global| {
+            let GlobalKind::Override(default) = global.kind else { return None };
+            Some((global.name.to_string(), json::to_json(&default.into(), &global.ty, &HostShape::Plain)))
+        });
+        defaults.collect()
+    }
+
     pub fn result_to_json(&self, result: &Value) -> Option<Json> {
         let ty = &self.analysis.module[self.function].result;
         (*ty != Type::Void).then(|| json::to_json(result, ty, self.result_shape))

@@ -1,6 +1,9 @@
 //! `typeshade.build`. It loads a fresh project as the command line does, so the two give the same bytes, and edits
 //! neither wait for it nor cancel it.
 
+mod layout;
+
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -10,8 +13,9 @@ use tokio::sync::oneshot;
 use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::{Location, ProgressToken, Url};
 use typeshade_compiler::{BuildOptions, CheckOptions, Encoding, FileId, Project, describe_io_error, threads};
-use typeshade_disk::{Disk, find_shaders, write_output};
+use typeshade_disk::{Disk, write_output};
 
+use self::layout::{Group, Layout, Source};
 use super::{open_texts, path_of};
 use crate::progress::Progress;
 use crate::server::Server;
@@ -25,14 +29,17 @@ pub struct Argument {
     uri: Option<Url>,
     target: String,
     out_dir: String,
+    /// For the workspace folders that have another.
+    #[serde(default)]
+    out_dirs: HashMap<Url, String>,
 }
 
 struct Build {
-    /// One file, or the workspace folders.
-    paths: Vec<PathBuf>,
+    /// With `None`, the whole workspace.
+    file: Option<PathBuf>,
+    sources: Vec<Source>,
     open_texts: Vec<(PathBuf, String)>,
     options: BuildOptions,
-    out_dir: PathBuf,
     encoding: Encoding,
 }
 
@@ -52,17 +59,26 @@ pub async fn build(server: &Server, argument: Argument, token: Option<ProgressTo
 impl Build {
     fn new(view: &View<'_>, argument: Argument) -> Result<Self> {
         let target = argument.target.parse().map_err(Error::invalid_params)?;
-        let folders = || view.state.folders.iter().map(|folder| folder.canonical.clone());
-        let paths: Vec<PathBuf> = match &argument.uri {
-            Some(uri) => vec![path_of(view, uri)?],
-            None => folders().collect(),
+        let source = |folder: &Path, out_dir: &str| {
+            let by_uri = Url::parse(out_dir).ok().and_then(|uri| file_path(&uri));
+            Source { folder: folder.to_owned(), out_dir: by_uri.unwrap_or_else(|| folder.join(out_dir)) }
         };
-        let first = paths.first().ok_or_else(|| failure("no folder is open; build one file instead"))?;
-        let base = folders().find(|folder| first.starts_with(folder)).or_else(|| Some(first.parent()?.to_owned()));
-        let out_dir = Url::parse(&argument.out_dir).ok().and_then(|uri| file_path(&uri));
+        let sources = view.state.folders.iter().map(|folder| {
+            let own = argument.out_dirs.iter().find(|(uri, _)| file_path(uri).is_some_and(|path| path == folder.path));
+            source(&folder.canonical, own.map_or(&argument.out_dir, |(_, out_dir)| out_dir))
+        });
+        let mut sources: Vec<Source> = sources.collect();
+        let file = argument.uri.as_ref().map(|uri| path_of(view, uri)).transpose()?;
+        match &file {
+            None if sources.is_empty() => return Err(failure("no folder is open; build one file instead")),
+            Some(file) if sources.iter().all(|it| !file.starts_with(&it.folder)) => {
+                sources.push(source(file.parent().unwrap_or(file), &argument.out_dir));
+            }
+            _ => {}
+        }
         Ok(Self {
-            out_dir: out_dir.unwrap_or_else(|| base.unwrap_or_default().join(&argument.out_dir)),
-            paths,
+            file,
+            sources,
             open_texts: open_texts(view),
             options: BuildOptions { target, ..BuildOptions::default() },
             encoding: view.state.client.encoding,
@@ -71,45 +87,52 @@ impl Build {
 
     fn run(self, progress: &Progress, is_cancelled: &dyn Fn() -> bool) -> Result<Json> {
         let mut project = Project::new(Arc::new(Disk));
-        let roots = self.load(&mut project)?;
-        let on_progress = |done, files| progress.report(done, files);
-        project.check(&roots, &CheckOptions { on_progress: Some(&on_progress), ..CheckOptions::default() });
-        let go_on = || if is_cancelled() { Err(Error::request_cancelled()) } else { Ok(()) };
-        go_on()?;
-        let built = project.build_all(&roots, &self.options).map_err(failure)?;
-        go_on()?;
-        let mut written = Vec::new();
-        for output in &built.outputs {
-            let cannot_write = |error| cannot("write", &self.out_dir.join(&output.path), &describe_io_error(&error));
-            written.push(write_output(&self.out_dir, output).map_err(cannot_write)?.to_string_lossy().into_owned());
+        for (path, text) in &self.open_texts {
+            project.set_text(path, text.as_str());
         }
-        let errors = built.errors.iter().map(|error| {
+        let layout = Layout::find(&mut project, &self.sources, self.file.as_deref());
+        if let Some((path, why)) = layout.unreadable.first() {
+            return Err(cannot("search", path, why));
+        }
+        let groups = layout.groups(self.file.as_deref());
+        let roots = groups.iter().map(|group| self.load(&mut project, group)).collect::<Result<Vec<_>>>()?;
+        if roots.is_empty() {
+            return Err(failure("found no `*.shade.ts` file in the workspace"));
+        }
+        let on_progress = |done, files| progress.report(done, files);
+        project.check(&roots.concat(), &CheckOptions { on_progress: Some(&on_progress), ..CheckOptions::default() });
+        let go_on = || if is_cancelled() { Err(Error::request_cancelled()) } else { Ok(()) };
+        let (mut written, mut errors) = (Vec::new(), Vec::new());
+        for (Group { out_dir, base, .. }, roots) in groups.iter().zip(&roots) {
+            go_on()?;
+            let built = project.build_below(base, roots, &self.options).map_err(failure)?;
+            go_on()?;
+            for output in &built.outputs {
+                let cannot_write = |error| cannot("write", &out_dir.join(&output.path), &describe_io_error(&error));
+                written.push(write_output(out_dir, output).map_err(cannot_write)?.to_string_lossy().into_owned());
+            }
+            errors.extend(built.errors);
+        }
+        let is_read = |path: &Path| project.import_closure(&roots.concat()).iter().any(|it| project.path(it.0) == path);
+        let skipped: Json =
+            layout.misnamed.iter().filter(|path| !is_read(path)).map(|it| it.to_string_lossy()).collect();
+        let errors = project.in_order(errors).into_iter().map(|error| {
             let range = range_of_lines(project.lines(error.at.file), error.at.range, self.encoding);
             let uri = std::path::absolute(project.path(error.at.file)).ok().and_then(|it| Url::from_file_path(it).ok());
             json!({ "location": uri.map(|uri| Location::new(uri, range)), "message": error.message })
         });
-        Ok(json!({ "written": written, "errors": errors.collect::<Json>() }))
+        Ok(json!({ "written": written, "errors": errors.collect::<Json>(), "skipped": skipped }))
     }
 
-    fn load(&self, project: &mut Project) -> Result<Vec<FileId>> {
-        for (path, text) in &self.open_texts {
-            project.set_text(path, text.as_str());
-        }
-        let found = find_shaders(project, &self.paths);
-        if let Some((path, why)) = found.unreadable.first() {
-            return Err(cannot("search", path, why));
-        }
-        let load = |path: &PathBuf| match project.file_at(path) {
+    fn load(&self, project: &mut Project, group: &Group<'_>) -> Result<Vec<FileId>> {
+        let load = |&path: &&Path| match project.file_at(path) {
             Some(file) if self.open_texts.iter().any(|(open, _)| open == path) => Ok(file),
             _ => project.load(path).map_err(|error| cannot("read", path, &describe_io_error(&error))),
         };
-        let mut roots = found.files.iter().map(load).collect::<Result<Vec<FileId>>>()?;
-        roots.sort_unstable_by_key(|&root| project.path(root));
-        roots.dedup();
+        let roots = group.files.iter().map(load).collect::<Result<Vec<FileId>>>()?;
         let files = project.import_closure(&roots).into_iter().map(|(file, _)| file);
         match project.config_errors(files).first() {
             Some(error) => Err(failure(error)),
-            None if roots.is_empty() => Err(failure("found no `*.shade.ts` file in the workspace")),
             None => Ok(roots),
         }
     }

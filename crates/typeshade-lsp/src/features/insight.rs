@@ -1,5 +1,7 @@
 //! What the compiler knows: hover, inlay hints, code lenses, tiers and generated code.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
+
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 use tower_lsp::jsonrpc::{Error, Result};
@@ -128,7 +130,18 @@ pub fn tiers(shader: &Shader<'_>) -> Json {
 pub fn sample_arguments(shader: &Shader<'_>, export: &str) -> Result<Option<Json>> {
     let Some(analysis) = shader.document.last_good.analysis_without_errors() else { return Ok(None) };
     let args = typeshade_exec::run::sample_arguments(analysis, export).map_err(failure)?;
-    Ok(Some(json!({ "args": args })))
+    let constants = typeshade_exec::run::default_constants(analysis, export).map_err(failure)?;
+    Ok(Some(json!({ "args": args, "constants": constants, "fingerprint": program_fingerprint(shader) })))
+}
+
+/// It changes with anything that a run of the shader reads.
+fn program_fingerprint(shader: &Shader<'_>) -> String {
+    let mut hasher = DefaultHasher::new();
+    shader.snapshot.config(shader.file).objects.hash(&mut hasher);
+    for (file, _) in shader.snapshot.import_closure(&[shader.file]) {
+        shader.snapshot.text(file).hash(&mut hasher);
+    }
+    format!("{:016x}", hasher.finish())
 }
 
 pub fn target(name: &str) -> Result<Target> {

@@ -73,7 +73,9 @@ fn run(workspace: &Workspace, analysis: &Analysis, call: Call, step_limit: u64) 
     let mut json = match call.compare.unwrap_or_default().then(|| runner.compare(analysis, &request)) {
         None => timed(runner.run(analysis, &request)?),
         Some(Ok(comparison)) => {
+            let is_within_rounding = comparison.is_within_rounding(&request.args);
             let mut json = timed(comparison.webgpu);
+            json["withinRounding"] = is_within_rounding.into();
             (json["cpu"], json["difference"]) = (timed(comparison.cpu), json!(comparison.difference));
             json
         }

@@ -61,6 +61,21 @@ fn gates_set_the_exit_code() {
 }
 
 #[test]
+fn a_search_names_the_shaders_that_it_skips() {
+    let importer = "\"use typeshade\";\nexport { answer } from \"./imported.ts\";\n";
+    let plain = format!("\u{feff}// A comment.\r\n{BROKEN}");
+    let sandbox =
+        Sandbox::new(&[("a.shade.ts", importer), ("imported.ts", CLEAN), ("plain.ts", &plain), ("host.ts", "f();")]);
+    let ran = sandbox.run(&["check"]);
+    assert!(
+        ran.code == 0 && ran.stderr.starts_with("skipped `plain.ts`") && ran.stderr.lines().count() == 1,
+        "{ran:?}"
+    );
+    let named = sandbox.run(&["check", ".", "plain.ts"]);
+    assert_eq!((named.code, named.stderr.as_str()), (1, ""));
+}
+
+#[test]
 fn text_shows_the_source_and_a_summary() {
     let sandbox = Sandbox::new(&[("a.shade.ts", BROKEN), ("b.shade.ts", CLEAN)]);
     let text = sandbox.run(&["check"]).stdout;

@@ -42,6 +42,38 @@ fn a_build_gives_the_bytes_of_the_command_line() {
 }
 
 #[test]
+fn one_file_is_built_where_the_workspace_would_put_it() {
+    let blurs = ["src/a/blur.shade.ts", "src/b/blur.shade.ts"];
+    let mut client = Client::new(&[(blurs[0], SCALE), (blurs[1], LIB), ("src/plain.ts", LIB), ("src/host.ts", "")]);
+    let all = client.execute("typeshade.build", json!({ "target": "wgsl", "outDir": "out" })).unwrap();
+    let skipped = each(&all["skipped"], "");
+    assert!(skipped.len() == 1 && skipped[0].ends_with("plain.ts"), "{all}");
+    for (position, file) in blurs.into_iter().enumerate() {
+        let argument = json!({ "uri": client.uri(file), "target": "wgsl", "outDir": "out" });
+        assert_eq!(client.execute("typeshade.build", argument).unwrap()["written"], json!([all["written"][position]]));
+    }
+    assert!(client.sandbox.read("out/a/blur.wgsl").contains("@compute"));
+}
+
+#[test]
+fn each_workspace_folder_gets_its_own_outputs() {
+    let files = [("one/blur.shade.ts", SCALE), ("two/blur.shade.ts", LIB), ("two/inner/blur.shade.ts", LIB)];
+    let mut client = Client::uninitialized(&files);
+    let folders = ["one", "two", "two/inner"].map(|name| json!({ "uri": client.uri(name), "name": name }));
+    client.initialize(json!({ "capabilities": {}, "workspaceFolders": folders }));
+    let shared = client.sandbox.path("shared");
+    for argument in [
+        json!({ "target": "wgsl", "outDir": "out", "outDirs": { client.uri("two"): "gen" } }),
+        json!({ "target": "wgsl", "outDir": shared }),
+    ] {
+        assert_eq!(items(&client.execute("typeshade.build", argument).unwrap()["written"]).len(), 3);
+    }
+    for folder in ["one/out", "two/gen", "two/inner/out", "shared/one", "shared/two", "shared/two/inner"] {
+        assert!(client.sandbox.path(&format!("{folder}/blur.wgsl")).exists(), "{folder}");
+    }
+}
+
+#[test]
 fn a_build_reports_progress_and_goes_past_a_broken_file() {
     let mut client = Client::new(&[(MAIN, SCALE), ("broken.shade.ts", &LIB.replace("x *", "y *"))]);
     let argument = json!({ "target": "wgsl", "outDir": "out" });
@@ -83,6 +115,27 @@ fn a_run_sees_unsaved_text_and_has_sample_arguments() {
 
     client.replace(MAIN, "+ gain", "+ oops");
     assert!(failure(client.execute("typeshade.run", call)).contains("main.shade.ts:5:"));
+}
+
+#[test]
+fn the_samples_name_the_overrides_and_tell_when_the_program_changes() {
+    let entry = r#""use typeshade";
+import { scale } from "./scale.shade.ts";
+export { scale };
+declare const cells: storage<array<u32>, "read_write">;
+const STEP: override<u32> = 3;
+@compute([1]) export function count() { cells[0] = STEP; }
+"#;
+    let mut client = Client::new(&[(MAIN, entry), ("scale.shade.ts", SCALE), ("lib.shade.ts", LIB)]);
+    [MAIN, "scale.shade.ts", "lib.shade.ts"].into_iter().for_each(|file| client.open(file));
+    let samples = |client: &mut Client, name| client.ask("typeshade/sampleArguments", MAIN, json!({ "export": name }));
+    let first = samples(&mut client, "count");
+    assert_eq!(first["constants"], json!({ "STEP": 3 }));
+    assert_eq!(samples(&mut client, "scale")["constants"], json!({}));
+    client.replace("lib.shade.ts", "2.", "3.");
+    assert_eq!(samples(&mut client, "count")["fingerprint"], first["fingerprint"]);
+    client.replace("scale.shade.ts", "* gain", "+ gain");
+    assert_ne!(samples(&mut client, "count")["fingerprint"], first["fingerprint"]);
 }
 
 #[test]
