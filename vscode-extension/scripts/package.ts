@@ -36,19 +36,19 @@ function stageCode(): void {
   // TypeScript loads a plugin only from `node_modules`, and vsce packs only the `dependencies` there.
   const [{ name }] = manifest.contributes.typescriptServerPlugins;
   const { version } = manifest;
-  const common = { bundle: true, target: 'es2022', outdir: STAGE, logLevel: 'warning' } as const;
-  const { metafile } = buildSync({
+  const common = { bundle: true, target: 'es2022', outdir: STAGE, logLevel: 'warning', metafile: true } as const;
+  const forNode = buildSync({
     ...common,
     entryPoints: { extension: 'src/extension.ts', [`node_modules/${name}/index`]: 'src/typescript-plugin/index.ts' },
     platform: 'node',
     external: ['vscode'],
-    metafile: true,
   });
-  buildSync({ ...common, entryPoints: ['src/run/page.ts', 'src/run/page.css'] });
+  const forPage = buildSync({ ...common, entryPoints: ['src/run/page.ts', 'src/run/page.css'] });
   stageRuntimeTypes(join(STAGE, 'node_modules', name, 'runtime'));
   writeFileSync(join(STAGE, 'node_modules', name, 'package.json'), JSON.stringify({ name, version }));
   writeFileSync(join(STAGE, 'package.json'), JSON.stringify({ ...manifest, dependencies: { [name]: version } }));
-  writeFileSync(join(STAGE, 'ThirdPartyNotices.txt'), licencesOf(Object.keys(metafile.inputs)));
+  const bundled = [forNode, forPage].flatMap((it) => Object.keys(it.metafile.inputs));
+  writeFileSync(join(STAGE, 'ThirdPartyNotices.txt'), licencesOf(bundled));
 }
 
 function stageRuntimeTypes(outDir: string): void {

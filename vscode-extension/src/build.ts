@@ -18,12 +18,22 @@ const TARGETS = [
 
 /** Builds one shader, or with no `uri` all of the workspace. */
 export async function build(server: Server, uri?: string): Promise<void> {
-  const scope = uri ? Uri.parse(uri) : workspace.workspaceFolders?.[0];
-  const outDir = workspace.getConfiguration('typeshade', scope).get('build.outDir', '');
-  const title = `Build ${uri ? fileName(uri) : 'the workspace'} into ${outDir}`;
+  const folders = workspace.workspaceFolders?.map((it) => it.uri) ?? [];
+  const outDirOf = (scope?: Uri): string => workspace.getConfiguration('typeshade', scope).get('build.outDir', '');
+  const outDirs = Object.fromEntries(folders.map((folder) => [folder.toString(), outDirOf(folder)]));
+  const places = [...new Set(uri ? [outDirOf(Uri.parse(uri))] : Object.values(outDirs))].join(' and ');
+  const title = `Build ${uri ? fileName(uri) : 'the workspace'} into ${places}`;
   const target = await window.showQuickPick(TARGETS, { title, placeHolder: 'Target', matchOnDescription: true });
   if (!target) return;
-  void report(await server.execute('build', { uri, target: target.label, outDir }), outDir);
+  const result = await server.execute('build', { uri, target: target.label, outDir: outDirOf(), outDirs });
+  void report(result, places);
+  if (result.skipped.length > 0) reportSkipped(result.skipped);
+}
+
+function reportSkipped(paths: string[]): void {
+  const others = paths.length > 1 ? ` and ${count(paths.length - 1, 'other shader')}` : '';
+  const text = `TypeShade skipped ${workspace.asRelativePath(paths[0])}${others}`;
+  void window.showWarningMessage(`${text}: Build Workspace takes only *.shade.ts files. Build File takes any.`);
 }
 
 async function report({ written, errors }: Commands['build']['result'], outDir: string): Promise<void> {

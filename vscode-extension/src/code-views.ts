@@ -1,14 +1,14 @@
 // Read-only editors of generated code, which follow their shader's text and cursor.
 
 import { Disposable, EventEmitter, Position, Range, Selection, TextEditorRevealType, ThemeColor } from 'vscode';
-import { Uri, ViewColumn, languages, window, workspace } from 'vscode';
-import type { FileDecoration, TextDocument, TextEditor } from 'vscode';
+import { TabInputText, Uri, ViewColumn, commands, languages, window, workspace } from 'vscode';
+import type { FileDecoration, FileRenameEvent, TextDocument, TextEditor } from 'vscode';
 import type * as lsp from 'vscode-languageclient';
 import type { GeneratedCode, Mapping, Target } from './protocol';
 import { innermost, toRange } from './ranges';
 import { messageOf } from './server';
 import type { Server } from './server';
-import { fileName, isShader, onShadersChange, visibleEditor } from './shaders';
+import { afterMove, fileName, isShader, keepOpen, onShadersChange, visibleEditor } from './shaders';
 
 const SCHEME = 'typeshade-code';
 
@@ -64,6 +64,7 @@ export class CodeViews {
       }),
       onShadersChange(refreshAll),
       server.onDidChange(refreshAll),
+      workspace.onDidRenameFiles(followMove),
       workspace.onDidOpenTextDocument((it) => (isView(it) ? highlight(it) : isShader(it) && setImmediate(refreshAll))),
       // A change of language closes a document in name only.
       workspace.onDidCloseTextDocument((it) => it.isClosed && this.shown.delete(it.uri.toString())),
@@ -87,8 +88,7 @@ export class CodeViews {
 
   /** Opens the code beside its shader, at the code of `position`, or else of the cursor. */
   async show(source: string, target: Target, position?: lsp.Position): Promise<void> {
-    const path = `${Uri.parse(source).path.replace(/(\.shade)?\.ts$/, '')}.${TARGETS[target].ending}`;
-    const uri = Uri.from({ scheme: SCHEME, path, query: JSON.stringify({ source, target } satisfies Origin) });
+    const uri = viewOf({ source, target });
     const sibling = visibleEditor(uri.toString()) ?? window.visibleTextEditors.find((it) => isView(it.document));
     const viewColumn = sibling?.viewColumn ?? ViewColumn.Beside;
     await window.showTextDocument(uri, { viewColumn, preserveFocus: true, preview: false });
@@ -113,8 +113,7 @@ export class CodeViews {
     let code: GeneratedCode | null = null;
     let problem = `${fileName(source)} has errors`;
     try {
-      // The server answers only about open documents.
-      await workspace.openTextDocument(Uri.parse(source));
+      await keepOpen(source);
       code = await this.server.ask('generatedCode', source, { target });
     } catch (error) {
       problem = this.server.problem ? 'the server is not running' : messageOf(error);
@@ -174,6 +173,26 @@ export class CodeViews {
 
 function isView(document: TextDocument): boolean {
   return document.uri.scheme === SCHEME;
+}
+
+function viewOf(origin: Origin): Uri {
+  const path = `${Uri.parse(origin.source).path.replace(/(\.shade)?\.ts$/, '')}.${TARGETS[origin.target].ending}`;
+  return Uri.from({ scheme: SCHEME, path, query: JSON.stringify(origin) });
+}
+
+/** A view's URI names its shader, so the view of a moved shader is a new document in the old one's column. */
+async function followMove(move: FileRenameEvent): Promise<void> {
+  for (const group of window.tabGroups.all) {
+    for (const tab of group.tabs) {
+      if (!(tab.input instanceof TabInputText) || tab.input.uri.scheme !== SCHEME) continue;
+      const origin = originOf(tab.input.uri);
+      const source = afterMove(origin.source, move);
+      if (!source) continue;
+      const options = { viewColumn: group.viewColumn, preserveFocus: true, preview: false, background: !tab.isActive };
+      await commands.executeCommand('vscode.open', viewOf({ ...origin, source }), options);
+      await window.tabGroups.close(tab, true);
+    }
+  }
 }
 
 function originOf(view: Uri): Origin {

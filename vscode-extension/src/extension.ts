@@ -4,6 +4,7 @@ import type { Position } from 'vscode-languageclient';
 import { Binary } from './binary';
 import { build } from './build';
 import { CodeViews } from './code-views';
+import { provideReferencesInHosts } from './host-names';
 import { connectTypeScript } from './host-types';
 import type { Target } from './protocol';
 import { RunPanel } from './run/panel';
@@ -44,6 +45,7 @@ export function activate(context: ExtensionContext): void {
     panel,
     adoptFilesWithDirective(),
     connectTypeScript(binary),
+    provideReferencesInHosts(),
     showStatus(running),
     provideTasks(binary),
     command('showWgsl', (clicked) => views.show(shader(clicked), 'wgsl')),

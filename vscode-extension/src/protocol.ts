@@ -34,10 +34,16 @@ export interface FileTiers {
 
 export type Values = Record<string, unknown>;
 
+export interface Samples {
+  args: Values;
+  constants: Values;
+  fingerprint: string;
+}
+
 export interface Requests {
   generatedCode: { params: { target: Target }; result: GeneratedCode };
   tiers: { params: object; result: FileTiers };
-  sampleArguments: { params: { export: string }; result: { args: Values } };
+  sampleArguments: { params: { export: string }; result: Samples };
 }
 
 export interface Call {
@@ -52,6 +58,7 @@ export interface Outcome {
   dispatches: number;
   result: unknown;
   written: Values;
+  pushed?: Record<string, number>;
   times: { totalMs: number; gpuMs: number | null };
   passedOver?: { tier: Tier; reason: string }[];
   console?: { method: string; args: unknown[] }[];
@@ -60,12 +67,13 @@ export interface Outcome {
 export interface Comparison extends Outcome {
   cpu?: Outcome;
   difference?: string | null;
+  withinRounding?: boolean;
 }
 
 export interface Commands {
   build: {
-    argument: { uri?: string; target: string; outDir: string };
-    result: { written: string[]; errors: { location: Location | null; message: string }[] };
+    argument: { uri?: string; target: string; outDir: string; outDirs: Record<string, string> };
+    result: { written: string[]; errors: { location: Location | null; message: string }[]; skipped: string[] };
   };
   run: { argument: Call & { uri: string; export: string; compare: true }; result: Comparison };
 }

@@ -8,6 +8,8 @@ import { CloseAction, ErrorAction, ExecuteCommandRequest, LanguageClient } from 
 import type { InitializeParams, LanguageClientOptions } from 'vscode-languageclient/node';
 import { PATH_SETTING } from './binary';
 import type { Binary } from './binary';
+import { withHosts } from './host-names';
+import { withReadableHovers } from './hovers';
 import type { Commands, Requests } from './protocol';
 import { LANGUAGE } from './shaders';
 
@@ -134,6 +136,8 @@ export class Server {
       initializationFailedHandler: () => false,
       synchronize: { configurationSection: 'typeshade' },
       middleware: {
+        ...withHosts,
+        ...withReadableHovers,
         executeCommand: (command, args, next) => {
           const action = this.takenOver.get(command);
           return action ? this.reportingErrors(() => action(args[0] as never)) : next(command, args);

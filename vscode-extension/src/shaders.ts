@@ -1,7 +1,7 @@
 // Which documents are shaders.
 
 import { Disposable, Uri, languages, window, workspace } from 'vscode';
-import type { TextDocument, TextEditor } from 'vscode';
+import type { FileRenameEvent, TextDocument, TextEditor } from 'vscode';
 import { hasDirective } from './directive';
 
 export const LANGUAGE = 'typeshade';
@@ -24,6 +24,19 @@ export function visibleEditor(uri: string): TextEditor | undefined {
 
 export function fileName(uri: string): string {
   return Uri.parse(uri).path.split('/').at(-1) ?? '';
+}
+
+/** Where a file is after it has moved, alone or with a folder. `undefined` if it has stayed. */
+export function afterMove(uri: string, { files }: FileRenameEvent): string | undefined {
+  const move = files.find(({ oldUri }) => `${uri}/`.startsWith(`${oldUri}/`));
+  return move && `${move.newUri}${uri.slice(move.oldUri.toString().length)}`;
+}
+
+/** The server answers only about open documents, and VS Code closes those that no editor shows. */
+export async function keepOpen(uri: string): Promise<void> {
+  await workspace.openTextDocument(Uri.parse(uri)).then(undefined, (cause) => {
+    throw new Error(`${fileName(uri)} has been moved or deleted`, { cause });
+  });
 }
 
 /**
@@ -64,13 +77,15 @@ export function onShadersChange(action: () => void): Disposable {
   );
 }
 
-export function onShaderFilesChange(action: () => void): Disposable {
+export function onShaderFilesChange(action: (files: Uri[]) => void): Disposable {
   const watcher = workspace.createFileSystemWatcher('**/{*.shade.ts,typeshade.toml}');
   // The server learns of the change from a watcher of its own, whose events the client holds back for 250 ms.
   let timer: NodeJS.Timeout | undefined;
-  const later = (): void => {
+  const files: Uri[] = [];
+  const later = (file: Uri): void => {
+    files.push(file);
     clearTimeout(timer);
-    timer = setTimeout(action, 400);
+    timer = setTimeout(() => action(files.splice(0)), 400);
   };
   watcher.onDidChange(later);
   watcher.onDidCreate(later);

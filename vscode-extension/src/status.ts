@@ -1,6 +1,7 @@
 // The status item: how many of the active shader's exports each tier runs, or that the server is down.
 
 import { Disposable, MarkdownString, StatusBarAlignment, ThemeColor, window } from 'vscode';
+import { forHover } from './hovers';
 import { TIERS, TIER_TITLES } from './protocol';
 import type { FileTiers, FunctionTiers, Tier } from './protocol';
 import type { Server } from './server';
@@ -50,5 +51,5 @@ function table(tiers: FileTiers | null): MarkdownString | string {
     row([':--', ...TIERS.map(() => ':-:')]),
     ...tiers.functions.map((it) => row([new MarkdownString().appendText(it.name).value, ...marks(it)])),
   ];
-  return new MarkdownString(`${lines.join('\n')}\n\nClick for the reasons.`);
+  return new MarkdownString(`${forHover(lines.join('\n'))}\n\nClick for the reasons.`);
 }

@@ -8,6 +8,9 @@ import { toRange } from './ranges';
 import type { Server } from './server';
 import { fileName, visibleEditor } from './shaders';
 
+/** A row of the list never wraps, and holds about this many characters. */
+const ROW_WIDTH = 80;
+
 type Item = QuickPickItem & { function: FunctionTiers };
 
 /** Lists every export, or the tiers of the one called `name`. A choice goes to the function. */
@@ -29,10 +32,21 @@ export async function functionsOf(server: Server, uri: string): Promise<Function
 }
 
 function verdictItems(it: FunctionTiers): Item[] {
-  const verdicts = TIERS.map((tier): Item => {
+  const verdicts = TIERS.flatMap((tier): Item[] => {
     const verdict = it.tiers[tier];
     const label = `${verdict.runs ? '$(check)' : '$(close)'} ${TIER_TITLES[tier]}`;
-    return { label, description: it.name, detail: verdict.runs ? undefined : verdict.reason, function: it };
+    const reason = verdict.runs ? [] : wrapped(verdict.reason);
+    const rows = reason.map((description) => ({ label: '$(blank)', description, function: it }));
+    return [{ label, description: it.name, function: it }, ...rows];
   });
   return [{ label: it.kind, kind: QuickPickItemKind.Separator, function: it }, ...verdicts];
+}
+
+function wrapped(text: string): string[] {
+  const lines: string[] = [];
+  for (const word of text.split(' ')) {
+    const fits = lines.length > 0 && `${lines.at(-1)} ${word}`.length <= ROW_WIDTH;
+    lines.push(fits ? `${lines.pop()} ${word}` : word);
+  }
+  return lines;
 }

@@ -30,11 +30,11 @@ export class Editor {
   ) {}
 
   /**
-   * A subtest, which leaves no editor open and no edit unsaved. `ONLY` picks steps by a part of their title, and
+   * A subtest, which leaves no editor open and no edit unsaved. `ONLY` picks steps by a pattern for their title, and
    * `SCREENSHOTS` names a folder for a picture of each.
    */
   async step(title: string, body: () => Promise<void>): Promise<void> {
-    if (!title.includes(process.env.ONLY ?? '')) return;
+    if (!new RegExp(process.env.ONLY ?? '').test(title)) return;
     await this.test.test(title, async () => {
       try {
         await body();
@@ -82,6 +82,23 @@ export class Editor {
 
   text(file: string): Promise<string> {
     return this.call(async (api, path) => (await api.workspace.openTextDocument(path)).getText(), this.path(file));
+  }
+
+  async expectText(file: string, pattern: RegExp): Promise<void> {
+    await eventually(async () => assert.match(await this.text(file), pattern));
+  }
+
+  /** Moves a file or a folder, as the Explorer does. */
+  async move(from: string, to: string): Promise<void> {
+    await this.call(
+      async (api, oldPath, newPath) => {
+        const edit = new api.WorkspaceEdit();
+        edit.renameFile(api.Uri.file(oldPath), api.Uri.file(newPath));
+        await api.workspace.applyEdit(edit);
+      },
+      this.path(from),
+      this.path(to),
+    );
   }
 
   /** An edit that is not saved. */

@@ -23,6 +23,7 @@ const SETTINGS = {
   'files.refactoring.autoSave': false,
   'git.enabled': false,
   'security.workspace.trust.startupPrompt': 'never',
+  'terminal.integrated.gpuAcceleration': 'off',
   'typescript.disableAutomaticTypeAcquisition': true,
   'workbench.colorTheme': 'Dark Modern',
   'workbench.secondarySideBar.defaultVisibility': 'hidden',
@@ -41,10 +42,12 @@ export interface Workspace {
   /** In a text, `$ROOT` stands for the workspace's path. */
   files: Record<string, string>;
   isTrusted: boolean;
+  /** For a workspace of several folders, their names. */
+  folders?: string[];
 }
 
 /** Everything ends and is removed with `test`. */
-export async function launch(test: TestContext, { files, isTrusted }: Workspace): Promise<Editor> {
+export async function launch(test: TestContext, { files, isTrusted, folders }: Workspace): Promise<Editor> {
   const home = mkdtempSync(join(tmpdir(), 'vscode-'));
   const cleanUps: (() => unknown)[] = [() => rmSync(home, { recursive: true, force: true, maxRetries: 10 })];
   test.after(async () => {
@@ -56,12 +59,12 @@ export async function launch(test: TestContext, { files, isTrusted }: Workspace)
 
   const DRIVER_SOCKET = join(home, 'driver.sock');
   const env = { ...process.env, DRIVER_SOCKET, EXTENSIONS_GALLERY: '{}', XDG_CONFIG_HOME: home, XDG_DATA_HOME: home };
-  const folders = ['--user-data-dir', home, '--extensions-dir', join(home, 'extensions')];
+  const places = ['--user-data-dir', home, '--extensions-dir', join(home, 'extensions')];
   const installs = [VSIX, await packageDriver(join(home, 'driver'))].flatMap((it) => ['--install-extension', it]);
-  execFileSync('code-server', [...folders, ...installs], { env });
+  execFileSync('code-server', [...places, ...installs], { env });
 
   const flags = '--bind-addr 127.0.0.1:0 --auth none --disable-telemetry --disable-update-check --disable-proxy';
-  const args = [...folders, ...flags.split(' '), ...(isTrusted ? ['--disable-workspace-trust'] : [])];
+  const args = [...places, ...flags.split(' '), ...(isTrusted ? ['--disable-workspace-trust'] : [])];
   const server = spawn('code-server', args, { env, detached: true, stdio: ['ignore', 'pipe', 'ignore'] });
   cleanUps.push(() => process.kill(-server.pid!, 'SIGKILL'));
   const address = new Promise<string>((found, fail) => {
@@ -71,7 +74,10 @@ export async function launch(test: TestContext, { files, isTrusted }: Workspace)
 
   const listener = createServer().listen(DRIVER_SOCKET).unref();
   const driverConnects = once(listener, 'connection');
-  const url = `${await address}?folder=${encodeURIComponent(root)}`;
+  const list = join(root, 'all.code-workspace');
+  if (folders) writeFileSync(list, JSON.stringify({ folders: folders.map((path) => ({ path })) }));
+  const query = folders ? `workspace=${encodeURIComponent(list)}` : `folder=${encodeURIComponent(root)}`;
+  const url = `${await address}?${query}`;
   const browser = await chromium.launch({ executablePath: CHROMIUM });
   cleanUps.push(() => browser.close());
   const page = await browser.newPage({ viewport: { width: 1400, height: 800 } });

@@ -3,6 +3,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
+import type { Locator } from 'playwright-core';
 import type { SemanticTokens } from 'vscode';
 import { eventually } from './editor';
 import type { Editor } from './editor';
@@ -39,6 +40,17 @@ export function spin(x: f32): f32 {
   return y;
 }
 `,
+  'pond.shade.ts': readFileSync('../examples/ripples/src/pond.shade.ts', 'utf8'),
+  'bodies.shade.ts': `"use typeshade";
+
+export interface Body {
+  at: vec3;
+}
+
+export function large(xs: array<f32>, out: array<f32>) {
+  for (const x of xs) if (x > 4.) out.push(x);
+}
+`,
   'closed.shade.ts': '"use typeshade";\nexport function lost(): f32 {\n  return missing;\n}\n',
 };
 
@@ -49,6 +61,26 @@ test('shaders', needsEditor(), async (context) => {
   await running(editor);
   await building(editor);
 });
+
+function expectColours(code: Locator): Promise<void> {
+  return eventually(async () => {
+    const classes = await code.locator('span[class^=mtk]').evaluateAll((all) => all.map((it) => it.classList[0]));
+    assert.ok(new Set(classes).size >= 4, `the tokens have the classes ${[...new Set(classes)]}`);
+  });
+}
+
+/** Where the text of each element is drawn: the box around it, and on how many lines. */
+function measure(elements: Locator): Promise<{ left: number; right: number; lines: number }[]> {
+  return elements.evaluateAll((all) =>
+    all.map((it) => {
+      const range = new Range();
+      range.setStart(it.firstChild!, 0);
+      range.setEnd(it.firstChild!, it.firstChild!.textContent!.trimEnd().length);
+      const { left, right } = range.getBoundingClientRect();
+      return { left, right, lines: new Set([...range.getClientRects()].map((box) => box.top)).size };
+    }),
+  );
+}
 
 async function editing(editor: Editor): Promise<void> {
   const { page } = editor;
@@ -68,12 +100,40 @@ async function editing(editor: Editor): Promise<void> {
   await editor.step('the hover names the tiers and the reason', async () => {
     const hover = await editor.expectHover(SIGNAL, 'downsample(', /WebGPU.*WebGL2.*CPU/s);
     assert.match(hover, /both write halved\[0\]/);
+    const verdicts = await measure(page.locator('.monaco-hover:visible td:nth-child(2)'));
+    assert.deepEqual(
+      verdicts.map((it) => it.lines),
+      [1, 1, 1],
+    );
+  });
+
+  await editor.step('the hover colours WGSL', async () => {
+    await editor.expectHover(SIGNAL, 'amplify(', /@compute/);
+    await expectColours(page.locator('.monaco-hover:visible .monaco-tokenized-source', { hasText: '@compute' }));
+  });
+
+  await editor.step('the hover keeps its columns apart', async () => {
+    await editor.expectHover('bodies.shade.ts', 'Body', /Offset/);
+    const heads = await measure(page.locator('.monaco-hover:visible th'));
+    assert.deepEqual(
+      heads.slice(1).map((head, index) => head.left - heads[index].right > 8),
+      [true, true, true],
+    );
+  });
+
+  await editor.step('Show Tiers has room for a whole reason', async () => {
+    await editor.open(SIGNAL);
+    await editor.lens('WebGPU ✗').click();
+    const rows = page.locator('.quick-input-list .monaco-icon-label-container:visible');
+    await rows.filter({ hasText: 'CPU' }).waitFor();
+    assert.match((await rows.allInnerTexts()).join(' ').replace(/\s+/g, ' '), /both write `?halved\[0\]/);
+    assert.ok(await rows.evaluateAll((all) => all.every((it) => it.scrollWidth <= it.clientWidth)));
   });
 
   await editor.step('the status item lists the reasons', async () => {
     await editor.open(SIGNAL);
     await editor.status.getByText('WebGPU 3/4').click();
-    await editor.pick('both write');
+    await editor.pick('halved');
     const line = () => editor.call((api) => api.window.activeTextEditor?.selection.active.line);
     await eventually(async () => assert.equal(await line(), 23));
   });
@@ -85,8 +145,7 @@ async function editing(editor: Editor): Promise<void> {
       await editor.start('editor.action.triggerSuggest');
       await page.locator('.suggest-widget .monaco-list-row', { hasText: 'a uniform buffer' }).click({ timeout: 5000 });
     });
-    const expectText = (pattern: RegExp) =>
-      eventually(async () => assert.match(await editor.text('ramp.shade.ts'), pattern));
+    const expectText = (pattern: RegExp) => editor.expectText('ramp.shade.ts', pattern);
     await expectText(/^declare const params: uniform<vec4>;/m);
     await editor.start('editor.action.commentLine');
     await expectText(/^\/\/ declare const/m);
@@ -128,19 +187,12 @@ async function generatedCode(editor: Editor): Promise<void> {
     }, index);
   const expectIn = (index: number, part: 'text' | 'line', pattern: RegExp) =>
     eventually(async () => assert.match((await column(index))[part], pattern));
-  const expectColours = () =>
-    eventually(async () => {
-      const classes = await beside
-        .locator('.view-line span[class^=mtk]')
-        .evaluateAll((all) => all.map((it) => it.classList[0]));
-      assert.ok(new Set(classes).size >= 4, `the tokens have the classes ${[...new Set(classes)]}`);
-    });
 
   await editor.step('the WGSL follows edits, and is stale during errors', async () => {
     await editor.open(SIGNAL);
     await editor.start('typeshade.showWgsl');
     await expectIn(2, 'text', /1\.0f \+ abs\(x\)/);
-    await expectColours();
+    await expectColours(beside.locator('.view-line'));
     await editor.replace(SIGNAL, '1. + abs', '7.5 + abs');
     await expectIn(2, 'text', /7\.5f \+ abs\(x\)/);
 
@@ -171,7 +223,7 @@ async function generatedCode(editor: Editor): Promise<void> {
     await expectIn(2, 'text', /^\{.*"amplify"/s);
     await editor.start('typeshade.showGlsl');
     await expectIn(2, 'text', /#version 300 es/);
-    await expectColours();
+    await expectColours(beside.locator('.view-line'));
   });
 
   await editor.step('a shader that never compiled has no code yet', async () => {
@@ -198,15 +250,72 @@ async function running(editor: Editor): Promise<void> {
     await panel.getByText(/ms in all.*1 dispatch/).waitFor();
     await panel.getByRole('textbox', { name: 'gain' }).fill('oops');
     await run();
-    await panel.getByText('`gain` is not JSON').waitFor();
+    await panel.getByText('`gain` needs a value such as').waitFor();
     await panel.getByRole('textbox', { name: 'gain' }).fill('"<b>loud</b>"');
     await run();
     await panel.getByText('<b>loud</b>').waitFor();
-    await panel.getByRole('textbox', { name: 'gain' }).fill('1');
-    await panel.getByRole('textbox', { name: 'samples' }).fill('[0, 1, 3, -1, 7]');
+    await panel.getByRole('textbox', { name: 'gain' }).fill('1.');
+    await panel.getByRole('textbox', { name: 'samples' }).fill('[0, 1., 3, -1, .7e1]');
     await run();
     await expectOnBothTiers('samples', '[0, 0.5, 0.75, -0.5, 0.875]');
     assert.equal(await panel.getByRole('img', { name: 'Plot' }).locator('path').count(), 2);
+    assert.equal(await panel.getByRole('textbox').count(), 2);
+  });
+
+  await editor.step('Run tells rounding from a difference', async () => {
+    await editor.open('pond.shade.ts');
+    await editor.lens('Run').click();
+    await panel.locator('.verdict.good', { hasText: 'agree within rounding' }).waitFor();
+  });
+
+  await editor.step('Run shows only the elements that were pushed', async () => {
+    await editor.open('bodies.shade.ts');
+    await editor.lens('Run').click();
+    await panel.getByRole('textbox', { name: 'xs' }).fill('[1, 5, 2, 6, 3, 7, 4, 8]');
+    await run();
+    await expectOnBothTiers('out', '[5, 6, 7, 8]');
+    await panel.getByText('4 pushed, with room for 8').waitFor();
+  });
+
+  await editor.step('a result is stale while the code differs from what ran', async () => {
+    const mark = panel.getByText('Stale: the code has changed');
+    await editor.open(SIGNAL);
+    await editor.lens('Run').click();
+    await panel.getByText('The CPU and WebGPU agree').waitFor();
+    await editor.replace(SIGNAL, '1. + abs', 'nothing + abs');
+    await mark.waitFor();
+    await editor.replace(SIGNAL, 'nothing + abs', '1. + abs');
+    await mark.waitFor({ state: 'hidden' });
+    await editor.replace(SIGNAL, '1. + abs', '2. + abs');
+    await mark.waitFor();
+    await run();
+    await mark.waitFor({ state: 'hidden' });
+    await editor.replace(SIGNAL, '2. + abs', '3. + abs');
+    await mark.waitFor();
+  });
+
+  await editor.step('the WGSL and the Run panel follow a moved file', async () => {
+    const moved = 'moved/tally.shade.ts';
+    await editor.open('entry.shade.ts');
+    await editor.lens('Run').click();
+    await panel.getByText('The CPU and WebGPU agree').waitFor();
+    await editor.start('typeshade.showWgsl');
+    const tab = (name: string) => editor.page.getByRole('tab', { name });
+    await tab('entry.wgsl').waitFor();
+    await editor.move('entry.shade.ts', moved);
+    try {
+      await tab('tally.wgsl').waitFor();
+      await tab('entry.wgsl').waitFor({ state: 'hidden' });
+      await editor.replace(moved, '+ 1)', '+ 41)');
+      await editor.page.locator('.view-line', { hasText: '41u' }).waitFor();
+      await tab('Run count').click();
+      await panel.getByText('compute in tally.shade.ts').waitFor();
+      await panel.getByRole('textbox', { name: 'cells' }).fill('[0]');
+      await run();
+      await expectOnBothTiers('cells', '[41]');
+    } finally {
+      await editor.move(moved, 'entry.shade.ts');
+    }
   });
 
   await editor.step('Run says why a function stays on the CPU, and follows its signature', async () => {
@@ -222,8 +331,12 @@ async function running(editor: Editor): Promise<void> {
     await editor.start('typeshade.runFunction');
     await panel.getByText('The CPU and WebGPU agree.').waitFor();
     await panel.getByRole('textbox', { name: 'cells' }).fill('[0, 0, 0, 0]');
+    await panel.getByRole('textbox', { name: 'Workgroups' }).fill('-1');
+    await run();
+    await panel.getByText('Workgroups must be one to three whole numbers').waitFor();
     await panel.getByRole('textbox', { name: 'Workgroups' }).fill('3');
-    await panel.getByRole('textbox', { name: 'Overrides' }).fill('{"STEP": 10}');
+    assert.equal(await panel.getByRole('textbox', { name: 'STEP' }).inputValue(), '1');
+    await panel.getByRole('textbox', { name: 'STEP' }).fill('10');
     await run();
     await expectOnBothTiers('cells', '[10, 20, 30, 0]');
   });
@@ -241,8 +354,13 @@ async function running(editor: Editor): Promise<void> {
     await editor.setSetting('typeshade.run.timeoutSeconds', 600);
     await editor.open('endless.shade.ts');
     await editor.lens('Run').click();
-    await panel.getByRole('button', { name: 'Stop' }).click();
+    await panel.getByRole('textbox', { name: 'x' }).fill('oops');
+    await run();
+    await panel.getByText('`x` needs a value').waitFor();
+    const stop = panel.getByRole('button', { name: 'Stop' });
+    await stop.click();
     await panel.getByText('Stopped.').waitFor();
+    assert.ok(await stop.isDisabled());
   });
 }
 
@@ -256,7 +374,7 @@ async function building(editor: Editor): Promise<void> {
     assert.match(readFileSync(editor.path('dist/shaders/signal.wgsl'), 'utf8'), /6\.5f \+ abs/);
     await editor.start('typeshade.buildWorkspace');
     await editor.pick('reflect');
-    await editor.notification(/wrote 4 files.*1 error, first in closed.shade.ts/).waitFor();
+    await editor.notification(/wrote 6 files.*1 error, first in closed.shade.ts/).waitFor();
   });
 
   await editor.step('the check task reports on a file that is not open', async () => {

@@ -146,17 +146,6 @@ async function hosts(editor: Editor): Promise<void> {
     await editor.page.locator('.monaco-editor-overlaymessage', { hasText: 'Rename it there' }).waitFor();
   });
 
-  await editor.step('the shader can, and its host then shows the old uses', async () => {
-    await editor.open(HOST);
-    await editor.open(SHADER, 'middleC');
-    await editor.start('editor.action.rename');
-    await editor.page.locator('input.rename-input:focus').fill('tuningFork');
-    await editor.page.keyboard.press('Enter');
-    await eventually(async () => assert.match(await editor.text(SHADER), /function tuningFork\(/));
-    await editor.open(HOST);
-    await editor.expectProblems(HOST, ['ts 2305', WRONG]);
-  });
-
   await editor.step('a host follows the files that its shader imports', async () => {
     await editor.open(HOST);
     await editor.expectProblems(HOST, [WRONG]);

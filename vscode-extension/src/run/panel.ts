@@ -1,17 +1,24 @@
 // The Run panel: one function at a time, with arguments that the user edits.
 
-import { CancellationTokenSource, Uri, ViewColumn, window } from 'vscode';
-import type { Disposable, Webview, WebviewPanel } from 'vscode';
-import type { Call, FunctionTiers } from '../protocol';
+import { CancellationTokenSource, Disposable, Uri, ViewColumn, window, workspace } from 'vscode';
+import type { FileRenameEvent, Webview, WebviewPanel } from 'vscode';
+import type { Call, FunctionTiers, Samples } from '../protocol';
 import { messageOf } from '../server';
 import type { Server } from '../server';
-import { fileName, onShadersChange, visibleEditor } from '../shaders';
+import { afterMove, fileName, keepOpen, onShadersChange, visibleEditor } from '../shaders';
 import { functionsOf } from '../tiers';
 import type { Form, FromPage, ToPage } from './messages';
 
+interface Subject {
+  uri: string;
+  form: Form;
+  /** The fingerprint of the program that the last run saw. */
+  ran?: Promise<string | undefined>;
+}
+
 export class RunPanel {
   private panel: WebviewPanel | undefined;
-  private subject: { uri: string; form: Form } | undefined;
+  private subject: Subject | undefined;
   private currentRun: CancellationTokenSource | undefined;
   private readonly listener: Disposable;
 
@@ -19,8 +26,10 @@ export class RunPanel {
     private readonly server: Server,
     private readonly extensionUri: Uri,
   ) {
-    // Half-typed code has no samples, and the form stays as it is.
-    this.listener = onShadersChange(() => void this.followSignature().catch(() => {}));
+    this.listener = Disposable.from(
+      onShadersChange(() => void this.followEdits()),
+      workspace.onDidRenameFiles((move) => this.followMove(move)),
+    );
   }
 
   dispose(): void {
@@ -35,10 +44,11 @@ export class RunPanel {
       throw new Error(`${fileName(uri)} exports no function or compute entry that can be run.`);
     const chosen = runnable.find((it) => it.name === name) ?? (await choose(uri, runnable));
     if (!chosen) return;
-    const samples = (await this.server.ask('sampleArguments', uri, { export: chosen.name }))?.args;
+    const samples = await this.server.ask('sampleArguments', uri, { export: chosen.name });
     if (!samples) throw new Error(`${fileName(uri)} has errors.`);
 
-    const form = { key: `${uri}#${chosen.name}`, name: chosen.name, kind: chosen.kind, file: fileName(uri), samples };
+    const about = { key: `${uri}#${chosen.name}`, name: chosen.name, kind: chosen.kind, file: fileName(uri) };
+    const form = { ...about, samples: samples.args, constants: samples.constants };
     this.subject = { uri, form };
     this.abandonRun();
     // A new page asks for its form when it is ready.
@@ -79,29 +89,57 @@ export class RunPanel {
       </html>`;
   }
 
-  private async followSignature(): Promise<void> {
+  /** `undefined` while the shader has errors, or the function is gone. */
+  private async samples({ uri, form }: Subject): Promise<Samples | undefined> {
+    const asked = keepOpen(uri).then(() => this.server.ask('sampleArguments', uri, { export: form.name }));
+    return (await asked.catch(() => null)) ?? undefined;
+  }
+
+  private async followEdits(): Promise<void> {
     const { subject } = this;
     if (!subject) return;
-    const samples = (await this.server.ask('sampleArguments', subject.uri, { export: subject.form.name }))?.args;
-    if (!samples || subject !== this.subject) return;
-    if (JSON.stringify(samples) === JSON.stringify(subject.form.samples)) return;
-    subject.form.samples = samples;
-    this.post({ type: 'form', form: subject.form, runsAtOnce: false });
+    const { ran } = subject;
+    const [samples, fingerprint] = await Promise.all([this.samples(subject), ran]);
+    if (subject !== this.subject) return;
+    if (ran && ran === subject.ran) this.post({ type: 'stale', isStale: samples?.fingerprint !== fingerprint });
+    // Half-typed code has no samples, and the form stays as it is.
+    if (samples) this.changeForm(subject, { samples: samples.args, constants: samples.constants });
+  }
+
+  private followMove(move: FileRenameEvent): void {
+    const uri = this.subject && afterMove(this.subject.uri, move);
+    if (!this.subject || !uri) return;
+    this.subject.uri = uri;
+    this.changeForm(this.subject, { file: fileName(uri) });
+  }
+
+  private changeForm(subject: Subject, change: Partial<Form>): void {
+    const form = { ...subject.form, ...change };
+    if (JSON.stringify(form) === JSON.stringify(subject.form)) return;
+    subject.form = form;
+    this.post({ type: 'form', form, runsAtOnce: false });
   }
 
   private async run(call: Call): Promise<void> {
-    if (!this.subject) return;
-    const { uri, form } = this.subject;
+    const { subject } = this;
+    if (!subject) return;
+    const { uri, form } = subject;
     this.abandonRun();
     const run = (this.currentRun = new CancellationTokenSource());
-    const reply = await this.server.execute('run', { ...call, uri, export: form.name, compare: true }, run.token).then(
-      (comparison): ToPage => ({ type: 'ran', comparison }),
-      (error): ToPage => ({
-        type: 'failed',
-        message: run.token.isCancellationRequested ? 'Stopped.' : messageOf(error),
-      }),
-    );
-    if (this.currentRun === run) this.post(reply);
+    subject.ran = this.samples(subject).then((samples) => samples?.fingerprint);
+    const argument = { ...call, uri, export: form.name, compare: true } as const;
+    const reply = await subject.ran
+      .then(() => this.server.execute('run', argument, run.token))
+      .then(
+        (comparison): ToPage => ({ type: 'ran', comparison }),
+        (error): ToPage => ({
+          type: 'failed',
+          message: run.token.isCancellationRequested ? 'Stopped.' : messageOf(error),
+        }),
+      );
+    if (this.currentRun !== run) return;
+    this.post(reply);
+    await this.followEdits();
   }
 
   private abandonRun(): void {

@@ -10,7 +10,7 @@ const MOST_ITEMS = 256;
 
 export function renderComparison(comparison: Comparison): Node[] {
   const outcomes = comparison.cpu ? [comparison.cpu, comparison] : [comparison];
-  const sections = Object.keys(comparison.written).map((name) => values(name, outcomes, (it) => it.written[name]));
+  const sections = Object.keys(comparison.written).map((name) => written(name, outcomes));
   if (comparison.result !== null) sections.unshift(values('Result', outcomes, (it) => it.result));
   const printed = outcomes[0].console?.map(({ args }) => args.map(printable).join(' ')) ?? [];
   if (printed.length > 0)
@@ -18,7 +18,11 @@ export function renderComparison(comparison: Comparison): Node[] {
   return [verdict(comparison), table(outcomes.map((it) => [it, describeTimes(it)])), ...sections];
 }
 
-function verdict({ cpu, difference, passedOver = [] }: Comparison): Node {
+function verdict({ cpu, difference, withinRounding, passedOver = [] }: Comparison): Node {
+  if (difference && withinRounding) {
+    const detail = element('small', {}, `The first difference is at ${difference}.`);
+    return element('p', { className: 'verdict good' }, 'The CPU and WebGPU agree within rounding.', detail);
+  }
   if (difference) return element('p', { className: 'verdict bad' }, `First difference: ${difference}`);
   if (cpu) return element('p', { className: 'verdict good' }, 'The CPU and WebGPU agree.');
   const reasons = passedOver.map((it) => it.reason).join('; ');
@@ -31,6 +35,16 @@ function describeTimes({ tier, times, dispatches, adapter }: Outcome): string {
   const counted = `${dispatches} ${dispatches === 1 ? 'dispatch' : 'dispatches'}`;
   const alone = times.gpuMs === null ? counted : `${times.gpuMs.toFixed(2)} ms in ${counted}`;
   return `${total} in all, ${alone}${adapter ? `, on ${adapter}` : ''}`;
+}
+
+/** Of an array that is pushed to, only the pushed elements are results. The rest is the room that the caller gave. */
+function written(name: string, outcomes: Outcome[]): HTMLElement {
+  const count = outcomes[0].pushed?.[name];
+  if (count === undefined) return values(name, outcomes, (it) => it.written[name]);
+  const room = (outcomes[0].written[name] as unknown[]).length;
+  const section = values(name, outcomes, (it) => (it.written[name] as unknown[]).slice(0, it.pushed?.[name]));
+  section.querySelector('h2')?.append(element('small', {}, `${count} pushed, with room for ${room}`));
+  return section;
 }
 
 function values(title: string, outcomes: Outcome[], valueOf: (outcome: Outcome) => unknown): HTMLElement {

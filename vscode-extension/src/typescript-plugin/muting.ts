@@ -55,5 +55,7 @@ export function muted(service: ts.LanguageService, views: Views): ts.LanguageSer
       mute('getRenameInfo', () => ({ canRename: false, localizedErrorMessage: 'There is nothing to rename here.' })),
     ]),
     organizeImports: (args, ...rest) => (views.isShader(args.fileName) ? [] : service.organizeImports(args, ...rest)),
+    getPasteEdits: (args, ...rest) =>
+      views.isShader(args.targetFile) ? { edits: [] } : service.getPasteEdits(args, ...rest),
   };
 }

@@ -1,14 +1,10 @@
 // TypeScript's answers about hosts, with each place in a view moved to the shader, and no edit of a view.
 
 import type * as ts from 'typescript';
+import { withoutSuffix } from './saved-views';
 import type { Place, Views } from './views';
 
-/** `unmuted` is `service` before it was silenced about shaders. */
-export function leadingToShaders(
-  service: ts.LanguageService,
-  unmuted: ts.LanguageService,
-  views: Views,
-): ts.LanguageService {
+export function leadingToShaders(service: ts.LanguageService, views: Views): ts.LanguageService {
   const isInShader = ({ fileName }: { fileName: string }): boolean => views.isShader(fileName);
   const move = <Item extends Place>(item: Item): Item =>
     isInShader(item) ? { ...item, ...views.toSource(item), contextSpan: undefined } : item;
@@ -42,17 +38,11 @@ export function leadingToShaders(
       return found && { ...found, definitions: moveAll(found.definitions ?? []) };
     },
 
-    // In a shader, this adds the hosts' uses of an export to those that the TypeShade server finds.
-    findReferences(path, position) {
-      const symbols = unmuted.findReferences(path, views.toView(path, position) ?? position);
-      // TypeScript's server can report only on files that it has loaded, which a re-exported shader may not be.
-      const moveHere = <Item extends Place>(item: Item): Item =>
-        unmuted.getProgram()?.getSourceFile(move(item).fileName) ? move(item) : { ...item, ...startOf(item.fileName) };
-      return symbols?.map(({ definition, references }) => ({
-        definition: moveHere(definition),
-        references: moveAll(references).filter((it) => unmuted.getProgram()?.getSourceFile(it.fileName)),
-      }));
-    },
+    // The extension adds the uses in shaders, which TypeScript cannot see.
+    findReferences: (...args) =>
+      service
+        .findReferences(...args)
+        ?.map((symbol) => ({ ...symbol, references: symbol.references.filter((it) => !isInShader(it)) })),
 
     prepareCallHierarchy(...args) {
       const found = service.prepareCallHierarchy(...args);
@@ -83,10 +73,18 @@ export function leadingToShaders(
       const fix = service.getCombinedCodeFix(...args);
       return { ...fix, changes: onlyHosts(fix.changes) };
     },
-    getEditsForFileRename: (...args) => onlyHosts(service.getEditsForFileRename(...args)),
+    getEditsForRefactor(...args) {
+      const found = service.getEditsForRefactor(...args);
+      return found?.edits.some(isInShader) ? { edits: [], notApplicableReason: 'It would change a shader.' } : found;
+    },
+    getEditsForFileRename(oldPath, newPath, ...rest) {
+      const changes = onlyHosts(service.getEditsForFileRename(oldPath, newPath, ...rest));
+      const isNamedSo = withoutSuffix(newPath) !== newPath;
+      return isNamedSo ? changes : changes.map((file) => ({ ...file, textChanges: file.textChanges.map(unsuffixed) }));
+    },
   };
 }
 
-function startOf(fileName: string): Place & { contextSpan: undefined } {
-  return { fileName, textSpan: { start: 0, length: 0 }, contextSpan: undefined };
+function unsuffixed(change: ts.TextChange): ts.TextChange {
+  return { ...change, newText: withoutSuffix(change.newText) };
 }
