@@ -2,7 +2,7 @@
 
 import { Disposable, EventEmitter, Position, Range, Selection, TextEditorRevealType, ThemeColor } from 'vscode';
 import { TabInputText, Uri, ViewColumn, commands, languages, window, workspace } from 'vscode';
-import type { FileDecoration, FileRenameEvent, TextDocument, TextEditor } from 'vscode';
+import type { FileDecoration, FileRenameEvent, Tab, TextDocument, TextEditor } from 'vscode';
 import type * as lsp from 'vscode-languageclient';
 import type { GeneratedCode, Mapping, Target } from './protocol';
 import { innermost, toRange } from './ranges';
@@ -182,17 +182,26 @@ function viewOf(origin: Origin): Uri {
 
 /** A view's URI names its shader, so the view of a moved shader is a new document in the old one's column. */
 async function followMove(move: FileRenameEvent): Promise<void> {
-  for (const group of window.tabGroups.all) {
-    for (const tab of group.tabs) {
-      if (!(tab.input instanceof TabInputText) || tab.input.uri.scheme !== SCHEME) continue;
-      const origin = originOf(tab.input.uri);
-      const source = afterMove(origin.source, move);
-      if (!source) continue;
-      const options = { viewColumn: group.viewColumn, preserveFocus: true, preview: false, background: !tab.isActive };
-      await commands.executeCommand('vscode.open', viewOf({ ...origin, source }), options);
-      await window.tabGroups.close(tab, true);
-    }
+  for (const { view, tab } of viewTabs()) {
+    const origin = originOf(view);
+    const source = afterMove(origin.source, move);
+    if (!source) continue;
+    const place = { viewColumn: tab.group.viewColumn, preserveFocus: true, preview: false, background: !tab.isActive };
+    await commands.executeCommand('vscode.open', viewOf({ ...origin, source }), place);
   }
+  // Opening a tab can make the objects of the others invalid.
+  const left = viewTabs().filter(({ view }) => afterMove(originOf(view).source, move));
+  await window.tabGroups.close(
+    left.map(({ tab }) => tab),
+    true,
+  );
+}
+
+function viewTabs(): { view: Uri; tab: Tab }[] {
+  const tabs = window.tabGroups.all.flatMap((group) => group.tabs);
+  return tabs.flatMap((tab) =>
+    tab.input instanceof TabInputText && tab.input.uri.scheme === SCHEME ? [{ view: tab.input.uri, tab }] : [],
+  );
 }
 
 function originOf(view: Uri): Origin {
