@@ -76,9 +76,7 @@ fn start_on_first_use(module: &mut Module, id: GlobalId, value: Expr) {
     let variable = Expr::new(ExprKind::Global(id), global.ty.clone(), nowhere);
     let name = format_smolstr!("{}_is_set", global.name);
     let flag_id = GlobalId(fingerprint(&("is set", id)));
-    module
-        .globals
-        .insert(flag_id, Arc::new(Global { name, ty: Type::BOOL, kind: GlobalKind::Private(None), origin: nowhere }));
+    module.globals.insert(flag_id, Arc::new(Global::generated(name, Type::BOOL, GlobalKind::Private(None))));
     let flag = Expr::new(ExprKind::Global(flag_id), Type::BOOL, nowhere);
     let set = vec![
         tree::assign(variable, value, nowhere),
