@@ -129,6 +129,16 @@ export class Editor {
     await eventually(async () => assert.deepEqual((await this.call(read, this.path(file))).sort(), expected));
   }
 
+  /** The line of each error, from 1. */
+  errorLines(file: string): Promise<number[]> {
+    const read = (api: typeof vscode, path: string): number[] =>
+      api.languages
+        .getDiagnostics(api.Uri.file(path))
+        .filter((it) => it.severity === api.DiagnosticSeverity.Error)
+        .map((it) => it.range.start.line + 1);
+    return this.call(read, this.path(file));
+  }
+
   /** The places that a provider gives for the start of `needle`, each as `FILE:LINE TEXT`. */
   places(provider: 'Definition' | 'Reference', file: string, needle: string): Promise<string[]> {
     return this.call(

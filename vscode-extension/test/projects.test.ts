@@ -66,11 +66,30 @@ test('projects', needsEditor(), async (context) => {
   const editor = await launch(context, { files, isTrusted: true, folders: ['pond', 'blurs'] });
   const extension = await editor.call((api) => api.extensions.getExtension('typeshade.typeshade')!.extensionPath);
   execFileSync(`${extension}/server/typeshade`, ['sync', editor.path('pond')], { stdio: 'ignore' });
+  await closedFiles(editor);
   await renaming(editor);
   await navigating(editor);
   await building(editor);
   await moving(editor);
 });
+
+async function closedFiles(editor: Editor): Promise<void> {
+  const expectErrors = (file: string, lines: number[]) =>
+    eventually(async () => assert.deepEqual(await editor.errorLines(file), lines));
+
+  await editor.step('a new signature shows errors in closed importers, and they outlast a visit', async () => {
+    await editor.open(SHAPES);
+    await editor.replace(SHAPES, 'round: Round', 'round: Round, _by: f32');
+    await expectErrors(BODIES, [4]);
+    await editor.expectHover(BODIES, 'make(', /make/);
+    await editor.start('workbench.action.closeActiveEditor');
+    await editor.page.getByRole('tab', { name: 'bodies.shade.ts' }).waitFor({ state: 'hidden' });
+    await editor.expectHover(SHAPES, 'area(', /_by/);
+    assert.deepEqual(await editor.errorLines(BODIES), [4]);
+    await editor.replace(SHAPES, ', _by: f32', '');
+    await expectErrors(BODIES, []);
+  });
+}
 
 async function renaming(editor: Editor): Promise<void> {
   /** No host is open. */

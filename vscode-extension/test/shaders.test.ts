@@ -161,6 +161,29 @@ async function editing(editor: Editor): Promise<void> {
     await expectText(/out\[i\] = height/);
   });
 
+  await editor.step('a completion keeps the word after the cursor', async () => {
+    await editor.open(SIGNAL, 'sample * sample');
+    await page.keyboard.type('ab');
+    await eventually(async () => {
+      await editor.start('editor.action.triggerSuggest');
+      await page.locator('.suggest-widget .label-name', { hasText: /^abs$/ }).click({ timeout: 5000 });
+    });
+    await editor.expectText(SIGNAL, /total \+= abs(\(\))?sample \* sample;/);
+  });
+
+  await editor.step('a half-typed field or an open comment is one error, where it is', async () => {
+    const file = 'bodies.shade.ts';
+    const expectErrorAt = (line: number) =>
+      eventually(async () => assert.deepEqual(await editor.errorLines(file), [line]));
+    await editor.open(file);
+    await editor.replace(file, 'vec3;\n', 'vec3;\n  age:\n');
+    await expectErrorAt(5);
+    await editor.replace(file, '  age:', '\n  mass: ;');
+    await expectErrorAt(6);
+    await editor.replace(file, 'mass: ;\n}', '\n}\n/* off');
+    await expectErrorAt(8);
+  });
+
   await editor.step("the semantic colours are the server's, and not TypeScript's", async () => {
     await editor.open(SIGNAL);
     const countTokens = () =>
@@ -273,6 +296,15 @@ async function running(editor: Editor): Promise<void> {
     await editor.open('pond.shade.ts');
     await editor.lens('Run').click();
     await panel.locator('.verdict.good', { hasText: 'agree' }).waitFor();
+  });
+
+  await editor.step('Run shows only the elements that were pushed', async () => {
+    await editor.open('bodies.shade.ts');
+    await editor.lens('Run').click();
+    await panel.getByRole('textbox', { name: 'xs' }).fill('[1, 5, 2, 6, 3, 7, 4, 8]');
+    await run();
+    await expectOnBothTiers('out', '[5, 6, 7, 8]');
+    await panel.getByText('4 pushed, with room for 8').waitFor();
   });
 
   await editor.step('a result is stale while the code differs from what ran', async () => {
