@@ -7,9 +7,12 @@ const EMPTY_BOX = vec2(FAR, -FAR);
 const EDGES: array<f32, 3> = [-Infinity, 0., Infinity];
 let nearest = Infinity;
 
-//> constants k=2 => ["NaN", "Infinity", 3, "-Infinity", "Infinity", "NaN", "-Infinity"]
-export function constants(k: i32): array<f32, 7> {
-  return [MISSING, FAR, NEAR, EMPTY_BOX.y, EDGES[k], Infinity - Infinity, 2 * Number.NEGATIVE_INFINITY];
+//> constants out=[0, 0, 0, 0, 0, 0, 0] k=2
+//|   => out=["NaN", "Infinity", 3, "-Infinity", "Infinity", "NaN", "-Infinity"]
+export function constants(out: array<f32>, k: i32) {
+  for (let i = 0; i < out.length; i++) {
+    out[i] = array(MISSING, FAR, NEAR, EMPTY_BOX.y, EDGES[k], Infinity - Infinity, 2 * Number.NEGATIVE_INFINITY)[i];
+  }
 }
 
 function meet(distance: f32): void {
@@ -38,11 +41,13 @@ export function lanes(v: vec3): array<vec3u, 3> {
   return [vec3u(isNaN(v)), vec3u(isFinite(v)), vec3u(v !== v)];
 }
 
-//> unequal a="NaN" b=1 => [1, 0, 1, 1]
-//> unequal a="Infinity" b="Infinity" => [0, 1, 0, 0]
-export function unequal(a: f32, b: f32): vec4u {
-  const list = array(a, b);
-  return vec4u(u32(a !== b), u32(a === b), u32(a !== Infinity), u32(list.includes(NaN)));
+//> unequal vs=[["NaN", 1, 0, 0], ["Infinity", "Infinity", 0, 0]] => vs=[[1, 0, 1, 1], [0, 1, 0, 0]]
+export function unequal(vs: array<vec4>) {
+  for (let i = 0; i < vs.length; i++) {
+    const { x, y } = vs[i];
+    const list = array(x, y);
+    vs[i] = vec4(f32(x !== y), f32(x === y), f32(x !== Infinity), f32(list.includes(NaN)));
+  }
 }
 
 //> blank xs=[1, -1] => xs=[1, "NaN"]
@@ -52,9 +57,15 @@ export function blank(xs: array<f32>) {
   }
 }
 
-//> doubles x=2 => ["Infinity", "-Infinity", 0, "Infinity", "Infinity", "Infinity", 2, 2, 1, 0]
-//> doubles x=2 @fp64="integer" => ["Infinity", "-Infinity", 0, "Infinity", "Infinity", "Infinity", 2, 2, 1, 0]
-export function doubles(x: f64): array<f64, 10> {
+//> doubles out=[0, 0, 0, 0, 0, 0, 0, 0, 0, 0] x=2
+//|   => out=["Infinity", "-Infinity", 0, "Infinity", "Infinity", "Infinity", 2, 2, 1, 0]
+//> doubles out=[0, 0, 0, 0, 0, 0, 0, 0, 0, 0] x=2 @fp64="integer"
+//|   => out=["Infinity", "-Infinity", 0, "Infinity", "Infinity", "Infinity", 2, 2, 1, 0]
+export function doubles(out: array<f64>, x: f64) {
+  for (let i = 0; i < out.length; i++) out[i] = beyondRange(x)[i];
+}
+
+function beyondRange(x: f64): array<f64, 10> {
   const far: f64 = Infinity;
   const none = far - far;
   return [

@@ -22,6 +22,11 @@ export function fromLocal(): u32 {
   return u32(z);
 }
 
+export function fromPatternAndCast(isOdd: bool): u32 {
+  const [p, q] = [16777217, 2]; //: error type-mismatch "would round"
+  return u32(p + q) + u32(isOdd ? 16777219 : 0) + u32(16777217); //: error type-mismatch "would round 16777219"
+}
+
 function prime() {
   let p = 16777259;
   return p;

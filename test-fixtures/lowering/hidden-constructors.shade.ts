@@ -2,6 +2,15 @@
 
 const Infinity = 1e6;
 
+interface mat2 {
+  scale: f32;
+}
+
+//> ownType m={"scale": 3} => 3
+export function ownType(m: mat2): f32 {
+  return m.scale;
+}
+
 function f32(x: f32): f32 {
   return x + 1;
 }

@@ -68,14 +68,23 @@ fn helper_call<'h>(helpers: &'h Helpers, folder: &Folder<'_>, expr: &Expr) -> Op
             let name = format!("hypot_{}", type_word(&parts.ty));
             return Some(helpers.call(&name, &[("v", helpers.term(parts))], |v| functions::hypot(v[0])));
         }
+        Builtin::Atan2 => {
+            return Some(each_lane(helpers, "atan2", &["y", "x"], args, |it| functions::atan2(it[0], it[1])));
+        }
+        Builtin::Log | Builtin::Log2 => {
+            return Some(each_lane(helpers, builtin.name(), &["x"], args, |x| functions::logarithm(x[0], *builtin)));
+        }
         Builtin::IsNan => is_nan,
         Builtin::IsFinite => is_finite,
         Builtin::Cbrt => functions::cbrt,
         Builtin::Log1p => functions::log1p,
         Builtin::Expm1 => functions::expm1,
+        Builtin::Sinh => functions::sinh,
+        Builtin::Cosh => functions::cosh,
         Builtin::Tanh => functions::tanh,
         Builtin::Asinh => functions::asinh,
         Builtin::Acosh => functions::acosh,
+        Builtin::Atanh => functions::atanh,
         _ => return None,
     };
     Some(each_lane(helpers, builtin.name(), &["x"], args, |x| formula(x[0])))

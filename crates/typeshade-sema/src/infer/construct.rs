@@ -7,6 +7,7 @@ use typeshade_syntax::ast::ExprId;
 
 use super::call::Call;
 use super::coerce::{shaped, size};
+use super::numbers::Bounds;
 use super::open::{ConstantUse, Deferred};
 use super::{Checker, NO_HINT};
 use crate::Ty;
@@ -42,7 +43,10 @@ impl Checker<'_> {
         match self.value(argument, NO_HINT) {
             Ty::Error => false,
             Ty::Scalar(from) => self.check_cast(argument, from, to),
-            Ty::Variable(_) => {
+            open @ Ty::Variable(_) => {
+                if !matches!(to, Scalar::F32 | Scalar::Bool) {
+                    self.limit(&open, Bounds::HELD);
+                }
                 self.use_constant(argument, ConstantUse::Cast);
                 self.pending.checks.push(Deferred::Cast { call: call.expr, argument });
                 true

@@ -230,11 +230,10 @@ impl<'db> Checker<'db> {
             {
                 Ty::F32
             }
-            Ty::Variable(variable) => {
-                self.numbers.demand(variable, Bounds { is_held: true, ..Bounds::ANY });
+            ty => {
+                self.limit(&ty, Bounds::HELD);
                 ty
             }
-            ty => ty,
         }
     }
 
@@ -302,6 +301,7 @@ impl<'db> Checker<'db> {
             }
             PatternKind::Array(parts) => {
                 let element = self.unpacked(&ty, parts.len(), item[pattern].range);
+                self.limit(&element, Bounds::HELD);
                 parts
                     .iter()
                     .flatten()

@@ -23,7 +23,7 @@ pub(crate) struct Bounds {
     pub is_large: bool,
     /// Tied to a whole constant that an `f32` would round.
     pub is_inexact: bool,
-    /// Tied to a variable or a field that has no annotation.
+    /// Tied to a variable or a field that has no annotation, or to the argument of a cast that could keep every digit.
     pub is_held: bool,
     /// Tied to a field or a module variable that no use in its file decided. The `bound` is then only its default.
     pub is_default: bool,
@@ -41,6 +41,7 @@ impl Bounds {
         is_default: false,
     };
     pub const INTEGER: Self = Self { limit: Limit::Integer, ..Self::ANY };
+    pub const HELD: Self = Self { is_held: true, ..Self::ANY };
     pub const FLOAT: Self = Self { limit: Limit::Float, ..Self::ANY };
 
     pub const fn exactly(scalar: Scalar) -> Self {

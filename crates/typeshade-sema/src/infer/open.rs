@@ -250,7 +250,7 @@ impl Checker<'_> {
                 None => "a whole number that this call gives".to_owned(),
             };
             let message = format!("no use gives this number a type, so it is an `f32`, which would round {rounding}");
-            let help = "give its variable a type: `i32`, `u32` or `f64` to keep the value, or `f32` to round it";
+            let help = "annotate or cast it: as `i32`, `u32` or `f64` to keep the value, or as `f32` to round it";
             self.refuse(Rule::TypeMismatch, expr, message, help);
         }
     }

@@ -8,7 +8,7 @@ use typeshade_ir::Access;
 use typeshade_syntax::ast::{DeclId, DeclKind, FunctionId, Name, StructForm, TypeId, TypeKind};
 
 use super::habits::type_habit;
-use super::{Resolver, TYPE_NAMES, name_at, numeric_type, suggest};
+use super::{Resolver, TYPE_NAMES, name_at, suggest};
 use crate::body::{Mention, Qualifier, Target};
 use crate::scope::{self, DefKind, Space, Symbol};
 use crate::ty::{Absent, FunctionTy, Length, StructName};
@@ -167,11 +167,6 @@ impl Resolver<'_> {
     }
 
     fn named_type(&mut self, text: &SmolStr, args: &[TypeId], range: TextRange) -> Marked {
-        if args.is_empty()
-            && let Some(ty) = numeric_type(text)
-        {
-            return (ty, Mark::None);
-        }
         let name = name_at(text, range);
         if let Some(param) = self.type_params.iter().rev().find(|param| param.name.text == *text) {
             let (ty, declared) = (param.ty.clone(), self.span(param.name.range));

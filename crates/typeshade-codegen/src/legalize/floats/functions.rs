@@ -1,7 +1,7 @@
 //! The bodies of the helpers. Each works on scalars unless it says otherwise. They find and make an infinity or a NaN
 //! by its bits, since a driver may assume that arithmetic meets neither.
 
-use std::f64::consts::LN_2;
+use std::f64::consts::{LN_2, PI};
 
 use typeshade_ir::{Builtin, Scalar, Type};
 
@@ -15,6 +15,8 @@ const NAN: u32 = 0x7fc0_0000;
 const NEAR_ZERO: f64 = 0.5;
 /// From here on, `tanh` rounds to 1.
 const SATURATED: f64 = 10.0;
+/// Soon after this, `exp` overflows.
+const STEEP: f64 = 88.0;
 /// From here on, `x * x + 1` rounds to `x * x`.
 const LARGE: f64 = 1e9;
 
@@ -36,10 +38,10 @@ pub fn power<'h>(x: Term<'h>, y: Term<'h>) -> Term<'h> {
     let one = x.like(1.0);
     helpers.return_if(magnitude(y).equals(0).or(x.bitcast(Type::U32).equals(1_f32.to_bits())), one);
     let is_complex = x.less(0).and(is_finite(x)).and(y.apply(Builtin::Floor).less(y)).named("is_complex");
-    helpers.return_if(is_nan(x).or(is_nan(y)).or(is_complex), (magnitude(x) | NAN).bitcast(Type::F32));
+    helpers.return_if(is_nan(x).or(is_nan(y)).or(is_complex), nan_from(x));
     let size = x.apply(Builtin::Abs).named("size");
     let grows = size.greater(1).equals(y.greater(0)).named("grows");
-    let limit = grows.choose(helpers.number(Scalar::U32, INFINITY.into()), 0).bitcast(Type::F32).named("limit");
+    let limit = one_of_bits(grows, INFINITY, 0).named("limit");
     let is_ordinary = size.greater(0).and(is_finite(x)).and(is_finite(y)).named("is_ordinary");
     let ordinary = helpers.builtin(Builtin::Pow, &[size, y], Type::F32);
     let unsigned = size.equals(1).choose(one, is_ordinary.choose(ordinary, limit)).named("result");
@@ -68,18 +70,39 @@ pub fn cbrt(x: Term<'_>) -> Term<'_> {
     with_sign(root + (size / (root * root) - root) / 3.0, x)
 }
 
+/// `log` or `log2`. Some drivers drop the sign of `x`, and give a finite number for 0.
+pub fn logarithm(x: Term<'_>, builtin: Builtin) -> Term<'_> {
+    x.greater(0).choose(x.apply(builtin), one_of_bits(x.equals(0), SIGN | INFINITY, NAN))
+}
+
+/// Some drivers give any angle for the origin.
+pub fn atan2<'h>(y: Term<'h>, x: Term<'h>) -> Term<'h> {
+    let is_origin = (magnitude(x) | magnitude(y)).equals(0).named("is_origin");
+    let along_axis = x.bitcast(Type::U32).equals(SIGN).choose(x.like(PI), 0);
+    is_origin.choose(with_sign(along_axis, y), x.helpers().builtin(Builtin::Atan2, &[y, x], Type::F32))
+}
+
 /// Near 0 it is the series of `2 * atanh(x / (x + 2))`.
 pub fn log1p(x: Term<'_>) -> Term<'_> {
     let ratio = (x / (x + 2.0)).named("ratio");
     let square = (ratio * ratio).named("square");
     let series = polynomial(square, (0..7).map(|term| 2.0 / f64::from(2 * term + 1))).named("series");
-    x.apply(Builtin::Abs).less(NEAR_ZERO).choose(x * (series / (x + 2.0)), (x + 1.0).apply(Builtin::Log))
+    x.apply(Builtin::Abs).less(NEAR_ZERO).choose(x * (series / (x + 2.0)), logarithm(x + 1.0, Builtin::Log))
 }
 
 pub fn expm1(x: Term<'_>) -> Term<'_> {
+    x.helpers().return_if(is_nan(x), x);
     let factorial = |of: u32| (1..=of).map(f64::from).product::<f64>();
     let series = polynomial(x, (1..=8).map(|term| 1.0 / factorial(term))).named("series");
     x.apply(Builtin::Abs).less(NEAR_ZERO).choose(x * series, x.apply(Builtin::Exp) - 1.0)
+}
+
+pub fn sinh(x: Term<'_>) -> Term<'_> {
+    with_sign(unless_steep(x, Builtin::Sinh), x)
+}
+
+pub fn cosh(x: Term<'_>) -> Term<'_> {
+    unless_steep(x, Builtin::Cosh)
 }
 
 /// Some drivers divide two exponentials, which overflow.
@@ -89,12 +112,18 @@ pub fn tanh(x: Term<'_>) -> Term<'_> {
 
 /// A driver's is `log(x + sqrt(x * x + 1))`, which overflows, and cancels for a negative `x`.
 pub fn asinh(x: Term<'_>) -> Term<'_> {
+    x.helpers().return_if(is_nan(x), x);
     let size = x.apply(Builtin::Abs).named("size");
     with_sign(unless_large(size, Builtin::Asinh), x)
 }
 
 pub fn acosh(x: Term<'_>) -> Term<'_> {
-    unless_large(x, Builtin::Acosh)
+    x.less(1).or(is_nan(x)).choose(nan_from(x), unless_large(x, Builtin::Acosh))
+}
+
+pub fn atanh(x: Term<'_>) -> Term<'_> {
+    let size = x.apply(Builtin::Abs).named("size");
+    size.less(1).choose(x.apply(Builtin::Atanh), with_sign(one_of_bits(size.equals(1), INFINITY, NAN), x))
 }
 
 /// Of a vector. It is scaled by a power of two where its squares would overflow or vanish.
@@ -112,9 +141,26 @@ pub fn hypot(v: Term<'_>) -> Term<'_> {
     helpers.builtin(Builtin::Length, &[v * scale], Type::F32) / scale
 }
 
+/// `sinh` or `cosh` of the size of `x`. Both approach `exp(size) / 2`, and a driver's overflows before it halves.
+fn unless_steep(x: Term<'_>, hyperbolic: Builtin) -> Term<'_> {
+    x.helpers().return_if(is_nan(x), x);
+    let size = x.apply(Builtin::Abs).named("size");
+    size.greater(STEEP).choose((size - LN_2).apply(Builtin::Exp), size.apply(hyperbolic))
+}
+
 /// `asinh` or `acosh`, both of which approach `log(2 * x)`.
 fn unless_large(x: Term<'_>, inverse: Builtin) -> Term<'_> {
     x.greater(LARGE).choose(x.apply(Builtin::Log) + LN_2, x.apply(inverse))
+}
+
+/// A NaN that is no constant expression, which WGSL would refuse.
+fn nan_from(x: Term<'_>) -> Term<'_> {
+    (x.bitcast(Type::U32) | NAN).bitcast(Type::F32)
+}
+
+/// The float with one of two patterns of bits.
+fn one_of_bits(condition: Term<'_>, then: u32, otherwise: u32) -> Term<'_> {
+    condition.choose(condition.helpers().number(Scalar::U32, then.into()), otherwise).bitcast(Type::F32)
 }
 
 /// `size`, with the sign of `signed`.
