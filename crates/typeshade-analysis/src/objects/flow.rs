@@ -31,7 +31,7 @@ pub struct Outcome {
     pub errors: Vec<Diagnostic>,
     /// Second names that are used after their place may have been replaced.
     pub broken_names: FxHashSet<LocalId>,
-    /// Second names that are stored into their own place.
+    /// Second names whose every write is stored into their own place before a copy would show.
     pub stored_back: FxHashSet<LocalId>,
     /// Second names that read what was written in another way, each with that write.
     pub seen_writes: Vec<(LocalId, Span)>,
@@ -129,6 +129,7 @@ pub fn run(
         errors: Vec::new(),
         broken_names: FxHashSet::default(),
         stored_back: FxHashSet::default(),
+        unlike_copies: FxHashSet::default(),
         seen_writes: Vec::new(),
     };
     flow.stmts(&function.body);
@@ -136,7 +137,8 @@ pub fn run(
     let is_fixed =
         |local: LocalId| function[local].kind == LocalKind::Param && !flow.changes.contains(&Root::Local(local));
     let (summary, sequences) = flow.record.finish(function, is_fixed);
-    let Flow { errors, broken_names, stored_back, seen_writes, .. } = flow;
+    let Flow { errors, broken_names, mut stored_back, unlike_copies, seen_writes, .. } = flow;
+    stored_back.retain(|name| !unlike_copies.contains(name));
     Outcome { errors, broken_names, stored_back, seen_writes, summary, sequences }
 }
 
@@ -183,6 +185,8 @@ struct Flow<'a> {
     errors: Vec<Diagnostic>,
     broken_names: FxHashSet<LocalId>,
     stored_back: FxHashSet<LocalId>,
+    /// Second names with a write that is read in another way, or stays, before it is stored back.
+    unlike_copies: FxHashSet<LocalId>,
     seen_writes: Vec<(LocalId, Span)>,
 }
 
@@ -323,6 +327,7 @@ impl Flow<'_> {
             self.state.release(|holder| holder == Holder::Variable(root));
             self.state.replaced.shift_remove(&local);
             self.state.changed.retain(|(name, _), _| *name != local);
+            self.unlike_copies.extend(self.state.unstored.extract_if(.., |it| it.0 == local).map(|it| it.0));
         }
         self.state.values.retain(|(known, _)| *known != local);
         self.restate_after_change(root, None);

@@ -42,6 +42,8 @@ pub struct State {
     pub replaced: OrderedSet<LocalId>,
     /// Parts of a second name's place that were written in another way.
     pub changed: OrderedMap<(LocalId, Path), Span>,
+    /// Parts that were written through a second name, which has not been stored into its place since.
+    pub unstored: OrderedSet<(LocalId, Path)>,
     /// The caller's parts that have been written. Kept only when sequences are wanted.
     pub written: OrderedSet<Part>,
     /// The caller's parts that every path has assigned.
@@ -62,13 +64,14 @@ impl State {
         }
         let size = |state: &Self| {
             let may = [state.shares.len(), state.stale.len(), state.replaced.len(), state.changed.len()];
-            (may, state.written.len(), state.assigned.len(), state.values.len())
+            (may, state.unstored.len(), state.written.len(), state.assigned.len(), state.values.len())
         };
         let before = size(self);
         keep_first(&mut self.shares, other.shares);
         keep_first(&mut self.stale, other.stale);
         keep_first(&mut self.changed, other.changed);
         self.replaced.extend(other.replaced);
+        self.unstored.extend(other.unstored);
         self.written.extend(other.written);
         let own = std::mem::take(&mut self.assigned);
         let is_in = |parts: &[Part], part: &Part| parts.iter().any(|whole| whole.path.covers(&part.path, &[]));

@@ -67,6 +67,26 @@ fn so_does_a_package_that_is_not_ours() {
 }
 
 #[test]
+fn a_write_that_is_stored_back_at_once_means_the_same_either_way() {
+    for (body, is_noted) in [
+        ("p.n += 1; ps[i] = p;", false),
+        ("if (p.n > 0) p.n += 1; else continue; ps[i] = p;", false),
+        ("for (let j = 0; j < 2; j++) p.n += ps[j].other; ps[i] = p;", false),
+        ("p.n += 1; if (p.n > 5) ps[i] = p;", true),
+        ("p.n += 1; if (p.n > 5) continue; ps[i] = p;", true),
+        ("p.n += 1; if (p.n > 5) return; ps[i] = p;", true),
+        ("p.n += 1; p.other = p.n - ps[i].n; ps[i] = p;", true),
+        ("p.n += 1; ps[i] = p; p.n += 1;", true),
+    ] {
+        let checked = check(&format!(
+            "interface P {{ n: f32; other: f32 }}
+             export function f(ps: array<P, 2>) {{ for (let i = 0; i < 2; i++) {{ let p = ps[i]; {body} }} }}"
+        ));
+        assert_eq!(severities(checked.assert_clean()).len(), usize::from(is_noted), "{body}");
+    }
+}
+
+#[test]
 fn each_fix_settles_the_meaning() {
     let source = with_directive(&format!("{MARKED}\n{SHARING}"));
     let before = check(&source);

@@ -23,6 +23,12 @@ impl Flow<'_> {
                 self.seen_writes.push((name, *write));
             }
         }
+        for (name, written) in &self.state.unstored {
+            let is_through = |via: LocalId| self.names.chain(Root::Local(via)).any(|it| it == Root::Local(*name));
+            if written.overlaps(&place.path) && !place.via.is_some_and(is_through) {
+                self.unlike_copies.insert(*name);
+            }
+        }
         for path in self.entry_views(&place.path) {
             self.sequence(&path, Later::Read);
             if !self.state.assigned.iter().any(|part| part.path.covers(&path, &[])) || path.holder != place.path.holder
@@ -36,6 +42,7 @@ impl Flow<'_> {
     pub(super) fn store(&mut self, place: &Place, source: Option<Place>, is_object: bool, at: Span, copy: Span) {
         let kept = source.as_ref().and_then(|source| source.via.filter(|_| source.path.depth() == place.path.depth()));
         if source.as_ref().is_some_and(|source| source.path.is(&place.path, &[])) {
+            self.state.unstored.retain(|(name, written)| Some(*name) != kept || !place.path.covers(written, &[]));
             return self.stored_back.extend(kept);
         }
         let temporary = source.map(|source| self.copy(&source, copy));
@@ -124,6 +131,9 @@ impl Flow<'_> {
 
     /// Notes which second names a write concerns. It goes through the name `via`, and stores the name `kept`.
     pub(super) fn affect_names(&mut self, part: &Part, via: Option<LocalId>, kept: Option<LocalId>, at: Span) {
+        if let Some(name) = via.filter(|_| self.program.gives_notes) {
+            self.state.unstored.insert((name, part.path.clone()));
+        }
         let names = self.names;
         for position in 0..self.names_in_scope.len() {
             let name = self.names_in_scope[position];
@@ -190,6 +200,7 @@ impl Flow<'_> {
         if !self.state.is_reachable {
             return;
         }
+        self.unlike_copies.extend(self.state.unstored.iter().map(|(name, _)| *name));
         let outlives = |flow: &Self, holder: Holder| match holder {
             Holder::Variable(root) => flow.is_outer(root),
             Holder::Entry(_) | Holder::Result => true,
