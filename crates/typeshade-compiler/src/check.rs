@@ -14,7 +14,7 @@ use typeshade_sema::db::File;
 use typeshade_sema::{Db, link, spelling};
 
 use crate::snapshot::Quotes;
-use crate::{GpuTier, Origin, Snapshot, Tier, Verdicts, batches, copies, policy, source, threads};
+use crate::{GpuTier, Origin, Silenced, Snapshot, Tier, Verdicts, batches, copies, policy, source, threads};
 
 /// A diagnostic with positions that count from the start of their files.
 pub type Finding = Diagnostic<Location>;
@@ -114,6 +114,18 @@ impl Snapshot {
         self.in_order(self.on_big_stack(|snapshot| snapshot.judged_findings(root, root, options)))
     }
 
+    /// The findings of a file that its ignore comments hide.
+    pub fn silenced(&self, file: FileId) -> Vec<Silenced> {
+        if !self.text(file).contains(policy::IGNORE) {
+            return Vec::new();
+        }
+        let findings = self.on_big_stack(|snapshot| {
+            snapshot.contained(file, || snapshot.all_findings(file, file, &CheckOptions::default())).unwrap_or_default()
+        });
+        let own = findings.iter().filter(|finding| finding.at.file == file && !finding.is_error());
+        own.filter_map(|finding| policy::silencing(self.lines(file), finding)).collect()
+    }
+
     /// The errors that keep `roots` from being built or run. Settings and ignore comments have no say in them.
     pub fn errors(&self, roots: &[FileId]) -> Vec<Finding> {
         let lists = self.map(&self.programs(roots), |snapshot, &(file, root)| snapshot.errors_in(file, root));
@@ -178,20 +190,26 @@ impl Snapshot {
 
     fn judged_findings(&self, file: FileId, root: FileId, options: &CheckOptions<'_>) -> Vec<Finding> {
         let judged = || {
-            let compiled = self.compiled(file, root);
-            let mut findings = self.located(compiled.all().filter(|it| it.rule != Rule::SharedObject));
-            findings.extend(self.shared_objects(file, root));
-            if self.origin(file) == Origin::Project {
-                let required = options.require_tier.or(self.config(file).require_tier);
-                if let Some(tier) = required.filter(|_| !findings.iter().any(Finding::is_error)) {
-                    findings.extend(self.located(policy::lost_tier(&compiled.analysis, tier).iter()));
-                }
-                findings.extend(self.hints(file, root, &compiled.analysis));
-            }
+            let mut findings = self.all_findings(file, root, options);
             findings.retain_mut(|finding| policy::admit(self, finding));
             findings
         };
         self.contained(file, judged).unwrap_or_else(|failure| vec![*failure])
+    }
+
+    /// Before severities and ignore comments have their say.
+    fn all_findings(&self, file: FileId, root: FileId, options: &CheckOptions<'_>) -> Vec<Finding> {
+        let compiled = self.compiled(file, root);
+        let mut findings = self.located(compiled.all().filter(|it| it.rule != Rule::SharedObject));
+        findings.extend(self.shared_objects(file, root));
+        if self.origin(file) == Origin::Project {
+            let required = options.require_tier.or(self.config(file).require_tier);
+            if let Some(tier) = required.filter(|_| !findings.iter().any(Finding::is_error)) {
+                findings.extend(self.located(policy::lost_tier(&compiled.analysis, tier).iter()));
+            }
+            findings.extend(self.hints(file, root, &compiled.analysis));
+        }
+        findings
     }
 
     fn shared_objects(&self, file: FileId, root: FileId) -> Vec<Finding> {

@@ -14,12 +14,34 @@ pub struct FormatStyle {
     pub tabs: bool,
     pub single_quotes: bool,
     pub semicolons: bool,
+    pub trailing_commas: TrailingCommas,
+    pub bracket_spacing: bool,
+    pub arrow_parentheses: bool,
+}
+
+/// Which lists of several lines end with a comma.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum TrailingCommas {
+    All,
+    /// All but arguments and parameters.
+    Es5,
+    None,
 }
 
 impl Default for FormatStyle {
     fn default() -> Self {
         let (line_width, indent_width) = const { (NonZeroU16::new(80).unwrap(), NonZeroU8::new(2).unwrap()) };
-        Self { line_width, indent_width, tabs: false, single_quotes: false, semicolons: true }
+        Self {
+            line_width,
+            indent_width,
+            tabs: false,
+            single_quotes: false,
+            semicolons: true,
+            trailing_commas: TrailingCommas::All,
+            bracket_spacing: true,
+            arrow_parentheses: true,
+        }
     }
 }
 
@@ -38,6 +60,12 @@ impl FormatStyle {
                 "tabs": switch("Whether to indent with tabs."),
                 "single-quotes": switch("Whether strings prefer single quotes."),
                 "semicolons": switch("Whether statements end with a semicolon."),
+                "trailing-commas": {
+                    "description": "Which lists of several lines end with a comma. `es5` leaves out arguments and parameters.",
+                    "enum": ["all", "es5", "none"],
+                },
+                "bracket-spacing": switch("Whether there are spaces inside the braces of `{ x: 1 }`."),
+                "arrow-parentheses": switch("Whether the one parameter of an arrow function has parentheses."),
             },
         })
     }

@@ -6,7 +6,16 @@ use typeshade_diagnostics::{Diagnostic, Rule, Severity};
 
 use crate::{Finding, GpuTier, LineIndex, Origin, Snapshot};
 
-const IGNORE: &str = "typeshade-ignore";
+pub const IGNORE: &str = "typeshade-ignore";
+
+/// A finding that an ignore comment keeps from being shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Silenced {
+    /// The offset at which the finding starts.
+    pub at: u32,
+    /// The line of the comment, from 0.
+    pub comment: u32,
+}
 
 /// Gives a finding its configured severity, and says whether it is to be shown.
 pub fn admit(snapshot: &Snapshot, finding: &mut Finding) -> bool {
@@ -20,15 +29,24 @@ pub fn admit(snapshot: &Snapshot, finding: &mut Finding) -> bool {
     }
     let Some(severity) = snapshot.config(file).severity(finding.rule, finding.severity) else { return false };
     finding.severity = severity;
-    !is_ignored(snapshot.lines(file), finding)
+    silencing(snapshot.lines(file), finding).is_none()
 }
 
-/// Whether one of the comment lines directly above the finding names its rule or its code.
-fn is_ignored(lines: &LineIndex, finding: &Finding) -> bool {
-    let above = (0..lines.line_of(finding.at.range.start)).rev().map(|line| lines.line(line).trim());
-    let comments = above.filter(|line| !is_only_decorators(line)).map_while(|line| line.strip_prefix("//"));
-    let mut names = comments.filter_map(|comment| comment.trim_start().strip_prefix(IGNORE)).flat_map(ignored_names);
-    names.any(|name| name == finding.rule.name() || name == finding.rule.code())
+/// The comment directly above the finding that names its rule or its code.
+pub fn silencing(lines: &LineIndex, finding: &Finding) -> Option<Silenced> {
+    let at = finding.at.range.start;
+    let names_it = |&line: &u32| {
+        let comment = lines.line(line).trim().strip_prefix("//").unwrap_or_default();
+        let mut names = comment.trim_start().strip_prefix(IGNORE).into_iter().flat_map(ignored_names);
+        names.any(|name| name == finding.rule.name() || name == finding.rule.code())
+    };
+    comments_above(lines, at).find(names_it).map(|comment| Silenced { at, comment })
+}
+
+/// The lines on which an ignore comment applies to the code at this offset.
+pub fn comments_above(lines: &LineIndex, at: u32) -> impl Iterator<Item = u32> {
+    let above = (0..lines.line_of(at)).rev().filter(|&line| !is_only_decorators(lines.line(line).trim()));
+    above.take_while(|&line| lines.line(line).trim().starts_with("//"))
 }
 
 /// The words up to the reason, which follows `:` or ` --`.

@@ -4,16 +4,20 @@ use std::path::Path;
 
 use dprint_plugin_typescript::configuration::{
     BracePosition, Configuration, ConfigurationBuilder, NamedTypeImportsExportsOrder, NextControlFlowPosition,
-    OperatorPosition, QuoteProps, QuoteStyle, SameOrNextLinePosition, SemiColons, SortOrder, UseBraces, UseParentheses,
+    OperatorPosition, QuoteProps, QuoteStyle, SameOrNextLinePosition, SemiColons, SortOrder, TrailingCommas as Commas,
+    UseBraces, UseParentheses,
 };
 use dprint_plugin_typescript::{FormatTextOptions, format_text};
-use typeshade_compiler::FormatStyle;
+use typeshade_compiler::{FormatStyle, TrailingCommas};
 use typeshade_syntax::{Token, tokens};
 
 use crate::Refusal;
 
 /// Keeps the next statement as it is written.
-const IGNORE_COMMENT: &str = "prettier-ignore";
+pub const IGNORE_COMMENT: &str = "prettier-ignore";
+
+/// At the top, keeps the file as it is written.
+pub const IGNORE_FILE_COMMENT: &str = "typeshade-fmt-ignore-file";
 
 /// dprint's time and memory double with each parenthesis that it has to break inside another.
 const MAX_PARENTHESES: usize = 14;
@@ -81,6 +85,7 @@ fn print(text: String, config: &Configuration) -> Result<String, String> {
 }
 
 fn configuration(style: FormatStyle) -> Configuration {
+    let commas = |is_wanted: bool| if is_wanted { Commas::OnlyMultiLine } else { Commas::Never };
     ConfigurationBuilder::new()
         .line_width(style.line_width.get().into())
         .indent_width(style.indent_width.get())
@@ -88,12 +93,22 @@ fn configuration(style: FormatStyle) -> Configuration {
         .quote_style(if style.single_quotes { QuoteStyle::PreferSingle } else { QuoteStyle::PreferDouble })
         .semi_colons(if style.semicolons { SemiColons::Prefer } else { SemiColons::Asi })
         .ignore_node_comment_text(IGNORE_COMMENT)
-        .ignore_file_comment_text("typeshade-fmt-ignore-file")
+        .ignore_file_comment_text(IGNORE_FILE_COMMENT)
         .brace_position(BracePosition::SameLine)
         .next_control_flow_position(NextControlFlowPosition::SameLine)
-        .single_body_position(SameOrNextLinePosition::SameLine)
+        .single_body_position(SameOrNextLinePosition::Maintain)
         .binary_expression_operator_position(OperatorPosition::SameLine)
-        .arrow_function_use_parentheses(UseParentheses::Force)
+        .arrow_function_use_parentheses(if style.arrow_parentheses {
+            UseParentheses::Force
+        } else {
+            UseParentheses::PreferNone
+        })
+        .trailing_commas(commas(style.trailing_commas != TrailingCommas::None))
+        .arguments_trailing_commas(commas(style.trailing_commas == TrailingCommas::All))
+        .parameters_trailing_commas(commas(style.trailing_commas == TrailingCommas::All))
+        .space_surrounding_properties(style.bracket_spacing)
+        .import_declaration_space_surrounding_named_imports(style.bracket_spacing)
+        .export_declaration_space_surrounding_named_exports(style.bracket_spacing)
         .function_expression_space_after_function_keyword(true)
         .construct_signature_space_after_new_keyword(true)
         .constructor_type_space_after_new_keyword(true)
@@ -102,6 +117,9 @@ fn configuration(style: FormatStyle) -> Configuration {
         .prefer_single_line(true)
         .object_expression_prefer_single_line(false)
         .type_literal_prefer_single_line(false)
+        // It breaks these even where they fit, so their breaks are kept.
+        .variable_statement_prefer_single_line(false)
+        .member_expression_prefer_single_line(false)
         // Nothing is added, reordered or reworded.
         .use_braces(UseBraces::Maintain)
         .quote_props(QuoteProps::Preserve)

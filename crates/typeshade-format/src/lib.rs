@@ -1,17 +1,22 @@
 //! Formats TypeShade source, and proves that the program is unchanged.
 //!
 //! dprint does the layout. It drops decorators wherever TypeScript has none, so all of them pass through it
-//! disguised as comments.
+//! disguised as comments. The other modules mend where it differs from Prettier, or fails on a comment.
 
+mod braces;
+mod breaks;
+mod comments;
 mod decorators;
+mod ignores;
 mod layout;
 mod numbers;
+mod prettier;
 mod verify;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use typeshade_compiler::{FormatStyle, Rule};
-use typeshade_syntax::{SourceFile, on_big_stack, parse};
+use typeshade_compiler::{FileId, FileSystem, FormatStyle, Rule, Snapshot, TextRange};
+use typeshade_syntax::{SourceFile, on_big_stack, parse, tokens};
 
 use crate::layout::Printer;
 
@@ -32,14 +37,39 @@ impl Refusal {
     }
 }
 
+/// Formats a file of a project. The style is that of its `typeshade.toml`, or else of its Prettier settings.
+/// Its `typeshade-ignore` comments stay with what they silence.
+pub fn format_file(snapshot: &Snapshot, files: &dyn FileSystem, file: FileId) -> Result<String, Refusal> {
+    let config = snapshot.config(file);
+    let style = match config.has_format {
+        true => config.format,
+        false => prettier::style(files, snapshot.path(file)).map_err(|reason| Refusal::new(0, reason))?,
+    };
+    let formatted = format(snapshot.text(file), style)?;
+    if formatted == snapshot.text(file) {
+        return Ok(formatted);
+    }
+    ignores::keep_in_force(snapshot.lines(file), &snapshot.silenced(file), formatted, style)
+}
+
 /// The formatted text, with the line ends and the byte order mark of `text`. Formatting it again changes nothing.
 pub fn format(text: &str, style: FormatStyle) -> Result<String, Refusal> {
+    let tree = on_big_stack(|| parse(text.into()));
+    if let Some(refusal) = unreadable(&tree).or_else(|| layout::too_deep(text)) {
+        return Err(refusal);
+    }
+    let mut leading_comments = tokens(text).take_while(|token| token.is_comment());
+    if leading_comments.any(|comment| comment.range.slice(text).contains(layout::IGNORE_FILE_COMMENT)) {
+        return Ok(text.to_owned());
+    }
+    lay_out(&tree, style).or_else(|refusal| comments::with_some_moved(&tree, style).ok_or(refusal))
+}
+
+/// Formats a text and leaves every comment where it is.
+fn lay_out(tree: &SourceFile, style: FormatStyle) -> Result<String, Refusal> {
+    let text = &*tree.text;
     // The thread is new, so a panic of dprint leaves nothing behind in its thread-local state.
     on_big_stack(|| {
-        let tree = parse(text.into());
-        if let Some(refusal) = unreadable(&tree).or_else(|| layout::too_deep(text)) {
-            return Err(refusal);
-        }
         let (mark, code) = text.split_at(if text.starts_with('\u{feff}') { 3 } else { 0 });
         let code = code.replace("\r\n", "\n").replace('\r', "\n");
         let code = catch_unwind(AssertUnwindSafe(|| settle(code, style)))
@@ -47,7 +77,7 @@ pub fn format(text: &str, style: FormatStyle) -> Result<String, Refusal> {
             .map_err(|reason| Refusal::new(0, reason))?;
         let formatted = format!("{mark}{}", code.replace('\n', line_end(text)));
         if formatted != text {
-            verify::same_program(&tree, &parse(formatted.as_str().into()))?;
+            verify::same_program(tree, &parse(formatted.as_str().into()))?;
         }
         Ok(formatted)
     })
@@ -66,15 +96,31 @@ fn unreadable(tree: &SourceFile) -> Option<Refusal> {
 fn settle(mut code: String, style: FormatStyle) -> Result<String, String> {
     let printer = Printer::new(style);
     for _ in 0..MAX_PASSES {
-        let (disguised, comments) = decorators::disguise(&code, &printer);
+        let (marked, marker) = breaks::mark(&code);
+        let (disguised, comments) = decorators::disguise(&marked, &printer);
         let next = decorators::reveal(&printer.file(disguised)?, &comments).ok_or("a comment would be lost")?;
-        let next = numbers::fill_lists(&next, style);
+        let next = braces::without_added(&code, &breaks::unmark(&next, &marker));
+        let next = breaks::join_what_fits(numbers::fill_lists(&next, style), style);
         if next == code {
             return Ok(code);
         }
         code = next;
     }
     Err("its layout does not settle".to_owned())
+}
+
+/// A piece of a text, and what takes its place.
+type Replacement = (TextRange, String);
+
+/// The text after replacements that do not overlap.
+fn replaced(text: &str, mut replacements: Vec<Replacement>) -> String {
+    replacements.sort_by_key(|(range, _)| *range);
+    let (mut result, mut copied) = (String::with_capacity(text.len()), 0);
+    for (range, replacement) in replacements {
+        result.extend([&text[copied..copied.max(range.start as usize)], &replacement]);
+        copied = copied.max(range.end as usize);
+    }
+    result + &text[copied..]
 }
 
 fn line_end(text: &str) -> &'static str {

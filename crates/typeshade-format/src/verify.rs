@@ -13,20 +13,23 @@ use typeshade_syntax::{SourceFile, TokenKind, tokens};
 use crate::{Refusal, unreadable};
 
 /// Something to compare, and its offset in the text.
-type Placed<T> = (T, u32);
+pub type Placed<T> = (T, u32);
 
 pub fn same_program(before: &SourceFile, after: &SourceFile) -> Result<(), Refusal> {
-    let (old, new) = (words(&before.text), words(&after.text));
-    let changed = difference(&old, &new)
-        .or_else(|| difference(&nodes(before, &old), &nodes(after, &new)))
-        .or_else(|| unreadable(after).map(|_| 0));
-    if let Some(at) = changed {
-        return Err(Refusal::new(at, "formatting would change the code here"));
-    }
+    same_code(before, after)?;
     match difference(&comments(&before.text), &comments(&after.text)) {
         Some(at) => Err(Refusal::new(at, "formatting would change this comment")),
         None => Ok(()),
     }
+}
+
+/// As [`same_program`], whatever the comments are.
+pub fn same_code(before: &SourceFile, after: &SourceFile) -> Result<(), Refusal> {
+    let (old, new) = (words(&before.text), words(&after.text));
+    let changed = difference(&old, &new)
+        .or_else(|| difference(&nodes(before, &old), &nodes(after, &new)))
+        .or_else(|| unreadable(after).map(|_| 0));
+    changed.map_or(Ok(()), |at| Err(Refusal::new(at, "formatting would change the code here")))
 }
 
 /// The old offset of the first difference.
@@ -36,7 +39,7 @@ fn difference<T: PartialEq>(old: &[Placed<T>], new: &[Placed<T>]) -> Option<u32>
 }
 
 /// The tokens that no formatter may add or drop, with strings apart from their quotes.
-fn words(text: &str) -> Vec<Placed<String>> {
+pub fn words(text: &str) -> Vec<Placed<String>> {
     let (mut words, mut previous) = (Vec::new(), "");
     for token in tokens(text).filter(|token| !token.is_comment()) {
         let word = token.range.slice(text);

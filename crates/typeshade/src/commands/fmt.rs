@@ -4,8 +4,8 @@ use std::path::Path;
 
 use typeshade_compiler::{Encoding, FileId};
 use typeshade_diagnostics::count;
-use typeshade_disk::rewrite;
-use typeshade_format::{Refusal, format};
+use typeshade_disk::{Disk, rewrite};
+use typeshade_format::{Refusal, format_file};
 
 use crate::args::Fmt;
 use crate::console::{self, Exit, Failure};
@@ -17,8 +17,7 @@ pub fn run(args: &Fmt) -> Result<Exit, Failure> {
     }
     let workspace = Workspace::open(&args.paths)?;
     let project = &workspace.project;
-    let outcomes =
-        project.map(&workspace.roots, |project, &root| format(project.text(root), project.config(root).format));
+    let outcomes = project.map(&workspace.roots, |snapshot, &root| format_file(snapshot, &Disk, root));
     let (mut exit, mut changed) = (workspace.exit, 0);
     for (&root, outcome) in workspace.roots.iter().zip(outcomes) {
         let (path, before) = (project.path(root), project.text(root));
@@ -45,7 +44,7 @@ fn format_input(args: &Fmt, path: &Path) -> Result<Exit, Failure> {
     let input = console::read_input()?;
     let workspace = Workspace::with_text(path, &input.text)?;
     let root = workspace.roots[0];
-    match format(&input.text, workspace.project.config(root).format) {
+    match format_file(&workspace.project, &Disk, root) {
         Ok(after) if args.check && after == input.text => Ok(Exit::Done),
         Ok(_) if args.check => list(&workspace, root).map(|()| Exit::Findings),
         Ok(after) => {

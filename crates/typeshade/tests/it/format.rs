@@ -5,7 +5,7 @@ use std::sync::Arc;
 use typeshade_compiler::Project;
 use typeshade_disk::{Disk, find_shaders};
 
-use crate::support::{Sandbox, repository};
+use crate::support::{DIRECTIVE, Sandbox, check, repository};
 
 const MESSY: &str = "'use typeshade'\n@compute( [8,8] )\nexport function f( ){let a=1.\n}";
 const TIDY: &str = "\"use typeshade\";\n@compute([8, 8])\nexport function f() {\n  let a = 1.;\n}\n";
@@ -115,4 +115,179 @@ fn a_statement_that_nests_too_deeply_needs_an_ignore_comment() {
     assert!(format(&format!("{TIDY}{statement}")).stderr.contains("nests too deeply"));
     let ignored = format!("{TIDY}// prettier-ignore\n{statement}");
     assert_eq!(format(&ignored).stdout, ignored);
+}
+
+/// Formats the code under a directive, and checks that formatting it again changes nothing.
+#[track_caller]
+fn formatted(code: &str) -> String {
+    let format = |text: &str| {
+        let ran = Sandbox::new(&[]).run_with_input(&["fmt", "-"], text);
+        assert_eq!(ran.code, 0, "{}\n{text}", ran.stderr);
+        ran.stdout
+    };
+    let source = format!("{DIRECTIVE}\n{code}");
+    let once = format(&source);
+    assert_eq!(format(&once), once);
+    assert_eq!(format(&source.replace('\n', "\r\n")), once.replace('\n', "\r\n"));
+    once[DIRECTIVE.len() + 1..].to_owned()
+}
+
+#[test]
+fn a_comment_in_an_odd_place_is_kept() {
+    let sources = [
+        "const v = vec2(a\n// the second lane\n, 1.);",
+        "type Mode = // how to blend\n\"a\" | \"b\";",
+        "enum // bits\nE { A }",
+        "export function f(@builtin(\"global_invocation_id\") // which\nid: vec3u) {}",
+        "const kept = max(1., // stays\n2.);\nenum // moves\nE { A }\nconst too = 1. + /* stays */ 2.;",
+    ];
+    insta::assert_snapshot!(sources.map(formatted).join("\n"));
+}
+
+#[test]
+fn a_comment_may_follow_any_token() {
+    let code = "import { a as b } from './a.shade.ts'; type M = 'a' | 'b'; enum E { A = 1, B } \
+        class C<T> extends D { @location(0) x: f32 = 1; constructor(public y: T, z: f32) { super(); } get w() { return this.x; } } \
+        @compute([1]) export function f(@builtin('local_invocation_id') id: vec3u): void { const [p, q] = g(id.x, (k) => k * 2), r = { p }; \
+        if (p > 0) for (let i = 0; i < 2; i++) h(-i); else q[0] += p ? 1 : 2; switch (p) { case 1: break; default: } }";
+    let (sandbox, mut names) = (Sandbox::new(&[]), Vec::new());
+    for token in typeshade_syntax::tokens(code).step_by(2) {
+        let (before, after) = code.split_at(token.range.end as usize);
+        let text = format!("{DIRECTIVE}\n{before} // note\n{after}");
+        // A line break is not allowed everywhere.
+        if typeshade_syntax::parse(text.as_str().into()).diagnostics.is_empty() {
+            sandbox.write(names.push_mut(format!("{}.shade.ts", token.range.end)), text);
+        }
+    }
+    let ran = sandbox.run(&["fmt"]);
+    assert!(ran.code == 0 && names.len() > 75, "{}", ran.stderr);
+    for text in names.iter().map(|name| sandbox.read(name)) {
+        assert_eq!(text.matches("// note").count(), 1, "{text}");
+    }
+}
+
+/// As Prettier 3 prints it.
+const PRETTIER: &str = r#"class Parcel {
+  constructor(
+    public kg: f32,
+    public size: vec3,
+  ) {}
+}
+export function f(xs: array<f32>, n: u32, w: u32): f32 {
+  const a = 1,
+    b = 2;
+  const total =
+    firstOperand * secondOperand +
+    thirdOperand * fourthOperand -
+    fifthOperand / sixthOperand;
+  xs[0] +=
+    someRatherLongFunctionName(firstOperand, secondOperand) * anotherOperand;
+  const rows: array<array<f32, 2>, 2> = [
+    [1, 0],
+    [0, 1],
+  ];
+  if (n > 0)
+    for (let i = 0; i < n; i++) {
+      xs[i] = 0;
+    }
+  else
+    while (a < b) {
+      xs[1] = 1;
+    }
+  if (n > 1) for (const x of xs) g(x);
+  for (let y = 0; y < n; y++)
+    for (let x = 0; x < w; x++)
+      xs[y * w + x] = 2 * xs[y * w + x] + someRatherLongFunctionName(y * w + x);
+  for (let k = 0; ; k++) if (k > n) break;
+  const sum = rows
+    .map((row) => row[0])
+    .map(doubled)
+    .reduce((all, x) => all + x, 0);
+  return (
+    min(firstOperand, secondOperand) * 0.125 +
+    max(thirdOperand - fourthOperand, 0) * fifthOperand
+  );
+}
+"#;
+
+#[test]
+fn what_prettier_has_formatted_stays() {
+    assert_eq!(formatted(PRETTIER), PRETTIER);
+}
+
+#[test]
+fn what_fits_is_joined() {
+    let code = "function f() {\n  const a =\n    1 + 2;\n  if (a > 0)\n    for (;;)\n      g();\n  // prettier-ignore\n  b =\n    3;\n}\n";
+    let joined =
+        "function f() {\n  const a = 1 + 2;\n  if (a > 0) for (;;) g();\n  // prettier-ignore\n  b =\n    3;\n}\n";
+    assert_eq!(formatted(code), joined);
+}
+
+#[test]
+fn prettier_settings_give_the_style_where_ours_do_not() {
+    let styled = TIDY.replace('"', "'").replace(';', "").replace("  ", "\t");
+    let json = r#"{ "useTabs": true, "singleQuote": true, "semi": false, "plugins": [] }"#;
+    let overridden = format!(
+        r#"{{ "overrides": [{{ "files": "*.md", "options": {{ "tabWidth": 8 }} }}, {{ "files": ["*.{{js,ts}}"], "options": {json} }}] }}"#
+    );
+    let projects: [&[(&str, &str)]; 8] = [
+        &[(".prettierrc", json), ("src/package.json", "{}"), ("typeshade.toml", "objects = \"values\"")],
+        &[(".prettierrc", "# ours\nuseTabs: true\nsingleQuote: true\nsemi: false\n")],
+        &[(".prettierrc.json", &overridden)],
+        &[(".prettierrc.toml", "useTabs = true\nsingleQuote = true\nsemi = false\n")],
+        &[("package.json", &format!(r#"{{ "prettier": {json} }}"#))],
+        &[(
+            "prettier.config.js",
+            "/** {} */\nconst config = { useTabs: true, singleQuote: true, semi: false, };\nexport default config;",
+        )],
+        &[
+            (".prettierrc.cjs", "module.exports = { singleQuote: true, semi: false }"),
+            (".editorconfig", "[*.ts]\nindent_style = tab"),
+        ],
+        &[
+            (".prettierrc", "tabWidth: 8"),
+            ("typeshade.toml", "[format]\ntabs = true\nsingle-quotes = true\nsemicolons = false"),
+        ],
+    ];
+    for files in projects {
+        let sandbox = Sandbox::new(files);
+        sandbox.write("src/a.shade.ts", MESSY);
+        let ran = sandbox.run(&["fmt"]);
+        assert_eq!(sandbox.read("src/a.shade.ts"), styled, "{files:?} {ran:?}");
+    }
+}
+
+#[test]
+fn prettier_settings_choose_commas_spaces_and_parentheses() {
+    let settings = r#"{ "printWidth": 30, "trailingComma": "none", "bracketSpacing": false, "arrowParens": "avoid" }"#;
+    let code = "const a = { b: (x) => x };\nconst c = max(firstOperand, secondOperand);\n";
+    let wanted = "const a = {b: x => x};\nconst c = max(\n  firstOperand,\n  secondOperand\n);\n";
+    let ran = Sandbox::new(&[(".prettierrc", settings)]).run_with_input(&["fmt", "-"], format!("{DIRECTIVE}\n{code}"));
+    assert_eq!(ran.stdout, format!("{DIRECTIVE}\n{wanted}"));
+}
+
+#[test]
+fn broken_prettier_settings_are_named() {
+    let sandbox = Sandbox::new(&[(".prettierrc", r#"{ "semi": "never" }"#), ("a.shade.ts", MESSY)]);
+    let ran = sandbox.run(&["fmt"]);
+    assert!(ran.code == 1 && ran.stderr.contains(".prettierrc: invalid type"), "{ran:?}");
+    assert_eq!(sandbox.read("a.shade.ts"), MESSY);
+}
+
+#[test]
+fn an_ignore_comment_follows_its_finding() {
+    let source = "\"use typeshade\";
+// typeshade-ignore unused: the host passes it
+export function blend(firstOperand: f32, secondOperand: f32, spareOperand: f32): f32 {
+  // typeshade-ignore unused
+  const one = 1.; const two = 2.;
+  return firstOperand + secondOperand;
+}
+// typeshade-ignore write-own-element
+export function last(xs: array<f32>) { for (let i = 1; i < xs.length; i++) xs[0] = 1; }
+";
+    assert_eq!(check(source).render(), "");
+    let after = Sandbox::new(&[]).run_with_input(&["fmt", "-"], source).stdout;
+    assert_eq!(check(&after).render(), "");
+    insta::assert_snapshot!(after);
 }
