@@ -326,3 +326,20 @@ fn a_negated_operand_keeps_its_parentheses_beside_a_double() {
         "export function f(xs: array<f32>): f64 { let s = f64(0); for (const x of xs) s -= x + abs(x); return s; }";
     assert!(fixed("reduction-shape", source, &json!({ "xs": [1, 2] })).contains("s += -(x + abs(x));"));
 }
+
+#[test]
+fn an_extreme_of_huge_values_stays_the_same() {
+    let least = |ty: &str| {
+        format!(
+            "export function f(xs: array<{ty}>, start: {ty}): {ty} {{
+               let s = start;
+               for (let i = 0; i < xs.length; i++) if (xs[i] < s) s = xs[i];
+               return s;
+             }}"
+        )
+    };
+    fixed("reduction-shape", &least("f32"), &json!({ "xs": ["Infinity", "Infinity"], "start": "Infinity" }));
+    let doubles = check(&check(&least("f64")).fixed("reduction-shape"));
+    let outcome = doubles.assert_clean().run_cpu("f", json!({ "xs": [2e100, 1e100], "start": 3e100 }));
+    assert_eq!(outcome.result, Some(json!(1e100)));
+}
