@@ -178,6 +178,8 @@ class Client extends LanguageClient {
   protected override fillInitializeParams(params: InitializeParams): void {
     super.fillInitializeParams(params);
     params.capabilities.experimental = { triggerParameterHints: true };
+    // The library drops pulled diagnostics with a file's tab, minutes before it may tell the server. Pushed ones stay.
+    delete params.capabilities.textDocument?.diagnostic;
   }
 
   /** The library notifies of each message that a stopped server misses. They go to the log, and `Server` shows one. */

@@ -33,6 +33,7 @@ pub use format_style::{FormatStyle, TrailingCommas};
 pub use lines::{Encoding, LineIndex, Position};
 pub use policy::{Silenced, comments_above};
 pub use project::Project;
+pub use resolve::steers_imports;
 pub use salsa::{CancellationToken, Cancelled};
 pub use snapshot::{Origin, Snapshot};
 pub use typeshade_analysis::Analysis;

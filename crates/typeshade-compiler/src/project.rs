@@ -13,7 +13,7 @@ use typeshade_syntax::SourceFile;
 
 use crate::config::Configs;
 use crate::file_system::{canonical_or_planned, describe_io_error, is_absent};
-use crate::resolve::{Resolver, Target};
+use crate::resolve::{Import, Resolver, Target};
 use crate::snapshot::{File, Origin, Presence};
 use crate::{Config, FileSystem, Snapshot, source, threads};
 
@@ -70,6 +70,14 @@ impl Project {
         self.configs.for_file(&*self.file_system, path)
     }
 
+    /// Whether `specifier` in `importer` would name a shader at a canonical path, if one were there.
+    pub fn would_import(&self, importer: FileId, specifier: &str, path: &Path) -> bool {
+        let is_shader = &|candidate: &Path| self.canonical_path(candidate) == path;
+        let folder = self.path(importer).parent().unwrap_or(Path::new(""));
+        let found = Resolver::default().resolve(Import { files: &*self.file_system, is_shader, folder, specifier });
+        matches!(found, Ok(Target::Path(found)) if is_shader(&found))
+    }
+
     /// Reads a file and all that it imports, unless they are loaded already.
     pub fn load(&mut self, path: impl AsRef<Path>) -> io::Result<FileId> {
         self.load_all(&[path.as_ref()]).remove(0)
@@ -112,7 +120,7 @@ impl Project {
     }
 
     /// Takes note of files or folders that were changed, created or deleted, of whatever kind: shaders, packages,
-    /// `typeshade.toml`. A new file is loaded only if an import names it.
+    /// `tsconfig.json`, `typeshade.toml`. A new file is loaded only if an import names it.
     pub fn refresh(&mut self, paths: &[impl AsRef<Path>]) {
         let changed: FxHashSet<PathBuf> = paths.iter().map(|path| self.canonical_path(path.as_ref())).collect();
         (self.resolver, self.configs) = Default::default();
@@ -265,7 +273,10 @@ impl Project {
         let folder = self.path(file).parent().unwrap_or(Path::new("")).to_owned();
         let mut targets = Vec::new();
         for specifier in source::specifiers(self.tree(file)) {
-            let path = self.resolver.resolve(&*self.file_system, &folder, &specifier).map(|target| match target {
+            let (files, now) = (&*self.file_system, &self.now);
+            let is_shader = &|path: &Path| is_shader_at(files, now, path);
+            let import = Import { files, is_shader, folder: &folder, specifier: &specifier };
+            let path = self.resolver.resolve(import).map(|target| match target {
                 Target::Path(path) => {
                     let path = self.canonical_path(&path);
                     self.resolver.first_copy(&*self.file_system, path)
@@ -278,6 +289,14 @@ impl Project {
             targets.push((specifier, path));
         }
         targets
+    }
+}
+
+/// It loads nothing, since a candidate that loses must not join the project.
+fn is_shader_at(files: &dyn FileSystem, now: &Snapshot, path: &Path) -> bool {
+    match now.file_at(path).or_else(|| now.file_at(&canonical_or_planned(files, path))) {
+        Some(file) => now.is_shader(file),
+        None => files.read(path).is_ok_and(|text| typeshade_syntax::has_directive(&text)),
     }
 }
 

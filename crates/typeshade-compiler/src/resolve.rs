@@ -1,5 +1,6 @@
 //! From the specifier of an import to the path of a file.
 
+mod aliases;
 mod exports;
 
 use std::path::{Path, PathBuf};
@@ -11,12 +12,14 @@ use smol_str::SmolStr;
 use typeshade_diagnostics::nearest_name;
 use typeshade_sema::stdlib;
 
-use self::exports::Miss;
+use self::aliases::TsConfigs;
+use self::exports::{Goal, Miss};
 use crate::FileSystem;
 use crate::file_system::{describe_io_error, is_absent, normalize};
 
 const PACKAGES: &str = "node_modules";
 
+#[derive(Clone)]
 pub enum Target {
     /// Absolute and normal, though it may pass through links or name nothing.
     Path(PathBuf),
@@ -28,6 +31,9 @@ struct Manifest {
     name: Option<SmolStr>,
     version: Option<SmolStr>,
     exports: Value,
+    imports: Value,
+    /// `types` and `main`.
+    entries: Vec<SmolStr>,
 }
 
 /// Where a file is in an installed package.
@@ -44,26 +50,137 @@ pub struct Resolver {
     /// By the package's folder. `None` where there is no `package.json`.
     manifests: FxHashMap<PathBuf, Option<Result<Arc<Manifest>, String>>>,
     first_copies: FxHashMap<Identity, PathBuf>,
+    ts_configs: TsConfigs,
+}
+
+/// One import, and the files around it.
+#[derive(Clone, Copy)]
+pub struct Import<'a> {
+    pub files: &'a dyn FileSystem,
+    /// Unsaved text counts, which `files` does not hold.
+    pub is_shader: &'a dyn Fn(&Path) -> bool,
+    /// Of the importing file.
+    pub folder: &'a Path,
+    pub specifier: &'a str,
+}
+
+/// Whether a file of this name can change where imports lead.
+pub fn steers_imports(path: &Path) -> bool {
+    let name = crate::source::name(path);
+    name == "package.json" || name.ends_with(".json") && (name.starts_with("tsconfig") || name.starts_with("jsconfig"))
 }
 
 impl Resolver {
-    /// What `specifier` names in a file of `folder`, or why it names nothing.
-    pub fn resolve(&mut self, files: &dyn FileSystem, folder: &Path, specifier: &str) -> Result<Target, String> {
-        if specifier.starts_with("./") || specifier.starts_with("../") {
+    /// What an import names, or why it names nothing.
+    ///
+    /// Where Node or `tsc` would try several places, the first shader wins: a project's aliases and a package's
+    /// entries are written for its hosts too.
+    pub fn resolve(&mut self, import: Import<'_>) -> Result<Target, String> {
+        let Import { files, folder, specifier, is_shader } = import;
+        if is_relative(specifier) {
             return Ok(Target::Path(normalize(&folder.join(with_ending(specifier)))));
         }
-        if let Some((name, _)) = stdlib::MODULES.iter().find(|(name, _)| *name == specifier) {
-            return Ok(Target::BuiltIn(name));
+        if let Some(target) = built_in(specifier) {
+            return Ok(target);
         }
-        let (name, subpath) = split_package(specifier).ok_or_else(|| not_a_specifier(specifier))?;
-        for above in folder.ancestors().filter(|above| !above.ends_with(PACKAGES)) {
+        let aliases = self.ts_configs.for_folder(files, folder).unwrap_or_default();
+        if let Some(path) = aliases.candidates(specifier).into_iter().find(|path| is_shader(path)) {
+            return Ok(Target::Path(path));
+        }
+        let found = if specifier.starts_with('#') { self.in_imports(import) } else { self.in_packages(import) };
+        found.map_err(|why| match (aliases.describe_miss(specifier), &aliases.fault) {
+            (Some(miss), _) => miss,
+            (None, Some(fault)) => format!("{why}; {fault}"),
+            (None, None) => why,
+        })
+    }
+
+    fn in_imports(&mut self, import: Import<'_>) -> Result<Target, String> {
+        let specifier = import.specifier;
+        let Some((root, manifest)) = self.own_package(import) else {
+            return Err(format!("no `package.json` above this file has `imports` that could name `{specifier}`"));
+        };
+        let manifest = manifest.map_err(|why| format!("cannot read the nearest `package.json`: {why}"))?;
+        let goals = exports::goals(&manifest.imports, specifier).map_err(|miss| {
+            let keys = manifest.imports.as_object().into_iter().flat_map(|map| map.keys());
+            let guess = nearest_key(specifier, keys).map(str::to_owned);
+            describe_miss(miss, "the `imports` of the nearest `package.json`", specifier, guess)
+        })?;
+        self.first_shader(import, root, goals)
+    }
+
+    fn in_packages(&mut self, import: Import<'_>) -> Result<Target, String> {
+        let (name, subpath) = split_package(import.specifier).ok_or_else(|| not_a_specifier(import.specifier))?;
+        let own = self.own_package(import).and_then(|(root, manifest)| Some((root, manifest.ok()?)));
+        let itself = own.filter(|(_, manifest)| manifest.name.as_deref() == Some(name)).map(|(root, manifest)| {
+            if manifest.exports.is_null() {
+                return Err(format!("package `{name}` can import itself by name only through `exports`, and has none"));
+            }
+            self.in_package(import, root, &manifest, (name, subpath))
+        });
+        if let Some(Ok(Target::Path(path))) = &itself
+            && (import.is_shader)(path)
+        {
+            return Ok(Target::Path(path.clone()));
+        }
+        for above in import.folder.ancestors().filter(|above| !above.ends_with(PACKAGES)) {
             let root = above.join(PACKAGES).join(name);
-            if let Some(manifest) = self.manifest(files, &root) {
+            if let Some(manifest) = self.manifest(import.files, &root) {
                 let manifest = manifest.map_err(|why| format!("cannot read the `package.json` of `{name}`: {why}"))?;
-                return Ok(Target::Path(normalize(&root.join(path_in_package(name, &manifest, subpath)?))));
+                return self.in_package(import, &root, &manifest, (name, subpath));
             }
         }
-        Err(missing_package(name, specifier))
+        itself.unwrap_or_else(|| Err(missing_package(name, import.specifier)))
+    }
+
+    fn in_package(
+        &mut self,
+        import: Import<'_>,
+        root: &Path,
+        manifest: &Manifest,
+        (name, subpath): (&str, Option<&str>),
+    ) -> Result<Target, String> {
+        if manifest.exports.is_null() {
+            let subpath = subpath.ok_or_else(|| no_exports(import, root, manifest))?;
+            return Ok(Target::Path(normalize(&root.join(with_ending(subpath.trim_start_matches('/'))))));
+        }
+        let key = subpath.map_or_else(|| ".".to_owned(), |subpath| format!("./{subpath}"));
+        let goals = exports::goals(&manifest.exports, &key).map_err(|miss| {
+            let keys = exports::subpaths(&manifest.exports).into_iter().flat_map(|map| map.keys());
+            let guess = nearest_key(&key, keys).map(|key| format!("{name}{}", &key[1..]));
+            describe_miss(miss, &format!("the `exports` of package `{name}`"), &key, guess)
+        })?;
+        self.first_shader(import, root, goals)
+    }
+
+    /// The first of the `goals` of the package at `root` that is a shader. With none, the first is reported.
+    fn first_shader(&mut self, import: Import<'_>, root: &Path, goals: Vec<Goal>) -> Result<Target, String> {
+        let mut targets = Vec::new();
+        for goal in goals {
+            match goal {
+                Goal::File(file) => {
+                    let source = file.ends_with("js").then(|| with_ending(&file));
+                    let paths = [Some(file), source].into_iter().flatten();
+                    targets.extend(paths.map(|path| Ok(Target::Path(normalize(&root.join(path))))));
+                }
+                Goal::Package(specifier) => targets.push(match built_in(&specifier) {
+                    Some(target) => Ok(target),
+                    None => self.in_packages(Import { folder: root, specifier: &specifier, ..import }),
+                }),
+            }
+        }
+        let is_shader = |target: &Result<Target, String>| match target {
+            Ok(Target::Path(path)) => targets.len() == 1 || (import.is_shader)(path),
+            other => other.is_ok(),
+        };
+        let chosen = targets.iter().position(is_shader).unwrap_or(0);
+        targets.swap_remove(chosen)
+    }
+
+    /// The nearest `package.json` of the importing file, with its folder.
+    fn own_package<'a>(&mut self, import: Import<'a>) -> Option<(&'a Path, Result<Arc<Manifest>, String>)> {
+        let mut folders = import.folder.ancestors().take_while(|above| !above.ends_with(PACKAGES));
+        folders.find_map(|folder| Some((folder, self.manifest(import.files, folder)?)))
     }
 
     /// The name of the installed package that holds the file at a canonical path.
@@ -104,7 +221,13 @@ fn read_manifest(files: &dyn FileSystem, folder: &Path) -> Option<Result<Arc<Man
     };
     Some(json.map(|json| {
         let text = |key: &str| json[key].as_str().map(SmolStr::from);
-        Arc::new(Manifest { name: text("name"), version: text("version"), exports: json["exports"].clone() })
+        Arc::new(Manifest {
+            name: text("name"),
+            version: text("version"),
+            exports: json["exports"].clone(),
+            imports: json["imports"].clone(),
+            entries: ["types", "main"].into_iter().filter_map(text).collect(),
+        })
     }))
 }
 
@@ -115,6 +238,14 @@ pub fn guess(files: &dyn FileSystem, specifier: &str, path: &Path) -> Option<Str
     let exists = |ending: &&str| files.read(Path::new(&format!("{stem}{ending}"))).is_ok();
     let ending = [".shade.ts", "/index.shade.ts"].into_iter().filter(|_| specifier.starts_with('.')).find(exists)?;
     Some(format!("; did you mean `{written}{ending}`?"))
+}
+
+fn is_relative(specifier: &str) -> bool {
+    specifier.starts_with("./") || specifier.starts_with("../")
+}
+
+fn built_in(specifier: &str) -> Option<Target> {
+    stdlib::MODULES.iter().find(|(name, _)| *name == specifier).map(|(name, _)| Target::BuiltIn(name))
 }
 
 fn with_ending(path: &str) -> String {
@@ -134,43 +265,49 @@ fn split_package(specifier: &str) -> Option<(&str, Option<&str>)> {
     (words.clone().count() == parts_in_name && words.clone().all(is_word)).then_some((name, subpath))
 }
 
-fn path_in_package(name: &str, manifest: &Manifest, subpath: Option<&str>) -> Result<String, String> {
-    if manifest.exports.is_null() {
-        let file = subpath.map(|subpath| with_ending(subpath.trim_start_matches('/')));
-        return file
-            .ok_or_else(|| format!("package `{name}` has no `exports`, so an import must name one of its files"));
-    }
-    let key = subpath.map_or_else(|| ".".to_owned(), |subpath| format!("./{subpath}"));
-    exports::lookup(&manifest.exports, &key).map_err(|miss| match miss {
+/// The dialect never follows `main`, so the message gives the specifier that names the same file.
+fn no_exports(import: Import<'_>, root: &Path, manifest: &Manifest) -> String {
+    let name = import.specifier;
+    let entries = manifest.entries.iter().map(|entry| entry.trim_start_matches("./")).chain(["index", "index.shade"]);
+    let shader = entries.map(with_ending).find(|entry| (import.is_shader)(&normalize(&root.join(entry))));
+    let advice = shader.map(|entry| format!("; did you mean `{name}/{entry}`?")).unwrap_or_default();
+    format!("package `{name}` has no `exports`, so an import must name one of its files{advice}")
+}
+
+fn nearest_key<'a>(key: &str, keys: impl Iterator<Item = &'a String>) -> Option<&'a str> {
+    nearest_name(key, keys.map(String::as_str).filter(|key| !key.contains('*')))
+}
+
+fn describe_miss(miss: Miss, field: &str, key: &str, guess: Option<String>) -> String {
+    match miss {
         Miss::NotNamed => {
-            let keys = exports::subpaths(&manifest.exports).into_iter().flat_map(|map| map.keys());
-            let guess = nearest_name(&key, keys.map(String::as_str).filter(|key| !key.contains('*')));
-            let guess = guess.map(|key| format!("; did you mean `{name}{}`?", &key[1..])).unwrap_or_default();
-            format!("the `exports` of package `{name}` do not name `{key}`{guess}")
+            let guess = guess.map(|specifier| format!("; did you mean `{specifier}`?")).unwrap_or_default();
+            format!("{field} do not name `{key}`{guess}")
         }
-        Miss::Blocked => format!("the `exports` of package `{name}` keep `{key}` private"),
-        Miss::NoCondition => {
-            format!("the `exports` of package `{name}` have no `typeshade`, `import` or `default` target for `{key}`")
-        }
-        Miss::InvalidTarget => format!("the `exports` of package `{name}` map `{key}` to no path inside the package"),
-    })
+        Miss::Blocked => format!("{field} keep `{key}` private"),
+        Miss::NoCondition => format!("{field} have no `typeshade`, `import` or `default` target for `{key}`"),
+        Miss::InvalidTarget => format!("{field} map `{key}` to no path inside the package"),
+    }
+}
+
+/// The end of a message, for a specifier that starts as aliases usually do.
+fn no_alias(specifier: &str) -> Option<&'static str> {
+    specifier.starts_with(['@', '~', '$']).then_some(", and no `paths` of a `tsconfig.json` match it")
 }
 
 fn not_a_specifier(specifier: &str) -> String {
-    if specifier.starts_with('#') {
-        format!("`{specifier}` cannot be imported: the `imports` of a `package.json` are not followed")
-    } else {
-        format!("`{specifier}` is neither a package name nor a path that starts with `./` or `../`")
-    }
+    let no_alias = no_alias(specifier).unwrap_or_default();
+    format!("`{specifier}` is neither a package name nor a path that starts with `./` or `../`{no_alias}")
 }
 
 fn missing_package(name: &str, specifier: &str) -> String {
+    let no_alias = no_alias(specifier);
     if name == "typeshade" {
         let known: Vec<String> = stdlib::MODULES.iter().map(|(name, _)| format!("`{name}`")).collect();
         format!("`{specifier}` is not one of the built-in modules, {}", known.join(" and "))
-    } else if name.ends_with(".ts") || name.ends_with(".shade") {
+    } else if no_alias.is_none() && (name.ends_with(".ts") || name.ends_with(".shade")) {
         format!("no package `{name}` is installed; a file beside this one is `./{specifier}`")
     } else {
-        format!("no `node_modules` above this file holds package `{name}`")
+        format!("no `node_modules` above this file holds package `{name}`{}", no_alias.unwrap_or_default())
     }
 }

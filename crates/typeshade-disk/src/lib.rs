@@ -2,6 +2,7 @@
 
 mod find;
 mod text;
+mod tracked;
 mod write;
 
 use std::io;
@@ -11,6 +12,7 @@ use typeshade_compiler::FileSystem;
 
 pub use find::{Found, SKIPPED_FOLDERS, find_shaders, has_shader_name};
 pub use text::{Decoded, read_limited};
+pub use tracked::TrackedDisk;
 pub use write::{rewrite, write_atomically, write_output};
 
 /// The machine's own files, in UTF-8, or in UTF-16 with a byte order mark.

@@ -30,6 +30,8 @@ const PLACEHOLDER: &str = "$cursor$";
 pub struct Completions {
     /// What each item replaces: the word, or the inside of the string, that holds the cursor.
     pub range: TextRange,
+    /// What an item replaces when the editor inserts: a word only up to the cursor, but still a whole string.
+    pub insert_range: TextRange,
     /// Best first. The editor filters them by their labels.
     pub items: Vec<Completion>,
     /// Whether typing more may bring other items, so that the editor must ask again.
@@ -101,7 +103,7 @@ pub fn completions(snapshot: &Snapshot, file: FileId, offset: u32) -> Completion
         None if cursor.word(1) == "@" => attributes::decorators(&mut list),
         None => in_code(&mut list),
     }
-    list.finish()
+    list.finish(if is_string { range } else { TextRange::new(range.start, offset) })
 }
 
 fn in_code(list: &mut List<'_>) {

@@ -1,6 +1,7 @@
 //! The commands of `workspace/executeCommand`.
 
 mod build;
+pub mod fix;
 pub mod run;
 mod show;
 
@@ -12,20 +13,22 @@ use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::{ExecuteCommandParams, Url};
 
 use crate::server::Server;
-use crate::state::file_path;
+use crate::uri::file_path;
 use crate::view::View;
 use crate::worker::failure;
 
 pub const BUILD: &str = "typeshade.build";
+pub const FIX: &str = "typeshade.fix";
 pub const RUN: &str = "typeshade.run";
 pub const SHOW_CODE: &str = "typeshade.showCode";
 pub const SHOW_TIERS: &str = "typeshade.showTiers";
-pub const ALL: [&str; 4] = [BUILD, RUN, SHOW_CODE, SHOW_TIERS];
+pub const ALL: [&str; 5] = [BUILD, FIX, RUN, SHOW_CODE, SHOW_TIERS];
 
 pub async fn execute(server: &Server, params: ExecuteCommandParams) -> Result<Json> {
     let token = params.work_done_progress_params.work_done_token.clone();
     match params.command.as_str() {
         BUILD => build::build(server, argument(params)?, token).await,
+        FIX => fix::apply(server, argument(params)?).await,
         RUN => run::run(server, argument(params)?, token).await,
         SHOW_CODE => show::code(server, argument(params)?).await,
         SHOW_TIERS => show::tiers(server, argument(params)?).await,

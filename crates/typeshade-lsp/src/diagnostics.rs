@@ -2,23 +2,31 @@
 
 use serde_json::json;
 use tower_lsp::lsp_types::*;
-use typeshade_compiler::{ConfigError, Finding, Rule, Severity};
+use typeshade_compiler::{ConfigError, FileId, Finding, Rule, Severity};
 
-use crate::view::Shader;
+use crate::view::{Shader, View};
 
 const SOURCE: &str = "typeshade";
 
 pub fn of(shader: &Shader<'_>) -> Vec<Diagnostic> {
-    typeshade_ide::findings(&shader.snapshot, shader.file).iter().map(|finding| convert(shader, finding)).collect()
+    let mut findings = typeshade_ide::findings(&shader.snapshot, shader.file);
+    // What a foreign document imports is not on this disk, or not as it was then.
+    findings.retain(|finding| !(shader.document.is_foreign && finding.rule == Rule::Import));
+    findings.iter().map(|finding| convert(shader, finding)).collect()
 }
 
-pub fn convert(shader: &Shader<'_>, finding: &Finding) -> Diagnostic {
+pub fn errors(view: &View<'_>, file: FileId) -> Vec<Diagnostic> {
+    let findings = typeshade_ide::findings(&view.snapshot, file);
+    findings.iter().filter(|finding| finding.is_error()).map(|finding| convert(view, finding)).collect()
+}
+
+pub fn convert(view: &View<'_>, finding: &Finding) -> Diagnostic {
     let related = finding.related.iter().filter_map(|label| {
-        Some(DiagnosticRelatedInformation { location: shader.location(label.at)?, message: label.message.clone() })
+        Some(DiagnosticRelatedInformation { location: view.location(label.at)?, message: label.message.clone() })
     });
     let help = finding.help.as_ref().map(|help| format!("\nhelp: {help}")).unwrap_or_default();
     Diagnostic {
-        range: shader.range(finding.at.range),
+        range: view.range_in(finding.at.file, finding.at.range),
         severity: Some(match finding.severity {
             Severity::Error => DiagnosticSeverity::ERROR,
             Severity::Warning => DiagnosticSeverity::WARNING,

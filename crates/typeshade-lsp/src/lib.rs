@@ -10,12 +10,14 @@ mod diagnostics;
 mod documents;
 mod events;
 mod features;
+mod markup;
 mod progress;
 mod scratch;
 mod server;
 mod settings;
 mod state;
 mod transport;
+mod uri;
 mod view;
 mod worker;
 

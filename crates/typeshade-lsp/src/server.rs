@@ -36,6 +36,8 @@ pub enum Needs {
     Nothing,
     LastGood,
     Workspace,
+    /// The workspace, with the shaders that the client has yet to report: an edit must miss none.
+    WorkspaceToEdit,
     /// The workspace, if a name of another file could be typed at this position.
     Imports(Position),
 }
@@ -64,13 +66,17 @@ impl Server {
         answer: impl FnOnce(&Shader<'_>) -> Result<Option<R>> + Send + 'static,
     ) -> Result<Option<R>> {
         let asked = uri.clone();
+        self.worker.tell(move |state| state.catch_up_with_imports(&asked));
+        let asked = uri.clone();
         match needs {
             Needs::Nothing => {}
             Needs::LastGood => self.worker.tell(move |state| state.note(&asked)),
-            Needs::Workspace => self.index_if(move |view| view.shader(&asked).is_some()),
-            Needs::Imports(at) => {
-                self.index_if(move |view| view.shader(&asked).is_some_and(|it| !typing::completes_member(&it, at)));
+            Needs::Workspace | Needs::WorkspaceToEdit => {
+                self.index_if(needs, move |view| view.shader(&asked).is_some())
             }
+            Needs::Imports(at) => self.index_if(needs, move |view| {
+                view.shader(&asked).is_some_and(|shader| !typing::completes_member(&shader, at))
+            }),
         }
         self.worker.ask(move |view| view.shader(&uri).map_or(Ok(None), |shader| answer(&shader))).await
     }
@@ -104,18 +110,32 @@ impl Server {
         self.at(params.text_document_position_params, needs, move |it, at| navigation::go_to(it, at, search)).await
     }
 
-    async fn on_workspace<R: Send + 'static>(&self, answer: impl FnOnce(&View<'_>) -> R + Send + 'static) -> Result<R> {
-        self.index_if(|_| true);
+    async fn on_workspace<R: Send + 'static>(
+        &self,
+        needs: Needs,
+        answer: impl FnOnce(&View<'_>) -> R + Send + 'static,
+    ) -> Result<R> {
+        self.index_if(needs, |_| true);
         self.worker.ask(|view| Ok(answer(view))).await
     }
 
-    fn index_if(&self, is_needed: impl FnOnce(&View<'_>) -> bool + Send + 'static) {
+    fn index_if(&self, needs: Needs, is_needed: impl FnOnce(&View<'_>) -> bool + Send + 'static) {
         let progress = self.progress(INDEXING, None);
+        let searches_again = match needs {
+            Needs::WorkspaceToEdit => true,
+            Needs::Workspace => !self.support().watches_files,
+            Needs::Nothing | Needs::LastGood | Needs::Imports(_) => false,
+        };
         self.worker.tell(move |state| {
             state.apply_edits();
-            if is_needed(&View::new(state)) {
-                state.index(&progress);
+            if !is_needed(&View::new(state)) {
+                return;
             }
+            state.catch_up();
+            if searches_again {
+                state.index.search_again();
+            }
+            state.index_all(&progress);
         });
     }
 
@@ -126,7 +146,7 @@ impl Server {
         }
     }
 
-    fn support(&self) -> ClientSupport {
+    pub fn support(&self) -> ClientSupport {
         self.support.get().copied().unwrap_or_default()
     }
 

@@ -1,27 +1,28 @@
 //! What the worker owns: the project, and what it knows of each open document.
 
+mod closed_files;
 mod open_documents;
+mod saved_files;
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use tokio::sync::mpsc::UnboundedSender;
-use tower_lsp::lsp_types::{FileChangeType, FileEvent, Url};
-use typeshade_compiler::{CONFIG_FILE_NAME, ConfigError, Database, Project};
-use typeshade_disk::{Disk, find_shaders, has_shader_name};
+use tower_lsp::lsp_types::Url;
+use typeshade_compiler::{ConfigError, Database, Project};
+use typeshade_disk::TrackedDisk;
 
+use self::closed_files::ClosedFiles;
 pub use self::open_documents::Document;
+use self::saved_files::Index;
 use crate::capabilities::ClientSupport;
 use crate::diagnostics;
 use crate::events::Event;
-use crate::progress::Progress;
 use crate::scratch::Scratch;
 use crate::settings::Settings;
+use crate::uri::file_path;
 use crate::view::View;
-
-/// How many files are read between two reports of progress.
-const INDEX_BATCH: usize = 256;
 
 pub struct State {
     pub project: Project,
@@ -30,8 +31,12 @@ pub struct State {
     pub client: ClientSupport,
     pub settings: Settings,
     pub scratch: Arc<Scratch>,
-    /// Whether every shader of the folders is loaded. Nothing waits for that unless it needs them all.
-    is_indexed: bool,
+    pub index: Index,
+    /// What the project reads through.
+    disk: Arc<TrackedDisk>,
+    /// Whether a document was opened since the last look at all files. A burst of them costs one look.
+    doubts_disk: bool,
+    closed: ClosedFiles,
     untitled_count: u32,
     /// Its diagnostics are pushed first.
     last_edited: Option<Url>,
@@ -42,6 +47,7 @@ pub struct State {
 }
 
 pub struct Folder {
+    pub uri: Url,
     /// As the client spells it, which may be through a link.
     pub path: PathBuf,
     pub canonical: PathBuf,
@@ -49,14 +55,18 @@ pub struct Folder {
 
 impl State {
     pub fn new(events: UnboundedSender<Event>, scratch: Arc<Scratch>) -> Self {
+        let disk = Arc::new(TrackedDisk::default());
         Self {
-            project: Project::with_database(Arc::new(Disk), Database::for_editor(None)),
+            project: Project::with_database(disk.clone(), Database::for_editor(None)),
             documents: BTreeMap::new(),
             folders: Vec::new(),
             client: ClientSupport::default(),
             settings: Settings::default(),
             scratch,
-            is_indexed: false,
+            index: Index::default(),
+            disk,
+            doubts_disk: false,
+            closed: ClosedFiles::default(),
             untitled_count: 0,
             last_edited: None,
             edit_count: 0,
@@ -69,33 +79,12 @@ impl State {
         let is_removed = |folder: &mut Folder| removed.iter().filter_map(file_path).any(|path| path == folder.path);
         for folder in self.folders.extract_if(.., is_removed) {
             self.project.unload(&folder.canonical);
+            self.closed.note_change(&folder.canonical);
         }
-        for path in added.iter().filter_map(file_path) {
-            self.folders.push(Folder { canonical: self.project.canonical_path(&path), path });
+        for (uri, path) in added.iter().filter_map(|uri| Some((uri.clone(), file_path(uri)?))) {
+            self.folders.push(Folder { uri, canonical: self.project.canonical_path(&path), path });
         }
-        self.is_indexed = false;
-    }
-
-    pub fn change_files(&mut self, changes: &[FileEvent]) {
-        let mut paths = Vec::new();
-        for (change, path) in changes.iter().filter_map(|change| Some((change, file_path(&change.uri)?))) {
-            let is_new_shader = change.typ == FileChangeType::CREATED && (has_shader_name(&path) || path.is_dir());
-            self.is_indexed &= !is_new_shader && !path.ends_with(CONFIG_FILE_NAME);
-            // A build that writes thousands of other files must not cost a check each.
-            let is_loaded = |file| self.project.path(file).starts_with(&path);
-            let is_read = path.extension().is_none_or(|ending| ["ts", "json", "toml"].iter().any(|it| ending == *it));
-            if is_read
-                || is_new_shader
-                || change.typ == FileChangeType::DELETED && self.project.file_ids().any(is_loaded)
-            {
-                paths.push(path);
-            }
-        }
-        if paths.is_empty() {
-            return;
-        }
-        self.project.refresh(&paths);
-        self.outdate_all();
+        self.index.search_again();
     }
 
     pub fn change_settings(&mut self, settings: Settings) {
@@ -103,20 +92,6 @@ impl State {
             self.settings = settings;
             self.send(Event::Refresh);
         }
-    }
-
-    /// Loads every shader of the workspace folders.
-    pub fn index(&mut self, progress: &Progress) {
-        if std::mem::replace(&mut self.is_indexed, true) {
-            return;
-        }
-        let folders: Vec<&Path> = self.folders.iter().map(|folder| folder.canonical.as_path()).collect();
-        let found = find_shaders(&mut self.project, &folders).files;
-        for (number, batch) in found.chunks(INDEX_BATCH).enumerate() {
-            progress.report(number * INDEX_BATCH, found.len());
-            self.project.load_all(batch);
-        }
-        tracing::info!("indexed {} files", found.len());
     }
 
     /// No client pulls for a `typeshade.toml`, so its fault is always pushed.
@@ -144,8 +119,4 @@ impl State {
     fn send(&self, event: Event) {
         _ = self.events.send(event);
     }
-}
-
-pub fn file_path(uri: &Url) -> Option<PathBuf> {
-    uri.to_file_path().ok().filter(|_| uri.scheme() == "file")
 }

@@ -4,12 +4,14 @@
 //! outlives `exit`. This one takes its place.
 
 mod frames;
+mod spellings;
 
 use std::io;
 use std::panic::AssertUnwindSafe;
 use std::time::Duration;
 
 use futures::{FutureExt, SinkExt, StreamExt};
+use process_alive::Pid;
 use serde_json::{Value as Json, json};
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;
@@ -17,10 +19,14 @@ use tower_lsp::jsonrpc::{Error, Id, Request, Response};
 use tower_lsp::{ClientSocket, LanguageServer, LspService};
 use tower_service::Service;
 
+use self::spellings::Spellings;
 use crate::worker::internal_error;
 
 /// How long the requests that are under way get to finish, once the client has left.
 const GRACE: Duration = Duration::from_secs(2);
+
+/// How often the server looks whether the client's process still runs.
+const PULSE: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
@@ -43,13 +49,16 @@ pub async fn serve(mut service: LspService<impl LanguageServer>, socket: ClientS
         while frames::read(&mut input).is_some_and(|body| inbox.send(body).is_ok()) {}
     })?;
     let (outgoing, mut replies) = socket.split();
-    tokio::spawn(outgoing.for_each(async |request| frames::write(&request)));
+    let spellings = Spellings::default();
+    let writer = spellings.clone();
+    tokio::spawn(async move { outgoing.for_each(async |request| writer.write(&request)).await });
 
     let mut under_way = JoinSet::new();
     let mut ending = Ending::Abrupt;
-    while let Some(body) = incoming.recv().await {
+    let mut client_process = None;
+    while let Some(body) = next_body(&mut incoming, client_process).await {
         while under_way.try_join_next().is_some() {}
-        let request = match decode(&body) {
+        let request = match decode(&body, &spellings) {
             Message::Call(request) => request,
             Message::Reply(reply) => {
                 _ = replies.send(reply).await;
@@ -63,6 +72,7 @@ pub async fn serve(mut service: LspService<impl LanguageServer>, socket: ClientS
         };
         tracing::debug!(id = ?request.id(), "{}", request.method());
         match request.method() {
+            "initialize" => client_process = client_process.or_else(|| process_to_follow(&request)),
             "exit" => break,
             "shutdown" => ending = Ending::AfterShutdown,
             _ => {}
@@ -71,7 +81,7 @@ pub async fn serve(mut service: LspService<impl LanguageServer>, socket: ClientS
             break;
         }
         let id = request.id().cloned();
-        let mut handler = Box::pin(respond(id, service.call(request)));
+        let mut handler = Box::pin(respond(id, service.call(request), spellings.clone()));
         // Each handler runs up to its first wait before the next message is read, which keeps edits in order.
         if futures::poll!(&mut handler).is_pending() {
             under_way.spawn(handler);
@@ -81,25 +91,49 @@ pub async fn serve(mut service: LspService<impl LanguageServer>, socket: ClientS
     Ok(ending)
 }
 
-async fn respond<E>(id: Option<Id>, handler: impl Future<Output = Result<Option<Response>, E>>) {
+/// `None` once the client has left. Its process may end while another one keeps the input open.
+async fn next_body(incoming: &mut mpsc::UnboundedReceiver<Vec<u8>>, client_process: Option<u32>) -> Option<Vec<u8>> {
+    let Some(process) = client_process else { return incoming.recv().await };
+    loop {
+        match tokio::time::timeout(PULSE, incoming.recv()).await {
+            Ok(body) => return body,
+            Err(_) if has_ended(process) => return None,
+            Err(_) => {}
+        }
+    }
+}
+
+/// A process that cannot be seen from the start runs elsewhere, as when the server is in a container.
+fn process_to_follow(initialize: &Request) -> Option<u32> {
+    let process = u32::try_from(initialize.params()?["processId"].as_u64()?).ok()?;
+    (!has_ended(process)).then_some(process)
+}
+
+fn has_ended(process: u32) -> bool {
+    process_alive::state(Pid::from(process)) == process_alive::State::Dead
+}
+
+async fn respond<E>(id: Option<Id>, handler: impl Future<Output = Result<Option<Response>, E>>, spellings: Spellings) {
     let response = match AssertUnwindSafe(handler).catch_unwind().await {
         // tower-lsp drops a request for an unknown `$/` method, which the protocol wants answered.
         Ok(response) => response.ok().flatten().or_else(|| Some(Response::from_error(id?, Error::method_not_found()))),
         Err(_) => id.map(|id| Response::from_error(id, internal_error())),
     };
     if let Some(response) = response {
-        frames::write(&response);
+        spellings.write(&response);
     }
 }
 
-fn decode(body: &[u8]) -> Message {
+fn decode(body: &[u8], spellings: &Spellings) -> Message {
     let Some(mut message) = frames::parse(body) else { return Message::Unreadable(Id::Null, Error::parse_error()) };
     let id = message.get("id").and_then(|id| serde_json::from_value::<Id>(id.clone()).ok());
     let Some(method) = message.get("method").and_then(Json::as_str).map(str::to_owned) else {
         let invalid = |_| Message::Unreadable(id.unwrap_or(Id::Null), Error::invalid_request());
         return serde_json::from_value(message).map_or_else(invalid, Message::Reply);
     };
-    let params = accepted_params(&method, message["params"].take());
+    let mut params = message["params"].take();
+    spellings.read(&method, &mut params);
+    let params = accepted_params(&method, params);
     let mut request = Request::build(method);
     if let Some(id) = id {
         request = request.id(id);
@@ -108,18 +142,19 @@ fn decode(body: &[u8]) -> Message {
 }
 
 /// Valid parameters that tower-lsp would refuse or misread, in the form that it takes.
-fn accepted_params(method: &str, mut params: Json) -> Json {
+fn accepted_params(method: &str, params: Json) -> Json {
     match method {
         "shutdown" => Json::Null,
         "initialized" => json!({}),
-        "initialize" => {
-            if let Some(Json::Object(workspace)) = params.pointer_mut("/capabilities/workspace")
-                && let Some(diagnostics) = workspace.remove("diagnostics")
-            {
-                workspace.insert("diagnostic".to_owned(), diagnostics);
-            }
-            params
-        }
+        // tower-lsp refuses every value that is newer than itself. So it gets only the fields that the server reads,
+        // with the capabilities in the one place that takes any JSON.
+        "initialize" if params.is_object() => json!({
+            "processId": params["processId"].as_u64().and_then(|id| u32::try_from(id).ok()),
+            "rootUri": params["rootUri"],
+            "workspaceFolders": params["workspaceFolders"],
+            "initializationOptions": params["initializationOptions"],
+            "capabilities": { "experimental": params["capabilities"] },
+        }),
         _ => params,
     }
 }

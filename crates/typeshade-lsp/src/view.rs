@@ -11,7 +11,8 @@ use tower_lsp::lsp_types::Url;
 use typeshade_compiler::{Encoding, FileId, LineIndex, Location, Origin, Position, Snapshot, TextRange};
 use typeshade_diagnostics::Edit;
 
-use crate::state::{Document, State, file_path};
+use crate::state::{Document, State};
+use crate::uri::{self, file_path};
 
 pub struct View<'a> {
     pub state: &'a State,
@@ -62,7 +63,7 @@ impl<'a> View<'a> {
         let find = || match self.snapshot.origin(file) {
             Origin::BuiltIn => {
                 let copy = self.state.scratch.write(self.snapshot.path(file), self.snapshot.text(file));
-                Url::from_file_path(copy.ok()?).ok()
+                uri::of_path(&copy.ok()?)
             }
             _ => self.uri_of_path(self.snapshot.path(file)),
         };
@@ -76,7 +77,13 @@ impl<'a> View<'a> {
         }
         let mut folders = self.state.folders.iter();
         let respelled = folders.find_map(|folder| Some(folder.path.join(path.strip_prefix(&folder.canonical).ok()?)));
-        Url::from_file_path(respelled.as_deref().unwrap_or(path)).ok()
+        let known = self.state.folders.iter().map(|folder| &folder.uri).chain(self.state.documents.keys());
+        uri::of_path_near(respelled.as_deref().unwrap_or(path), known)
+    }
+
+    /// Whether the file is that of a [foreign](Document::is_foreign) document.
+    pub fn is_foreign(&self, file: FileId) -> bool {
+        self.state.documents.values().any(|document| document.is_foreign && document.file == Some(file))
     }
 
     pub fn offset_in(&self, file: FileId, position: lsp::Position) -> u32 {
@@ -138,8 +145,4 @@ pub fn range_of_lines(lines: &LineIndex, range: TextRange, encoding: Encoding) -
         lsp::Position::new(line, column)
     });
     lsp::Range::new(start, end)
-}
-
-pub fn markdown(value: String) -> lsp::MarkupContent {
-    lsp::MarkupContent { kind: lsp::MarkupKind::Markdown, value }
 }

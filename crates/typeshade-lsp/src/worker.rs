@@ -2,7 +2,9 @@
 
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, OnceLock, mpsc};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use tokio::sync::oneshot;
 use tower_lsp::jsonrpc::{Error, ErrorCode, Result};
@@ -20,17 +22,7 @@ impl Worker {
     pub fn start(mut state: State) -> io::Result<Self> {
         let (jobs, queue) = mpsc::channel::<Job>();
         threads::spawn("worker", move || {
-            let mut is_idle = true;
-            while let Some(job) = if is_idle { queue.recv().ok().map(Some) } else { Some(queue.try_recv().ok()) } {
-                let step = || match job {
-                    Some(job) => {
-                        job(&mut state);
-                        true
-                    }
-                    None => state.do_one_chore(),
-                };
-                is_idle = matches!(catch_unwind(AssertUnwindSafe(step)), Ok(false));
-            }
+            work(&mut state, &queue);
             // The process is about to end, and freeing a large project would only delay that.
             std::mem::forget(state);
         })?;
@@ -65,6 +57,25 @@ impl Worker {
             // A panic drops the sender.
             outcome.await.unwrap_or_else(|_| Err(internal_error()))
         }
+    }
+}
+
+/// Does each job in turn, and chores while there is none. A panic costs only its own job or chore.
+fn work(state: &mut State, queue: &mpsc::Receiver<Job>) {
+    let mut next_chore: Option<Duration> = None;
+    loop {
+        let job = match next_chore {
+            Some(wait) => queue.recv_timeout(wait),
+            None => queue.recv().map_err(RecvTimeoutError::from),
+        };
+        next_chore = match job {
+            Ok(job) => {
+                _ = catch_unwind(AssertUnwindSafe(|| job(state)));
+                Some(Duration::ZERO)
+            }
+            Err(RecvTimeoutError::Timeout) => catch_unwind(AssertUnwindSafe(|| state.do_one_chore())).unwrap_or(None),
+            Err(RecvTimeoutError::Disconnected) => return,
+        };
     }
 }
 

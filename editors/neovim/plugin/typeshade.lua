@@ -66,7 +66,7 @@ vim.api.nvim_create_autocmd("LspAttach", {
 
 vim.api.nvim_create_autocmd("BufWritePost", {
   group = group,
-  pattern = { "*.ts", "package.json", "typeshade.toml" },
+  pattern = { "*.ts", "package.json", "[tj]sconfig*.json", "typeshade.toml" },
   nested = true,
   callback = function(event)
     require("typeshade.directive").update_filetype(event.buf)

@@ -38,6 +38,33 @@ return function(test)
     editor:reaches("len(v:lua.vim.diagnostic.get(0, { 'severity': 1 }))", 1)
   end)
 
+  test("a rename edits an importer that changed on disk", function(editor)
+    local head = '"use typeshade";\nimport { loudness } from "./loudness.shade.ts";\n'
+    local opening, call = "export function f(x: f32): f32 {\n", "  return loudness(x);\n}"
+    editor:write("user.shade.ts", head .. opening .. call)
+    editor:run("edit loudness.shade.ts")
+    editor:has_servers({ "typeshade" })
+    editor:type("3G0wwgrr")
+    editor:sees("user.shade.ts|4")
+    editor:run("cclose")
+
+    local pulled = head .. opening .. "  if (x < 0.) return 12345.678;\n" .. call
+    editor:write("user.shade.ts", pulled)
+    editor:write("new.shade.ts", pulled)
+    editor:run("lua vim.lsp.buf.rename('volume')")
+    local renamed = vim.split((pulled:gsub("loudness([ (])", "volume%1")), "\n")
+    editor:reaches("getbufline('user.shade.ts', 1, '$')", renamed)
+    editor:reaches("getbufline('new.shade.ts', 1, '$')", renamed)
+  end)
+
+  test("an export that is removed on disk is missed when its importer is opened again", function(editor)
+    editor:run("edit peak.shade.ts")
+    editor:has_diagnostics({ "TS8070" })
+    editor:write("loudness.shade.ts", '"use typeshade";')
+    editor:run("bdelete | edit peak.shade.ts")
+    editor:reaches("map(v:lua.vim.diagnostic.get(0, { 'severity': 1 }), 'v:val.code')", { "TS8072" })
+  end)
+
   test("writing typeshade.toml takes effect", function(editor)
     editor:run("edit peak.shade.ts")
     editor:has_diagnostics({ "TS8070" })

@@ -1,9 +1,20 @@
-//! The `exports` field of a `package.json`.
+//! The `exports` and `imports` fields of a `package.json`.
 
 use serde_json::{Map, Value};
 
 /// In order of preference, whatever order the package wrote them in.
-const CONDITIONS: [&str; 3] = ["typeshade", "import", "default"];
+const FOR_CODE: &[&str] = &["typeshade", "import", "default"];
+
+/// A package that ships built JavaScript may give the shader itself as its types.
+const FOR_TYPES: &[&str] = &["typeshade", "types", "import", "default"];
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Goal {
+    /// A path inside the package.
+    File(String),
+    /// A specifier of another package, which only `imports` may give.
+    Package(String),
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Miss {
@@ -13,17 +24,37 @@ pub enum Miss {
     InvalidTarget,
 }
 
-/// The path inside the package that `exports` gives to `subpath`, which is `.` or starts with `./`.
-pub fn lookup(exports: &Value, subpath: &str) -> Result<String, Miss> {
-    match subpaths(exports) {
-        Some(map) => match map.get(subpath).filter(|_| !subpath.contains('*')) {
-            Some(exact) => target(exact, None),
+/// What a field gives to `key`, best first. A key of `exports` is `.` or starts with `./`, and one of `imports`
+/// starts with `#`.
+pub fn goals(field: &Value, key: &str) -> Result<Vec<Goal>, Miss> {
+    match (lookup(field, key, FOR_CODE), lookup(field, key, FOR_TYPES)) {
+        (Ok(code), Ok(types)) if code != types => Ok(vec![code, types]),
+        (Ok(only), _) | (Err(Miss::NoCondition), Ok(only)) => Ok(vec![only]),
+        (Err(miss), _) => Err(miss),
+    }
+}
+
+/// What is the same throughout the walk of one entry.
+#[derive(Clone, Copy)]
+struct Search<'a> {
+    conditions: &'a [&'a str],
+    /// What the key's `*` stands for.
+    matched: Option<&'a str>,
+    allows_packages: bool,
+}
+
+fn lookup(field: &Value, key: &str, conditions: &[&str]) -> Result<Goal, Miss> {
+    let is_import = key.starts_with('#');
+    let search = Search { conditions, matched: None, allows_packages: is_import };
+    match if is_import { field.as_object() } else { subpaths(field) } {
+        Some(map) => match map.get(key).filter(|_| !key.contains('*')) {
+            Some(exact) => target(exact, search),
             None => {
-                let (value, matched) = best_pattern(map, subpath).ok_or(Miss::NotNamed)?;
-                target(value, Some(matched))
+                let (value, matched) = best_pattern(map, key).ok_or(Miss::NotNamed)?;
+                target(value, Search { matched: Some(matched), ..search })
             }
         },
-        None if subpath == "." => target(exports, None),
+        None if key == "." => target(field, search),
         None => Err(Miss::NotNamed),
     }
 }
@@ -42,20 +73,23 @@ fn best_pattern<'a>(map: &'a Map<String, Value>, subpath: &'a str) -> Option<(&'
     matches.max_by_key(|(specificity, _)| *specificity).map(|(_, found)| found)
 }
 
-fn target(value: &Value, matched: Option<&str>) -> Result<String, Miss> {
+fn target(value: &Value, search: Search<'_>) -> Result<Goal, Miss> {
+    let filled = |text: &str| search.matched.map_or_else(|| text.to_owned(), |matched| text.replace('*', matched));
     match value {
+        Value::String(text) if search.allows_packages && !text.starts_with(['.', '/', '#']) => {
+            Ok(Goal::Package(filled(text)))
+        }
         Value::String(text) => {
-            let path = text.strip_prefix("./").ok_or(Miss::InvalidTarget)?;
-            let path = matched.map_or_else(|| path.to_owned(), |matched| path.replace('*', matched));
+            let path = filled(text.strip_prefix("./").ok_or(Miss::InvalidTarget)?);
             let leaves = |part: &str| matches!(part, "" | "." | "..") || part.eq_ignore_ascii_case("node_modules");
-            if path.split(['/', '\\']).any(leaves) { Err(Miss::InvalidTarget) } else { Ok(path) }
+            if path.split(['/', '\\']).any(leaves) { Err(Miss::InvalidTarget) } else { Ok(Goal::File(path)) }
         }
         Value::Null => Err(Miss::Blocked),
         Value::Array(choices) => {
-            choices.iter().map(|choice| target(choice, matched)).reduce(Result::or).unwrap_or(Err(Miss::Blocked))
+            choices.iter().map(|choice| target(choice, search)).reduce(Result::or).unwrap_or(Err(Miss::Blocked))
         }
-        Value::Object(map) => (CONDITIONS.iter().filter_map(|condition| map.get(*condition)))
-            .map(|nested| target(nested, matched))
+        Value::Object(map) => (search.conditions.iter().filter_map(|condition| map.get(*condition)))
+            .map(|nested| target(nested, search))
             .find(|outcome| *outcome != Err(Miss::NoCondition))
             .unwrap_or(Err(Miss::NoCondition)),
         _ => Err(Miss::InvalidTarget),
@@ -70,7 +104,7 @@ mod tests {
 
     #[track_caller]
     fn check(exports: &Value, subpath: &str, expected: Result<&str, Miss>) {
-        assert_eq!(lookup(exports, subpath), expected.map(str::to_owned));
+        assert_eq!(lookup(exports, subpath, FOR_CODE), expected.map(|path| Goal::File(path.to_owned())));
     }
 
     #[test]

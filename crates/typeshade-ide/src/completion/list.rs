@@ -1,6 +1,7 @@
 //! Collects completions, and puts them in order.
 
 use typeshade_compiler::Snapshot;
+use typeshade_diagnostics::TextRange;
 use typeshade_sema::Ty;
 
 use super::{Completion, Completions, Cursor, PLACEHOLDER};
@@ -119,10 +120,10 @@ impl<'a> List<'a> {
         }
     }
 
-    pub fn finish(mut self) -> Completions {
+    pub fn finish(mut self, insert_range: TextRange) -> Completions {
         self.items.sort_by_key(|(order, _)| *order);
         let items = self.items.into_iter().map(|(_, item)| item).collect();
-        Completions { range: self.cursor.range, items, is_incomplete: self.is_incomplete }
+        Completions { range: self.cursor.range, insert_range, items, is_incomplete: self.is_incomplete }
     }
 }
 

@@ -19,7 +19,7 @@ use self::layout::{Group, Layout, Source};
 use super::{open_texts, path_of};
 use crate::progress::Progress;
 use crate::server::Server;
-use crate::state::file_path;
+use crate::uri::{self, file_path};
 use crate::view::{View, range_of_lines};
 use crate::worker::{failure, internal_error};
 
@@ -118,7 +118,7 @@ impl Build {
             layout.misnamed.iter().filter(|path| !is_read(path)).map(|it| it.to_string_lossy()).collect();
         let errors = project.in_order(errors).into_iter().map(|error| {
             let range = range_of_lines(project.lines(error.at.file), error.at.range, self.encoding);
-            let uri = std::path::absolute(project.path(error.at.file)).ok().and_then(|it| Url::from_file_path(it).ok());
+            let uri = std::path::absolute(project.path(error.at.file)).ok().and_then(|it| uri::of_path(&it));
             json!({ "location": uri.map(|uri| Location::new(uri, range)), "message": error.message })
         });
         Ok(json!({ "written": written, "errors": errors.collect::<Json>(), "skipped": skipped }))

@@ -39,17 +39,18 @@ pub async fn code(server: &Server, CodeArgument { uri, target, position }: CodeA
         let path = PathBuf::from(shader.file.0.to_string()).join(format!("{stem}.{ending}"));
         let path = shader.state.scratch.write(&path, &shown.code.text);
         let path = path.map_err(|error| failure(format!("cannot write the code: {}", describe_io_error(&error))))?;
-        Ok(Url::from_file_path(path).ok().map(|uri| (uri, shown.is_stale)))
+        Ok(crate::uri::of_path(&path).map(|uri| (uri, shown.is_stale)))
     });
     let (uri, is_stale) = written.await?.ok_or_else(|| no_shader(&uri))?;
     if is_stale {
         server.client.show_message(MessageType::WARNING, "The file has errors. This code is from before them.").await;
     }
     let (client, shown) = (server.client.clone(), uri.clone());
+    let can_show = server.support().shows_documents;
     // tower-lsp panics on the reply to a request whose sender was cancelled, so the sender is a task of its own.
     tokio::spawn(async move {
         let params = ShowDocumentParams { uri: shown.clone(), external: None, take_focus: Some(true), selection: None };
-        if client.show_document(params).await != Ok(true) {
+        if !can_show || client.show_document(params).await != Ok(true) {
             client.show_message(MessageType::INFO, format!("The code is in {shown}")).await;
         }
     });

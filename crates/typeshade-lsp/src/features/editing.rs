@@ -3,50 +3,72 @@
 use tower_lsp::jsonrpc::Result;
 use tower_lsp::lsp_types::*;
 use typeshade_compiler::TextRange;
+use typeshade_diagnostics::Edit;
 use typeshade_ide as ide;
 
+use crate::commands::fix;
 use crate::diagnostics;
 use crate::features::insight;
-use crate::state::file_path;
+use crate::uri::file_path;
 use crate::view::{Shader, View};
 use crate::worker::failure;
 
 pub const FIX_ALL: CodeActionKind = CodeActionKind::new("source.fixAll.typeshade");
 
 pub fn code_actions(shader: &Shader<'_>, params: &CodeActionParams) -> Vec<CodeActionOrCommand> {
-    let is_named = |kind: &CodeActionKind| {
-        let covers =
-            |asked: &CodeActionKind| format!("{}.", kind.as_str()).starts_with(&format!("{}.", asked.as_str()));
-        params.context.only.as_ref().map(|only| only.iter().any(covers))
-    };
-    let mut actions = Vec::new();
-    if is_named(&CodeActionKind::QUICKFIX).unwrap_or(true) {
-        let fixes = ide::quick_fixes(&shader.snapshot, shader.file, shader.text_range(params.range));
-        actions.extend(fixes.into_iter().map(|it| CodeAction {
-            kind: Some(CodeActionKind::QUICKFIX),
-            diagnostics: Some(vec![diagnostics::convert(shader, &it.finding)]),
-            edit: Some(shader.workspace_edit(&it.fix.edits)),
-            is_preferred: Some(it.is_preferred),
-            title: it.fix.title,
-            ..CodeAction::default()
-        }));
+    let (client, only) = (shader.state.client, params.context.only.as_deref().unwrap_or_default());
+    let is_named = |kind: CodeActionKind| only.iter().any(|asked| covers(asked, &kind));
+    let mut fixes = Vec::new();
+    if only.is_empty() || is_named(CodeActionKind::QUICKFIX) {
+        fixes.extend(quick_fixes(shader, params.range));
     }
-    if is_named(&FIX_ALL).unwrap_or(false) {
-        let edits = ide::safe_fixes(&shader.snapshot, shader.file);
-        actions.extend((!edits.is_empty()).then(|| CodeAction {
-            title: "Apply every fix that changes no result".to_owned(),
-            kind: Some(FIX_ALL),
-            edit: Some(shader.workspace_edit(&edits)),
-            ..CodeAction::default()
-        }));
+    if is_named(FIX_ALL) {
+        fixes.extend(fix_all(shader));
     }
-    let wants_lenses = !shader.state.client.shows_lenses && params.context.only.is_none();
-    let lenses = if wants_lenses { insight::lens_commands(shader, params.range) } else { Vec::new() };
+    let mut actions: Vec<CodeActionOrCommand> = Vec::new();
+    if client.takes_action_literals {
+        actions.extend(fixes.into_iter().map(Into::into));
+    } else if client.applies_edits {
+        actions.extend(fixes.into_iter().map(|action| fix::command(shader.uri, action).into()));
+    }
+    if !client.shows_lenses && (only.is_empty() || is_named(CodeActionKind::EMPTY)) {
+        actions.extend(insight::lens_commands(shader, params.range).into_iter().map(Into::into));
+    }
     actions
-        .into_iter()
-        .map(CodeActionOrCommand::from)
-        .chain(lenses.into_iter().map(CodeActionOrCommand::from))
-        .collect()
+}
+
+/// Kinds form a tree, whose root is the empty kind.
+fn covers(asked: &CodeActionKind, kind: &CodeActionKind) -> bool {
+    let rest = kind.as_str().strip_prefix(asked.as_str());
+    asked.as_str().is_empty() || rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+}
+
+pub fn quick_fixes(shader: &Shader<'_>, range: Range) -> Vec<CodeAction> {
+    let convert = |found: ide::QuickFix| CodeAction {
+        kind: Some(CodeActionKind::QUICKFIX),
+        diagnostics: Some(vec![diagnostics::convert(shader, &found.finding)]),
+        edit: Some(shader.workspace_edit(&found.fix.edits)),
+        is_preferred: Some(found.is_preferred),
+        title: found.fix.title,
+        ..CodeAction::default()
+    };
+    let fixes = ide::quick_fixes(&shader.snapshot, shader.file, shader.text_range(range));
+    fixes.into_iter().filter(|found| may_make(shader, &found.fix.edits)).map(convert).collect()
+}
+
+pub fn fix_all(shader: &Shader<'_>) -> Option<CodeAction> {
+    let edits = ide::safe_fixes(&shader.snapshot, shader.file);
+    (!edits.is_empty() && may_make(shader, &edits)).then(|| CodeAction {
+        title: "Apply every fix that changes no result".to_owned(),
+        kind: Some(FIX_ALL),
+        edit: Some(shader.workspace_edit(&edits)),
+        ..CodeAction::default()
+    })
+}
+
+/// A foreign document may change only itself.
+fn may_make(shader: &Shader<'_>, edits: &[Edit<typeshade_compiler::Location>]) -> bool {
+    !shader.document.is_foreign || edits.iter().all(|edit| edit.at.file == shader.file)
 }
 
 pub fn prepare_rename(shader: &Shader<'_>, position: Position) -> Result<Option<PrepareRenameResponse>> {
@@ -57,13 +79,20 @@ pub fn prepare_rename(shader: &Shader<'_>, position: Position) -> Result<Option<
 
 pub fn rename(shader: &Shader<'_>, position: Position, new_name: &str) -> Result<Option<WorkspaceEdit>> {
     let edits = ide::rename(&shader.snapshot, shader.file, shader.offset(position), new_name);
-    Ok(Some(shader.workspace_edit(&edits.map_err(|it| failure(it.0))?)))
+    let mut edits = edits.map_err(|it| failure(it.0))?;
+    if !may_make(shader, &edits) {
+        return Err(failure("other files use this name, and this document is no file; rename it in the file itself"));
+    }
+    // An old version in a diff view is read-only, and a client refuses the whole edit for one such document.
+    edits.retain(|edit| edit.at.file == shader.file || !shader.is_foreign(edit.at.file));
+    Ok(Some(shader.workspace_edit(&edits)))
 }
 
 pub fn imports_after_move(view: &View<'_>, files: &[FileRename]) -> Option<WorkspaceEdit> {
     let path = |uri: &str| Some(view.state.project.canonical_path(&file_path(&Url::parse(uri).ok()?)?));
     let moves: Vec<_> = files.iter().filter_map(|file| Some((path(&file.old_uri)?, path(&file.new_uri)?))).collect();
-    let edits = ide::imports_after_move(&view.snapshot, &moves);
+    let mut edits = ide::imports_after_move(&view.state.project, &moves);
+    edits.retain(|edit| !view.is_foreign(edit.at.file));
     (!edits.is_empty()).then(|| view.workspace_edit(&edits))
 }
 

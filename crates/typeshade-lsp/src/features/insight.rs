@@ -10,7 +10,7 @@ use typeshade_compiler::{LineIndex, Target};
 use typeshade_ide::{self as ide, HintKind, LensAction, ShownCode};
 
 use crate::commands;
-use crate::view::{Shader, markdown, range_of_lines};
+use crate::view::{Shader, range_of_lines};
 use crate::worker::failure;
 
 #[derive(Deserialize)]
@@ -49,11 +49,12 @@ pub struct SampleArgumentsParams {
 
 pub fn hover(shader: &Shader<'_>, position: Position) -> Option<Hover> {
     let found = ide::hover(&shader.snapshot, shader.file, &shader.document.last_good, shader.offset(position))?;
-    Some(Hover { contents: HoverContents::Markup(markdown(found.markdown)), range: Some(shader.range(found.range)) })
+    let content = shader.state.client.formats.hover.content(found.markdown);
+    Some(Hover { contents: HoverContents::Markup(content), range: Some(shader.range(found.range)) })
 }
 
 pub fn inlay_hints(shader: &Shader<'_>, range: Range) -> Vec<InlayHint> {
-    let settings = shader.state.settings;
+    let (settings, format) = (shader.state.settings, shader.state.client.formats.hover);
     let convert = |hint: ide::InlayHint| {
         let (is_wanted, kind) = match hint.kind {
             HintKind::Type => (settings.type_hints, Some(InlayHintKind::TYPE)),
@@ -65,7 +66,7 @@ pub fn inlay_hints(shader: &Shader<'_>, range: Range) -> Vec<InlayHint> {
             label: hint.label.into(),
             kind,
             text_edits: None,
-            tooltip: hint.tooltip.map(|text| InlayHintTooltip::MarkupContent(markdown(text))),
+            tooltip: hint.tooltip.map(|text| InlayHintTooltip::MarkupContent(format.content(text))),
             padding_left: Some(hint.kind == HintKind::LoopVerdict),
             padding_right: Some(hint.kind != HintKind::Type),
             data: None,

@@ -66,7 +66,7 @@ fn ranges(view: &View<'_>, caller: FileId, calls: &Calls) -> Vec<Range> {
 fn call_item(view: &View<'_>, target: &Target) -> Option<CallHierarchyItem> {
     Some(CallHierarchyItem {
         name: target.name.to_string(),
-        kind: symbol_kind(target.kind),
+        kind: symbol_kind(target.kind, true),
         tags: None,
         detail: target.container.as_ref().map(ToString::to_string),
         uri: view.uri_of(target.file)?,

@@ -16,14 +16,15 @@ pub fn document_symbols(shader: &Shader<'_>) -> DocumentSymbolResponse {
     }
     let (mut flat, mut pending) = (Vec::new(), Vec::from_iter(symbols.iter().rev()));
     while let Some(symbol) = pending.pop() {
-        flat.extend(information(shader, &symbol.target));
+        flat.extend(information(shader, &symbol.target, shader.state.client.newer_kinds.document_symbols));
         pending.extend(symbol.children.iter().rev());
     }
     DocumentSymbolResponse::Flat(flat)
 }
 
 pub fn workspace_symbols(view: &View<'_>, query: &str) -> Vec<SymbolInformation> {
-    ide::workspace_symbols(&view.snapshot, query).iter().filter_map(|target| information(view, target)).collect()
+    let convert = |target: &Target| information(view, target, view.state.client.newer_kinds.workspace_symbols);
+    ide::workspace_symbols(&view.snapshot, query).iter().filter_map(convert).collect()
 }
 
 #[expect(deprecated, reason = "the struct cannot be built without that field")]
@@ -31,7 +32,7 @@ fn nested(shader: &Shader<'_>, symbol: ide::DocumentSymbol) -> DocumentSymbol {
     DocumentSymbol {
         name: symbol.target.name.to_string(),
         detail: symbol.detail,
-        kind: symbol_kind(symbol.target.kind),
+        kind: symbol_kind(symbol.target.kind, shader.state.client.newer_kinds.document_symbols),
         tags: None,
         deprecated: None,
         range: shader.range(symbol.target.range),
@@ -41,10 +42,10 @@ fn nested(shader: &Shader<'_>, symbol: ide::DocumentSymbol) -> DocumentSymbol {
 }
 
 #[expect(deprecated, reason = "the struct cannot be built without that field")]
-fn information(view: &View<'_>, target: &Target) -> Option<SymbolInformation> {
+fn information(view: &View<'_>, target: &Target, takes_newer_kinds: bool) -> Option<SymbolInformation> {
     Some(SymbolInformation {
         name: target.name.to_string(),
-        kind: symbol_kind(target.kind),
+        kind: symbol_kind(target.kind, takes_newer_kinds),
         tags: None,
         deprecated: None,
         location: view.location(name_of(target))?,
@@ -52,8 +53,10 @@ fn information(view: &View<'_>, target: &Target) -> Option<SymbolInformation> {
     })
 }
 
-pub fn symbol_kind(kind: Kind) -> SymbolKind {
+pub fn symbol_kind(kind: Kind, takes_newer: bool) -> SymbolKind {
     match kind {
+        Kind::Alias | Kind::BuiltinType | Kind::TypeParameter if !takes_newer => SymbolKind::CLASS,
+        Kind::EnumMember | Kind::Key | Kind::Keyword | Kind::Snippet if !takes_newer => SymbolKind::CONSTANT,
         Kind::Function | Kind::Decorator => SymbolKind::FUNCTION,
         Kind::Method => SymbolKind::METHOD,
         Kind::Constructor => SymbolKind::CONSTRUCTOR,

@@ -3,7 +3,7 @@
 use tower_lsp::lsp_types::*;
 use typeshade_ide::{self as ide, Kind};
 
-use crate::view::{Shader, markdown};
+use crate::view::Shader;
 
 pub const COMPLETION_TRIGGERS: [&str; 5] = [".", "@", "\"", "'", "/"];
 pub const SIGNATURE_TRIGGERS: [&str; 2] = ["(", ","];
@@ -16,21 +16,31 @@ pub fn completes_member(shader: &Shader<'_>, position: Position) -> bool {
 
 pub fn completions(shader: &Shader<'_>, position: Position) -> CompletionResponse {
     let found = ide::completions(&shader.snapshot, shader.file, shader.offset(position));
-    let (range, takes_snippets) = (shader.range(found.range), shader.state.client.expands_snippets);
+    let (client, takes_snippets) = (shader.state.client, shader.state.client.expands_snippets);
+    let (insert, replace) = (shader.range(found.insert_range), shader.range(found.range));
+    // With one range, the word after the cursor must stay: the user may be typing in front of it.
+    let text_edit = |new_text: String| match client.takes_two_ranges && insert != replace {
+        true => CompletionTextEdit::from(InsertReplaceEdit { new_text, insert, replace }),
+        false => TextEdit::new(insert, new_text).into(),
+    };
     let convert = |(rank, item): (usize, ide::Completion)| {
         let snippet = item.snippet.filter(|_| takes_snippets);
-        let opens_call = item.opens_call && snippet.is_some() && shader.state.client.shows_signatures_on_command;
+        let opens_call = item.opens_call && snippet.is_some() && client.shows_signatures_on_command;
         let edits: Vec<TextEdit> = item.edits.iter().map(|edit| shader.text_edit(edit)).collect();
+        let (detail, source) = match item.source {
+            Some(source) if !client.shows_label_details => {
+                (Some(format!("{} from \"{source}\"", item.detail.unwrap_or_default()).trim_start().to_owned()), None)
+            }
+            source => (item.detail, source),
+        };
         CompletionItem {
-            kind: Some(completion_kind(item.kind)),
-            label_details: item
-                .source
-                .map(|source| CompletionItemLabelDetails { detail: None, description: Some(source) }),
-            detail: item.detail,
-            documentation: item.documentation.map(|text| Documentation::MarkupContent(markdown(text))),
+            kind: Some(completion_kind(item.kind, client.newer_kinds.completions)),
+            label_details: source.map(|source| CompletionItemLabelDetails { detail: None, description: Some(source) }),
+            detail,
+            documentation: item.documentation.map(|text| client.formats.completion.documentation(text)),
             sort_text: Some(format!("{rank:05}")),
             insert_text_format: snippet.is_some().then_some(InsertTextFormat::SNIPPET),
-            text_edit: Some(TextEdit::new(range, snippet.unwrap_or_else(|| item.label.clone())).into()),
+            text_edit: Some(text_edit(snippet.unwrap_or_else(|| item.label.clone()))),
             additional_text_edits: Some(edits).filter(|edits| !edits.is_empty()),
             command: opens_call
                 .then(|| Command::new(String::new(), "editor.action.triggerParameterHints".to_owned(), None)),
@@ -49,8 +59,10 @@ pub fn completions(shader: &Shader<'_>, position: Position) -> CompletionRespons
     CompletionList { is_incomplete: found.is_incomplete, items: usable.enumerate().map(convert).collect() }.into()
 }
 
-fn completion_kind(kind: Kind) -> CompletionItemKind {
+fn completion_kind(kind: Kind, takes_newer: bool) -> CompletionItemKind {
     match kind {
+        Kind::Alias | Kind::BuiltinType | Kind::TypeParameter if !takes_newer => CompletionItemKind::CLASS,
+        Kind::EnumMember | Kind::Constant if !takes_newer => CompletionItemKind::VALUE,
         Kind::Function | Kind::Decorator => CompletionItemKind::FUNCTION,
         Kind::Method => CompletionItemKind::METHOD,
         Kind::Constructor => CompletionItemKind::CONSTRUCTOR,
@@ -73,18 +85,22 @@ fn completion_kind(kind: Kind) -> CompletionItemKind {
 
 pub fn signature_help(shader: &Shader<'_>, position: Position) -> Option<SignatureHelp> {
     let help = ide::signature_help(&shader.snapshot, shader.file, shader.offset(position))?;
+    let client = shader.state.client;
+    let documentation = |text: Option<String>| text.map(|text| client.formats.signature.documentation(text));
     let convert = |signature: ide::render::Signature| {
         // These count UTF-16 units, whatever the encoding of positions.
         let units = |end: usize| signature.label[..end].encode_utf16().count() as u32;
         let parameters = signature.params.iter().enumerate().map(|(at, param)| ParameterInformation {
-            label: ParameterLabel::LabelOffsets([units(param.start), units(param.end)]),
-            documentation: (help.parameter_documentation.get(at).cloned().flatten())
-                .map(|text| Documentation::MarkupContent(markdown(text))),
+            label: match client.takes_label_offsets {
+                true => ParameterLabel::LabelOffsets([units(param.start), units(param.end)]),
+                false => ParameterLabel::Simple(signature.label[param.start..param.end].to_owned()),
+            },
+            documentation: documentation(help.parameter_documentation.get(at).cloned().flatten()),
         });
         SignatureInformation {
             parameters: Some(parameters.collect()),
             label: signature.label,
-            documentation: help.documentation.clone().map(|text| Documentation::MarkupContent(markdown(text))),
+            documentation: documentation(help.documentation.clone()),
             active_parameter: None,
         }
     };

@@ -10,15 +10,20 @@ use super::{Needs, Server};
 use crate::capabilities::{self, ClientSupport};
 use crate::features::{editing, insight, navigation, semantic_tokens, structure, typing};
 use crate::settings::{self, Settings};
+use crate::state::State;
 use crate::view::Shader;
 use crate::{commands, diagnostics};
 
 #[tower_lsp::async_trait]
 impl LanguageServer for Server {
     async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
-        let support = *self.support.get_or_init(|| ClientSupport::read(&params.capabilities));
-        let folders = params.workspace_folders.map(|folders| folders.into_iter().map(|folder| folder.uri).collect());
-        let folders: Vec<Url> = folders.unwrap_or_else(|| params.root_uri.into_iter().collect());
+        // The transport has put all of the capabilities there.
+        let offered = params.capabilities.experimental.unwrap_or_default();
+        let support = *self.support.get_or_init(|| ClientSupport::read(&offered));
+        let mut folders: Vec<Url> = params.workspace_folders.into_iter().flatten().map(|folder| folder.uri).collect();
+        if folders.is_empty() {
+            folders.extend(params.root_uri);
+        }
         let settings = Settings::read(&params.initialization_options.unwrap_or_default());
         self.worker.tell(move |state| {
             (state.client, state.settings) = (support, settings);
@@ -57,7 +62,9 @@ impl LanguageServer for Server {
         }
     }
 
-    async fn did_save(&self, _: DidSaveTextDocumentParams) {}
+    async fn did_save(&self, _: DidSaveTextDocumentParams) {
+        self.worker.tell(State::catch_up);
+    }
 
     async fn did_close(&self, params: DidCloseTextDocumentParams) {
         self.documents.close(&params.text_document.uri);
@@ -157,13 +164,14 @@ impl LanguageServer for Server {
         &self,
         params: CallHierarchyIncomingCallsParams,
     ) -> Result<Option<Vec<CallHierarchyIncomingCall>>> {
-        self.on_workspace(move |view| navigation::incoming_calls(view, &params.item)).await
+        self.on_workspace(Needs::Workspace, move |view| navigation::incoming_calls(view, &params.item)).await
     }
 
     async fn outgoing_calls(
         &self,
         params: CallHierarchyOutgoingCallsParams,
     ) -> Result<Option<Vec<CallHierarchyOutgoingCall>>> {
+        self.worker.tell(State::catch_up);
         self.worker.ask(move |view| Ok(navigation::outgoing_calls(view, &params.item))).await
     }
 
@@ -172,7 +180,7 @@ impl LanguageServer for Server {
     }
 
     async fn symbol(&self, params: WorkspaceSymbolParams) -> Result<Option<Vec<SymbolInformation>>> {
-        self.on_workspace(move |view| Some(structure::workspace_symbols(view, &params.query))).await
+        self.on_workspace(Needs::Workspace, move |view| Some(structure::workspace_symbols(view, &params.query))).await
     }
 
     async fn folding_range(&self, params: FoldingRangeParams) -> Result<Option<Vec<FoldingRange>>> {
@@ -197,6 +205,8 @@ impl LanguageServer for Server {
     }
 
     async fn formatting(&self, params: DocumentFormattingParams) -> Result<Option<Vec<TextEdit>>> {
+        // The style may come from a file that is new.
+        self.worker.tell(State::catch_up);
         match self.on_shader(params.text_document.uri, Needs::Nothing, editing::format).await? {
             Some(editing::Formatted::Edits(edits)) => return Ok(Some(edits)),
             Some(editing::Formatted::Unreadable { line }) => {
@@ -213,12 +223,14 @@ impl LanguageServer for Server {
 
     async fn rename(&self, params: RenameParams) -> Result<Option<WorkspaceEdit>> {
         let RenameParams { text_document_position: at, new_name, .. } = params;
-        self.on_shader(at.text_document.uri, Needs::Workspace, move |it| editing::rename(it, at.position, &new_name))
-            .await
+        self.on_shader(at.text_document.uri, Needs::WorkspaceToEdit, move |it| {
+            editing::rename(it, at.position, &new_name)
+        })
+        .await
     }
 
     async fn will_rename_files(&self, params: RenameFilesParams) -> Result<Option<WorkspaceEdit>> {
-        self.on_workspace(move |view| editing::imports_after_move(view, &params.files)).await
+        self.on_workspace(Needs::WorkspaceToEdit, move |view| editing::imports_after_move(view, &params.files)).await
     }
 
     async fn did_rename_files(&self, params: RenameFilesParams) {

@@ -1,6 +1,7 @@
 //! The life of an open document: edits reach the project when they are needed, and follow-up work waits for a pause.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use ropey::Rope;
 use tower_lsp::lsp_types::{Diagnostic, Url};
@@ -8,9 +9,10 @@ use typeshade_compiler::{Database, FileId};
 use typeshade_disk::has_shader_name;
 use typeshade_ide::LastGood;
 
-use super::{State, file_path};
+use super::State;
 use crate::diagnostics;
 use crate::events::Event;
+use crate::uri::{file_path, inner_path};
 use crate::view::View;
 
 /// After this many edits the project drops what it has computed, which keeps its memory flat.
@@ -24,6 +26,8 @@ pub struct Document {
     /// `None` while it is no shader.
     pub file: Option<FileId>,
     pub last_good: LastGood,
+    /// Whether it shows a file of another time or place, as a diff view does. The files on disk are not its world.
+    pub is_foreign: bool,
     /// By its name or its language, whatever it holds.
     is_declared_shader: bool,
     /// Whether it starts with the directive. When that changes, an import of any other file may resolve differently.
@@ -31,12 +35,15 @@ pub struct Document {
     text: Rope,
     /// Whether the project has yet to see `text`.
     is_edited: bool,
+    /// Whether it was edited since it was opened.
+    was_typed_in: bool,
     /// Whether `last_good` has yet to see the project as it is.
     needs_note: bool,
     /// Whether the client has been told about this state, which must then be noted before it passes.
     is_seen: bool,
     needs_publishing: bool,
-    published: Option<(i32, Vec<Diagnostic>)>,
+    /// With no version, these are from when it was closed.
+    published: Option<(Option<i32>, Vec<Diagnostic>)>,
 }
 
 impl Document {
@@ -48,16 +55,37 @@ impl Document {
 impl State {
     pub fn open(&mut self, uri: Url, language: &str, version: i32, text: Rope) {
         self.close(&uri);
-        let path = file_path(&uri).unwrap_or_else(|| {
-            self.untitled_count += 1;
-            let folder = self.folders.first().map_or(Path::new("."), |folder| &folder.canonical);
-            folder.join(format!("untitled~{}.ts", self.untitled_count))
-        });
-        let is_declared_shader = language == "typeshade" || has_shader_name(Path::new(uri.path()));
-        let path = self.project.canonical_path(&path);
-        let document = Document { path, version, is_declared_shader, text, is_edited: true, ..Document::default() };
+        self.doubts_disk = true;
+        let path = file_path(&uri).unwrap_or_else(|| self.unsaved_path(&uri));
+        let mut document = Document {
+            path: self.project.canonical_path(&path),
+            version,
+            is_foreign: !matches!(uri.scheme(), "file" | "untitled"),
+            is_declared_shader: language == "typeshade" || has_shader_name(Path::new(uri.path())),
+            text,
+            is_edited: true,
+            ..Document::default()
+        };
+        match self.closed.shown.remove(&document.path) {
+            Some((shown_as, errors)) if shown_as == uri && !self.client.pulls_diagnostics => {
+                document.published = Some((None, errors));
+            }
+            // The client would show these beside the document's own.
+            Some((shown_as, _)) => self.send(Event::Publish(shown_as, None, Vec::new())),
+            None => {}
+        }
         self.documents.insert(uri.clone(), document);
         self.mark_seen(&uri);
+    }
+
+    /// A path for a document that is no file, in the folder from which its imports start. It hides no saved file,
+    /// and with no `.ts` at its end, no import can name it.
+    fn unsaved_path(&mut self, uri: &Url) -> PathBuf {
+        self.untitled_count += 1;
+        let named = inner_path(uri);
+        let workspace = self.folders.first().map_or(Path::new("."), |folder| &folder.canonical);
+        let folder = named.as_deref().and_then(Path::parent).unwrap_or(workspace);
+        folder.join(format!("untitled~{}", self.untitled_count))
     }
 
     /// Edits wait until something needs them, so that a burst of them costs one parse.
@@ -67,21 +95,30 @@ impl State {
         }
         if let Some(document) = self.documents.get_mut(uri) {
             (document.version, document.text, document.is_edited) = (version, text, true);
+            document.was_typed_in = true;
             self.last_edited = Some(uri.clone());
         }
     }
 
     pub fn close(&mut self, uri: &Url) {
         let Some(closed) = self.documents.remove(uri) else { return };
-        if closed.published.is_some_and(|(_, diagnostics)| !diagnostics.is_empty()) {
-            self.send(Event::Publish(uri.clone(), None, Vec::new()));
-        }
+        let pushed = closed.published.map(|(_, diagnostics)| diagnostics).unwrap_or_default();
         if let Some(twin) = self.documents.values_mut().find(|document| document.path == closed.path) {
             twin.is_edited = true;
-        } else if self.project.file_at(&closed.path).is_some() {
+        } else if let Some(file) = self.project.file_at(&closed.path) {
+            let last_text = self.project.tree(file).text.clone();
             self.project.close(&closed.path);
+            if self.project.tree(file).text != last_text && file_path(uri).is_some() {
+                self.closed.note_change(&closed.path);
+            }
             self.outdate_all();
         }
+        self.apply_edits();
+        if let Some(file) = closed.file {
+            self.catch_up_with_file(file);
+        }
+        self.closed.shown.insert(closed.path.clone(), (uri.clone(), pushed));
+        self.publish_closed(closed.path);
     }
 
     /// Shows the project the text of each edited document. Returns whether there was one.
@@ -91,8 +128,11 @@ impl State {
             document.is_edited = false;
             let text = String::from(&document.text);
             let is_shader = document.is_declared_shader || typeshade_syntax::has_directive(&text);
-            let is_known = self.project.file_at(&document.path).is_some();
-            if is_shader || is_known {
+            let known = self.project.file_at(&document.path);
+            if is_shader || known.is_some() {
+                if known.map_or(document.was_typed_in, |file| self.project.text(file) != text) {
+                    self.closed.note_change(&document.path);
+                }
                 let file = self.project.set_text(&document.path, text);
                 let was_importable = document.is_importable;
                 (document.file, document.is_importable) = (is_shader.then_some(file), self.project.is_shader(file));
@@ -140,10 +180,11 @@ impl State {
         }
     }
 
-    /// Does a small piece of the work that no request waits for. Returns whether there was any.
-    pub fn do_one_chore(&mut self) -> bool {
+    /// Does a small piece of the work that no request waits for. Returns how soon the next piece is due, or `None`
+    /// when there was none.
+    pub fn do_one_chore(&mut self) -> Option<Duration> {
         if self.apply_edits() {
-            return true;
+            return Some(Duration::ZERO);
         }
         let first = |is_due: fn(&Document) -> bool| {
             let edited = self.last_edited.as_ref().and_then(|uri| self.documents.get_key_value(uri));
@@ -158,21 +199,22 @@ impl State {
             self.project.start_over(Database::for_editor(None));
             self.documents.values_mut().for_each(Document::outdate);
         } else {
-            return false;
+            return self.do_one_closed_chore();
         }
-        true
+        Some(Duration::ZERO)
     }
 
     fn publish(&mut self, uri: Url) {
+        self.catch_up_with_imports(&uri);
         let Some(document) = self.documents.get_mut(&uri) else { return };
         (document.needs_publishing, document.is_seen) = (false, true);
-        let version = document.version;
+        let version = Some(document.version);
         let found = View::new(self).shader(&uri).map(|shader| diagnostics::of(&shader)).unwrap_or_default();
         let Some(document) = self.documents.get_mut(&uri) else { return };
         let news = (version, found);
         if document.published.as_ref().map_or(document.file.is_some(), |published| *published != news) {
             document.published = Some(news.clone());
-            self.send(Event::Publish(uri, Some(version), news.1));
+            self.send(Event::Publish(uri, version, news.1));
         }
     }
 }

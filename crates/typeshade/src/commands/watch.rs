@@ -7,7 +7,7 @@ use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
 use notify::{ErrorKind, Event, RecommendedWatcher, RecursiveMode, Watcher};
-use typeshade_compiler::{CONFIG_FILE_NAME, Origin, Project};
+use typeshade_compiler::{CONFIG_FILE_NAME, Origin, Project, steers_imports};
 use typeshade_disk::Found;
 
 use super::check;
@@ -111,7 +111,8 @@ impl Folders {
 
     fn matters(&self, project: &Project, path: &Path) -> bool {
         let is_searched = path.parent().is_some_and(|folder| self.searched.contains(folder));
-        [CONFIG_FILE_NAME, "package.json", ".gitignore", "node_modules"].iter().any(|name| path.ends_with(name))
+        [CONFIG_FILE_NAME, ".gitignore", "node_modules"].iter().any(|name| path.ends_with(name))
+            || steers_imports(path)
             || project.file_at(path).is_some()
             || self.watched.contains(path)
             || (is_searched && (path.extension().is_some_and(|ending| ending == "ts") || path.is_dir()))

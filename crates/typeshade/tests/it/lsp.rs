@@ -1,11 +1,15 @@
 //! The real server, over its standard input and output.
 
+mod capabilities;
 mod client;
+mod closed_files;
 mod commands;
+mod disk;
 mod features;
 mod kernels;
 mod protocol;
 mod typing;
+mod uris;
 mod workspace;
 
 const SCALE: &str = r#""use typeshade";
@@ -16,6 +20,8 @@ export function scale(gain: f32, xs: array<f32>) {
   }
 }
 "#;
+
+const LIB_PATH: &str = "lib.shade.ts";
 
 const LIB: &str = "\"use typeshade\";\n\n/** Doubles. */\nexport function twice(x: f32): f32 {\n  return x * 2.;\n}\n";
 

@@ -1,12 +1,13 @@
 //! The embeddable compiler: finding imports, following changes, settings, and what is computed again.
 
+mod packages;
+
 use std::path::Path;
 use std::sync::{Arc, Mutex, mpsc};
 
 use salsa::{Database as _, DatabaseKeyIndex, EventKind};
-use serde_json::json;
 use typeshade_compiler::{
-    BuildError, BuildOptions, CheckOptions, FileId, GpuTier, MemoryFiles, Origin, Project, Severity, Target,
+    BuildError, BuildOptions, CheckOptions, FileId, GpuTier, MemoryFiles, Project, Severity, Target,
 };
 use typeshade_sema::Database;
 
@@ -93,48 +94,12 @@ fn relative_specifiers_get_their_ending() {
     cannot find `./lib`: there is no file `lib.ts`; did you mean `./lib/index.shade.ts`?
     cannot find `./fog.shade.ts`
     `./host` is no shader: it does not start with `"use typeshade"`
-    `#fog` cannot be imported: the `imports` of a `package.json` are not followed
+    no `package.json` above this file has `imports` that could name `#fog`
     `/lib/fog.shade.ts` is neither a package name nor a path that starts with `./` or `../`
     no package `fog.shade.ts` is installed; a file beside this one is `./fog.shade.ts`
-    `@fog` is neither a package name nor a path that starts with `./` or `../`
+    `@fog` is neither a package name nor a path that starts with `./` or `../`, and no `paths` of a `tsconfig.json` match it
     `typeshade/x` is not one of the built-in modules, `typeshade/random` and `typeshade/algorithms`
     "#);
-}
-
-#[test]
-fn the_nearest_package_is_taken() {
-    let mut fixture = Fixture::new(&[
-        ("node_modules/@acme/kit/package.json", r#"{ "exports": { "./*": "./gpu/*.shade.ts" } }"#),
-        ("node_modules/@acme/kit/gpu/fog.shade.ts", ONE),
-        ("app/node_modules/@acme/kit/package.json", r#"{ "main": "fog.shade.ts" }"#),
-        ("app/node_modules/@acme/kit/fog.shade.ts", ONE),
-        ("node_modules/node_modules/hidden/package.json", "{}"),
-        ("node_modules/broken/package.json", "{"),
-        ("node_modules/typeshade/package.json", r#"{ "exports": { "./random": "./host.js" } }"#),
-    ]);
-    assert_eq!(fixture.resolve("a/b/c.shade.ts", "@acme/kit/fog"), "/node_modules/@acme/kit/gpu/fog.shade.ts");
-    assert_eq!(fixture.resolve("app/c.shade.ts", "@acme/kit/fog.shade"), "/app/node_modules/@acme/kit/fog.shade.ts");
-    assert!(fixture.resolve("app/c.shade.ts", "@acme/kit").contains("has no `exports`"));
-    assert!(fixture.resolve("node_modules/x/a.shade.ts", "hidden/a").starts_with("no `node_modules` above"));
-    assert!(fixture.resolve(MAIN, "broken/a").starts_with("cannot read the `package.json` of `broken`"));
-    assert_eq!(fixture.resolve(MAIN, "typeshade/random"), "typeshade/random.shade.ts");
-}
-
-#[test]
-fn copies_of_one_version_are_one_file() {
-    let mut fixture = Fixture::new(&[]);
-    for (folder, version) in [("a", "1.0.0"), ("b", "1.0.0"), ("c", "2.0.0")] {
-        let manifest = json!({ "name": "kit", "version": version }).to_string();
-        fixture.save(&format!("{folder}/node_modules/kit/package.json"), &manifest);
-        fixture.save(&format!("{folder}/node_modules/kit/gpu/x.shade.ts"), ONE);
-    }
-    let found = ["a", "b", "c"].map(|folder| fixture.resolve(&format!("{folder}/{MAIN}"), "kit/gpu/x.shade.ts"));
-    assert_eq!(found, ["a", "a", "c"].map(|folder| format!("/{folder}/node_modules/kit/gpu/x.shade.ts")));
-    let copy = fixture.project.file_at(Path::new(&found[0])).unwrap();
-    assert_eq!(fixture.project.origin(copy), Origin::Package);
-
-    fixture.delete(&found[0]);
-    assert_eq!(fixture.resolve("b/main.shade.ts", "kit/gpu/x.shade.ts"), "/b/node_modules/kit/gpu/x.shade.ts");
 }
 
 #[test]
@@ -353,9 +318,17 @@ fn an_edit_in_a_body_checks_that_body_alone() {
         fixture.edit("lib.shade.ts", &edited(count));
         fixture.queries(&[MAIN])
     };
-    for edited in [&(|count| library(count, "1. + 2.")) as &dyn Fn(usize) -> String, &|count| {
-        "\n".to_owned() + &library(count, "1.")
-    }] {
-        println!("{:?}\n{:?}", reruns(3, edited), reruns(6, edited));
+    let in_a_body = |count| library(count, "1. + 2.");
+    let above_all = |count| format!("\n{}", library(count, "1."));
+    for (edited, bodies) in [(&in_a_body as &dyn Fn(usize) -> String, 1), (&above_all, 0)] {
+        let [mut small, mut large] = [3, 12].map(|count| reruns(count, edited));
+        for query in ["checked_body", "lower_function"] {
+            assert_eq!(large.iter().filter(|name| *name == query).count(), bodies, "{large:?}");
+        }
+        // Each item is looked up in the new tree. Nothing else may grow with the file.
+        for names in [&mut small, &mut large] {
+            names.retain(|name| name != "item_syntax");
+        }
+        assert_eq!(small, large);
     }
 }

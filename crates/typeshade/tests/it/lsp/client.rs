@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::Path;
 use std::process::{Child, ChildStdin};
-use std::sync::mpsc::{Receiver, channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::time::Duration;
 
 use serde_json::{Value as Json, json};
@@ -37,7 +37,9 @@ pub struct Client {
 impl Client {
     /// A client that pulls diagnostics, with the files in its one workspace folder.
     pub fn new(files: &[(&str, &str)]) -> Self {
-        Self::with(files, json!({ "textDocument": { "diagnostic": {} } }))
+        let actions = json!({ "codeActionLiteralSupport": { "codeActionKind": { "valueSet": [] } } });
+        let window = json!({ "showDocument": { "support": true } });
+        Self::with(files, json!({ "textDocument": { "diagnostic": {}, "codeAction": actions }, "window": window }))
     }
 
     pub fn with(files: &[(&str, &str)], capabilities: Json) -> Self {
@@ -67,7 +69,7 @@ impl Client {
 
     /// `name` is a path from the sandbox, or a URI already.
     pub fn uri(&self, name: &str) -> String {
-        if name.starts_with("untitled:") || name.starts_with("file:") {
+        if name.contains(':') {
             return name.to_owned();
         }
         let path = self.sandbox.path(name).to_string_lossy().replace('\\', "/");
@@ -131,6 +133,7 @@ impl Client {
                 let result = match method {
                     "workspace/configuration" => json!([self.settings]),
                     "window/showDocument" => json!({ "success": true }),
+                    "workspace/applyEdit" => json!({ "applied": true }),
                     _ => Json::Null,
                 };
                 self.write_frame(json!({ "jsonrpc": "2.0", "id": id, "result": result }).to_string().as_bytes());
@@ -146,6 +149,11 @@ impl Client {
     #[track_caller]
     pub fn hear(&mut self, method: &str) -> Json {
         self.wait_for(|message| message["method"] == method)["params"].take()
+    }
+
+    /// Whether a message with this method has come, and nothing has taken it.
+    pub fn has_heard(&self, method: &str) -> bool {
+        self.heard.iter().any(|message| message["method"] == method)
     }
 
     /// Waits until the server pushes diagnostics of exactly these rules for a document.
@@ -280,6 +288,15 @@ impl Client {
         let status = std::fs::read_to_string(Path::new("/proc").join(self.server.id().to_string()).join("status"));
         let line = status.unwrap().lines().find(|line| line.starts_with("VmRSS:")).unwrap().to_owned();
         line.split_whitespace().nth(1).unwrap().parse().unwrap()
+    }
+
+    pub fn process_id(&self) -> u32 {
+        self.server.id()
+    }
+
+    /// Waits until the server closes its output.
+    pub fn wait_until_silent(&self) {
+        assert_eq!(self.output.recv_timeout(PATIENCE), Err(RecvTimeoutError::Disconnected));
     }
 
     pub fn close_input(&mut self) {

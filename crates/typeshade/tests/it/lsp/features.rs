@@ -3,15 +3,15 @@
 use serde_json::{Value as Json, json};
 
 use super::client::{Client, REQUEST_FAILED, each, items, merged};
-use super::{LIB, SCALE, USER};
+use super::{LIB, LIB_PATH, SCALE, USER};
 use crate::support::MAIN;
-
-const LIB_PATH: &str = "lib.shade.ts";
 
 fn project() -> Client {
     let capabilities = json!({ "textDocument": {
         "diagnostic": {},
-        "completion": { "completionItem": { "snippetSupport": true } },
+        "completion": { "completionItem": { "snippetSupport": true, "insertReplaceSupport": true } },
+        "signatureHelp": { "signatureInformation": { "parameterInformation": { "labelOffsetSupport": true } } },
+        "codeAction": { "codeActionLiteralSupport": {} },
         "documentSymbol": { "hierarchicalDocumentSymbolSupport": true },
     } });
     let mut client = Client::with(&[(MAIN, USER), (LIB_PATH, LIB), ("scale.shade.ts", SCALE)], capabilities);
@@ -78,7 +78,7 @@ fn an_import_comes_with_a_completion_or_as_a_fix() {
     client.open_as(MAIN, "typescript", &without_import);
     let found = client.ask_at("completion", MAIN, "ce(x)", json!({}));
     let item = items(&found["items"]).iter().find(|item| item["label"] == "twice").unwrap();
-    assert_eq!(client.under(MAIN, &item["textEdit"]["range"]), "twice");
+    assert_eq!(client.under(MAIN, &item["textEdit"]["replace"]), "twice");
     client.apply(MAIN, &item["additionalTextEdits"]);
     assert_eq!(client.rules(MAIN), [""; 0]);
 
@@ -163,4 +163,18 @@ fn a_keyword_with_a_snippet_is_offered_once() {
         let found = client.ask_at("completion", MAIN, "return", json!({}));
         assert_eq!(each(&found["items"], "/label").into_iter().filter(|label| *label == "for").count(), 1);
     }
+}
+
+#[test]
+fn a_completion_in_front_of_a_word_keeps_that_word() {
+    let typed = |mut client: Client, needle: &str, label: &str| {
+        client.open(MAIN);
+        client.replace(MAIN, "x))", "abx))");
+        let found = client.ask_at("completion", MAIN, needle, json!({}));
+        let edit = &items(&found["items"]).iter().find(|item| item["label"] == label).unwrap()["textEdit"];
+        ["insert", "replace", "range"].map(|it| edit.get(it).map_or("", |range| client.under(MAIN, range)).to_owned())
+    };
+    assert_eq!(typed(project(), "x))", "abs"), ["ab", "abx", ""]);
+    assert_eq!(typed(Client::new(&[(MAIN, USER), (LIB_PATH, LIB)]), "x))", "abs"), ["", "", "ab"]);
+    assert_eq!(typed(project(), "b.shade", "./scale.shade.ts"), ["", "", "./lib.shade.ts"]);
 }

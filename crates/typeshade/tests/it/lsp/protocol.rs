@@ -142,3 +142,15 @@ fn a_request_is_answered_though_the_input_ends() {
     assert_eq!(client.response(id).unwrap()["kind"], "full");
     assert_eq!(client.exit_code(), Some(1));
 }
+
+#[test]
+fn the_server_ends_with_the_process_of_its_client() {
+    let mut editor = Client::new(&[]);
+    let mut client = Client::uninitialized(&[]);
+    client.initialize(json!({ "capabilities": {}, "processId": editor.process_id() }));
+    assert_eq!(client.request("workspace/symbol", json!({ "query": "" })), json!([]));
+    editor.close_input();
+    editor.exit_code();
+    client.wait_until_silent();
+    assert_eq!(client.exit_code(), Some(1));
+}

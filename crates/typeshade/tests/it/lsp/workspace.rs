@@ -3,10 +3,8 @@
 use serde_json::json;
 
 use super::client::{Client, each, items};
-use super::{LIB, SCALE, USER};
+use super::{LIB, LIB_PATH, SCALE, USER};
 use crate::support::MAIN;
-
-const LIB_PATH: &str = "lib.shade.ts";
 
 #[test]
 fn an_edit_updates_the_files_that_import_it() {
