@@ -348,19 +348,17 @@ function checkSizes(call: Call): void {
   const values = new Values(call);
   values.callHost(checks.call);
   for (const test of checks.tests) {
-    under(parameters[test.parameter].name, () => {
-      const { length, width, height } = call.args[test.parameter] as Partial<Record<string, unknown>> as Record<
-        string,
-        number
-      >;
-      if (test.kind === 'length') {
-        const needed = values.number(test.needed);
-        if (needed === Infinity) throw new Misfit('is written at an index that no array has');
-        if (length < needed) throw new Misfit(`has ${elements(length)}, but the loop needs ${needed}`);
+    under(test.kind === 'index' ? test.name : parameters[test.parameter].name, () => {
+      if (test.kind === 'index') {
+        const [length, lowest, highest] = [test.length, test.lowest, test.highest].map((it) => values.number(it));
+        const element = `\`${test.name}[${lowest < 0 ? lowest : highest}]\``;
+        if (lowest < 0 || highest >= length)
+          throw new Misfit(`has ${elements(length)}, but a loop ${test.writes ? 'writes' : 'reads'} ${element}`);
       } else if (test.kind === 'stride') {
-        if (values.number(test.stride) === 0)
-          throw new Misfit('would be written at one index by every iteration, since the stride is 0');
+        if (values.number(test.collides) !== 0)
+          throw new Misfit('could be written at one index by two iterations: its stride is 0, or wraps');
       } else {
+        const { width, height } = call.args[test.parameter] as { width: number; height: number };
         const [across, down] = [values.number(test.width), values.number(test.height)];
         if (width < across || height < down)
           throw new Misfit(`is ${width} by ${height}, but the loop needs ${across} by ${down}`);

@@ -1,6 +1,6 @@
 // The plan format, as `crates/typeshade-ir/src/plan.rs` and `layout.rs` define and explain it.
 
-export const PLAN_VERSION = 1;
+export const PLAN_VERSION = 2;
 export const MAX_WORKGROUPS = 65_535;
 export const MAX_ITERATIONS = 4_000_000_000;
 
@@ -57,11 +57,10 @@ export interface HostCall {
   outputs: string[];
 }
 
-export type Check = { parameter: number } & (
-  | { kind: 'length'; needed: string }
-  | { kind: 'stride'; stride: string }
-  | { kind: 'texture'; width: string; height: string }
-);
+export type Check =
+  | { kind: 'index'; name: string; writes: boolean; length: string; lowest: string; highest: string }
+  | { kind: 'stride'; parameter: number; collides: string }
+  | { kind: 'texture'; parameter: number; width: string; height: string };
 
 export interface GpuPlan<P = Pass> {
   resources: Resource[];

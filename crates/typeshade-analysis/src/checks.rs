@@ -1,9 +1,11 @@
-//! The mistakes that only show in core IR: reads before assignment, loops that never end, and bad constants.
+//! The mistakes that only show in core IR: reads before assignment, loops that never end, bad constants, and
+//! unsigned numbers that should be signed.
 
 mod assignment;
 mod constants;
 mod loops;
 mod sizes;
+mod unsigned;
 
 use typeshade_ir::Module;
 use typeshade_ir::fold::Folder;
@@ -32,9 +34,14 @@ pub(crate) fn check_lowered(module: &Module, surveys: &[Survey], passes: &mut Pa
 
 /// The checks that need to know what calls write.
 pub(crate) fn check_strict(module: &Module, effects: &Effects, passes: &mut Passes<'_>) {
-    let folder = Folder::new(module);
+    let (folder, source) = (Folder::new(module), passes.source);
     for (&id, function) in &module.functions {
-        let check = |found: &mut _| loops::check(module, effects, &folder, id, function, found);
+        let check = |found: &mut Vec<_>| {
+            let mut own = Vec::new();
+            loops::check(module, effects, &folder, id, function, &mut own);
+            unsigned::check(module, effects, source, id, &mut own);
+            found.append(&mut own);
+        };
         passes.step(id, |steps| &mut steps.loops, check);
     }
 }

@@ -3,11 +3,11 @@
 use smallvec::SmallVec;
 use typeshade_diagnostics::Span;
 use typeshade_ir::{
-    BinaryOp, Expr, ExprKind, Function, GlobalKind, LocalId, LocalKind, Loop, LoopForm, Module, Node, Root, Scalar,
-    Stmt, StmtKind, Type, UnaryOp,
+    BinaryOp, Expr, ExprKind, Function, FunctionId, GlobalKind, LocalId, LocalKind, Loop, LoopForm, Module, Node, Root,
+    Scalar, Stmt, StmtKind, Type, UnaryOp,
 };
 
-use crate::effects::{Effects, UseKind, WriteCounts};
+use crate::effects::{Effects, FunctionEffects, UseKind, WriteCounts};
 
 /// The header of a counted loop.
 #[derive(Clone, Copy, Debug)]
@@ -83,6 +83,11 @@ pub(crate) fn counted<'a>(
     fault.map_or(Ok(header), Err)
 }
 
+/// The header of `looped`, if it is a counted loop of the function `id`.
+pub fn counted_in<'a>(module: &Module, effects: &Effects, id: FunctionId, looped: &'a Loop) -> Option<Counted<'a>> {
+    counted(module, effects, &module[id], &effects[id].write_counts, looped).ok()
+}
+
 /// The form of the header alone, whatever the body writes.
 pub fn header<'a>(module: &Module, function: &Function, looped: &'a Loop) -> Result<Counted<'a>, Uncounted> {
     if looped.form == LoopForm::While {
@@ -146,6 +151,37 @@ pub(crate) fn constant_with<'a>(module: &Module, expr: &Expr, initializer: Initi
     // Constants that each name the one before them twice would take exponential time.
     let mut budget = 256;
     evaluate(module, initializer, expr, &mut budget)
+}
+
+/// The initializer of each variable of a function that nothing else writes.
+pub(crate) struct Constants<'a>(Vec<Option<&'a Expr>>);
+
+impl<'a> Constants<'a> {
+    pub fn of(function: &'a Function, own: &FunctionEffects) -> Self {
+        let mut initializers = vec![None; function.locals.len()];
+        own.traits.each_stmt(function, &mut |stmt| {
+            if let StmtKind::Let { local, init } = &stmt.kind
+                && own.write_counts.of(*local) == 0
+            {
+                initializers[local.0 as usize] = init.as_ref();
+            }
+        });
+        Self(initializers)
+    }
+
+    /// What `expr` stands for, if it only names such a variable.
+    pub fn resolve<'e>(&'e self, mut expr: &'e Expr) -> &'e Expr {
+        while let ExprKind::Local(local) = expr.kind
+            && let Some(initializer) = self.0[local.0 as usize]
+        {
+            expr = initializer;
+        }
+        expr
+    }
+
+    pub fn value(&self, module: &Module, expr: &Expr) -> Option<i64> {
+        constant_with(module, expr, &|local| self.0[local.0 as usize])
+    }
 }
 
 type Initializers<'f, 'a> = &'f dyn Fn(LocalId) -> Option<&'a Expr>;

@@ -171,16 +171,20 @@ impl<'a> Context<'a> {
         variable_phrase(self.function, local)
     }
 
-    /// The author's text in backticks, on one line, and cut when it is long.
     fn quote(&self, span: Span) -> String {
-        const LIMIT: usize = 60;
-        let words: Vec<&str> = self.source.text(span).trim_end_matches(';').split_whitespace().collect();
-        let mut text = words.join(" ").replace('`', "'");
-        if let Some((end, _)) = text.char_indices().nth(LIMIT) {
-            text.replace_range(end.., "…");
-        }
-        format!("`{text}`")
+        quote(self.source, span)
     }
+}
+
+/// The author's text in backticks, on one line, and cut when it is long.
+pub(crate) fn quote(source: &dyn SourceText, span: Span) -> String {
+    const LIMIT: usize = 60;
+    let words: Vec<&str> = source.text(span).trim_end_matches(';').split_whitespace().collect();
+    let mut text = words.join(" ").replace('`', "'");
+    if let Some((end, _)) = text.char_indices().nth(LIMIT) {
+        text.replace_range(end.., "…");
+    }
+    format!("`{text}`")
 }
 
 /// A kernel function's parameter that is passed by reference.
@@ -197,7 +201,7 @@ pub(crate) fn variable_phrase(function: &Function, local: LocalId) -> String {
     if local.is_hidden { "the method's result".to_owned() } else { format!("`{}`", local.name) }
 }
 
-fn contains(outer: Span, inner: Span) -> bool {
+pub(crate) fn contains(outer: Span, inner: Span) -> bool {
     outer.anchor == inner.anchor && outer.range.contains(inner.range)
 }
 

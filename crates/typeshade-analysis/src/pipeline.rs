@@ -7,7 +7,7 @@ use typeshade_ir::{Module, Objects};
 use crate::effects::Effects;
 use crate::kernel::{self, Kernels};
 use crate::memo::{Memo, Passes, Quoted};
-use crate::{calls, cancellation, capabilities, checks, objects, stages, uniformity};
+use crate::{calls, cancellation, capabilities, checks, loop_bounds, objects, stages, uniformity};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Options {
@@ -52,7 +52,8 @@ pub fn analyze(mut module: Module, options: &Options, source: &dyn SourceText, m
     stages::check(&module, &effects, &mut passes.diagnostics);
     uniformity::check(&module, &effects, &mut passes.diagnostics);
     // These two stay silent about code that has an error.
-    let kernels = kernel::prove(&module, &effects, &mut passes);
+    let mut kernels = kernel::prove(&module, &effects, &mut passes);
     capabilities::check(&module, &effects, &mut passes.diagnostics);
+    loop_bounds::stop_at_zero(&mut module, &effects, &mut kernels);
     Analysis { module, effects, kernels, diagnostics: passes.diagnostics }
 }

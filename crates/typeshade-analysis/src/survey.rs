@@ -42,6 +42,7 @@ pub(crate) struct Traits {
     /// It subtracts or negates a float, or has a negative one as more than an argument.
     pub has_negative_float: bool,
     pub reads_float_global: bool,
+    pub has_unsigned_difference: bool,
 }
 
 impl Survey {
@@ -113,6 +114,7 @@ impl Surveyor<'_> {
             StmtKind::Discard => traits.has_special = true,
             StmtKind::Assign { target, op, .. } => {
                 traits.has_negative_float |= *op == Some(BinaryOp::Subtract);
+                traits.has_unsigned_difference |= *op == Some(BinaryOp::Subtract) && target.ty == Type::U32;
                 self.assignment(target);
             }
             StmtKind::Loop(looped) => {
@@ -166,6 +168,7 @@ impl Surveyor<'_> {
             }
             ExprKind::Binary(BinaryOp::Subtract, ..) | ExprKind::Unary(UnaryOp::Negate, _) => {
                 traits.has_negative_float |= is_float;
+                traits.has_unsigned_difference |= expr.ty == Type::U32;
             }
             ExprKind::Call(callee, _) if self.calls.iter().all(|(seen, _)| seen != callee) => {
                 self.calls.push((*callee, expr.origin));

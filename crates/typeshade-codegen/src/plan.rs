@@ -5,6 +5,7 @@
 pub(crate) mod code;
 pub(crate) mod draft;
 mod fusion;
+mod guards;
 pub(crate) mod kernel;
 pub(crate) mod signature;
 mod single;
@@ -79,7 +80,7 @@ pub fn compile_functions(
 pub fn compile_checks(analysis: &Analysis, name: SmolStr, id: FunctionId) -> Compiled {
     let mut host = Unit::new(analysis.module.clone(), Slot::default());
     let source = analysis.kernels.contains_key(&id).then(|| Source::new(analysis, id));
-    let checks = source.and_then(|source| kernel::checks(&source, &mut host).0);
+    let checks = source.and_then(|source| kernel::checks(&source, &mut host).checks);
     let plan = Plan { checks, ..Signature::of(analysis, id).into_plan(name) };
     Compiled::new(analysis, vec![(id, plan)], host)
 }
@@ -138,7 +139,7 @@ pub struct OneModule {
 /// a kernel function stays on the CPU.
 pub fn wgsl(analysis: &Analysis, options: &Options) -> OneModule {
     let module = &analysis.module;
-    let mut options = options.clone();
+    let (scope, mut options) = (options.scope, options.clone());
     let (mut unit, kernels): (Unit, Vec<FunctionId>) = match options.scope {
         Scope::Function(id) if analysis.kernels.contains_key(&id) => {
             options.scope = Scope::Whole;
@@ -152,6 +153,14 @@ pub fn wgsl(analysis: &Analysis, options: &Options) -> OneModule {
             (Unit::new(module.clone(), first), analysis.kernels.keys().copied().collect())
         }
     };
+    let exported = module.exports.iter().filter_map(|export| match export.kind {
+        ExportKind::Function { id, .. } => Some(id),
+        _ => None,
+    });
+    let roots: Vec<FunctionId> = if let Scope::Function(id) = scope { vec![id] } else { exported.collect() };
+    for id in roots.into_iter().filter(|&id| module.entry(id).is_none() && !module[id].is_kernel()) {
+        unit.guards.protect(&mut unit.module, analysis, id);
+    }
     let mut host = Unit::new(module.clone(), Slot::default());
     for id in kernels {
         let source = Source::new(analysis, id);

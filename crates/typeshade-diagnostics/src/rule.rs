@@ -48,6 +48,7 @@ rules! {
     CollectionPlace = "collection-use", "TS8002", Error, "A `Set` or a `Map` is something other than a kernel function's parameter.";
     TypeMismatch = "type-mismatch", "TS8003", Error, "Two types disagree, or a value does not fit its type.";
     InvalidConstant = "invalid-constant", "TS8003", Error, "A constant cannot be computed, or is outside what its operation takes.";
+    UnsignedWrap = "unsigned-wrap", "TS8003", Error, "The code expects a `u32` to go below zero, where it wraps.";
     UnknownFunction = "unknown-function", "TS8004", Error, "The called function is not declared.";
     ReadOnlyWrite = "read-only-write", "TS8005", Error, "A constant, a read-only resource or a `readonly` field is written.";
     LoopBound = "loop-bound", "TS8006", Error, "A loop's header cannot be compiled as written.";

@@ -4,8 +4,8 @@
 //! resume later, and a deep chain of calls needs no native stack. A kernel function runs as written. Only the facts
 //! of its loops are read, never its plan.
 //!
-//! A read outside an array gives zero and a write there is dropped, as WebGPU allows. The exception is a write that
-//! the call of a kernel function must check, which is an error.
+//! A read outside an array gives zero and a write there is dropped. The checks that refuse a call belong to its
+//! plan, and run before the interpreter does.
 
 mod builtins;
 mod code;
@@ -109,7 +109,6 @@ pub struct Interpreter<'a> {
     globals: Vec<Value>,
     is_initialized: bool,
     console: Vec<ConsoleEvent>,
-    stray_access: Option<Span>,
     kernel: KernelRun<'a>,
     tracer: Option<Tracer>,
 }
@@ -126,13 +125,12 @@ impl<'a> Interpreter<'a> {
             globals: module.globals.values().map(|global| default(&global.kind)).collect(),
             is_initialized: false,
             console: Vec::new(),
-            stray_access: None,
             kernel: KernelRun::default(),
             tracer: None,
         }
     }
 
-    /// Gives kernel functions their meaning: the order of reductions, checked writes, and arrays that start empty.
+    /// Gives kernel functions their meaning: the order of reductions, and arrays that start empty.
     pub fn with_kernels(self, kernels: &'a Kernels) -> Self {
         Self { kernels: Some(kernels), ..self }
     }
@@ -175,11 +173,6 @@ impl<'a> Interpreter<'a> {
         events
     }
 
-    /// The first index that was out of range where the dialect gives that no meaning. A GPU may answer otherwise.
-    pub const fn stray_access(&self) -> Option<Span> {
-        self.stray_access
-    }
-
     fn facts(&self, function: FunctionId) -> Option<&'a Kernel> {
         Some(self.kernels?.get(&function)?)
     }
@@ -214,7 +207,7 @@ impl<'a> Interpreter<'a> {
         self.reset_workgroup_memory()?;
         let mut invocation = self.start(code, arguments);
         let base = self.program.private_count();
-        self.kernel = KernelRun::new(function, self.facts(id), base);
+        self.kernel = KernelRun::new(self.facts(id), base);
         let result = self.run_to_end(&mut invocation);
         self.kernel = KernelRun::default();
         let cells = function.params.iter().map(|param| base + param.local.0 as usize);

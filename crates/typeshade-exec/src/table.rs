@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use typeshade_codegen::plan::Compiled;
 use typeshade_diagnostics::count;
-use typeshade_ir::plan::{Check, HostCall, ParameterKind, Plan, ValueName};
+use typeshade_ir::plan::{Check, HostCall, Parameter, ParameterKind, Plan, ValueName};
 use typeshade_ir::value::Value;
 
 use crate::interpret::{ConsoleEvent, Interpreter, Limits};
@@ -71,29 +71,28 @@ impl<'a> Table<'a> {
     }
 
     fn fault(&self, test: &Check) -> Option<String> {
-        let (Check::Length { parameter, .. } | Check::Stride { parameter, .. } | Check::Texture { parameter, .. }) =
-            test;
-        let (function, parameter) = (&self.plan.name, &self.plan.parameters[*parameter]);
-        let name = &parameter.name;
-        match (test, &parameter.kind) {
-            (Check::Length { needed, .. }, ParameterKind::Array { length, .. }) => {
-                let (needed, length) = (self.number(needed), self.number(length));
-                let (elements, last) = (count(length as usize, "element"), needed - 1.0);
-                (length < needed)
-                    .then(|| format!("`{name}` has {elements}, but `{function}` writes up to `{name}[{last}]`"))
+        let Plan { name: function, parameters, .. } = self.plan;
+        match test {
+            Check::Index { name, writes, length, lowest, highest } => {
+                let [length, lowest, highest] = [length, lowest, highest].map(|value| self.number(value));
+                let index = if lowest < 0.0 { lowest } else { Some(highest).filter(|&highest| highest >= length)? };
+                let (elements, verb) = (count(length as usize, "element"), if *writes { "writes" } else { "reads" });
+                Some(format!("`{name}` has {elements}, but `{function}` {verb} `{name}[{index}]`"))
             }
-            (Check::Stride { stride, .. }, _) => (self.number(stride) == 0.0).then(|| {
+            Check::Stride { parameter, collides } => (self.number(collides) != 0.0).then(|| {
+                let name = &parameters[*parameter].name;
                 format!(
-                    "with these arguments, every iteration of `{function}` would write the same element of `{name}`"
+                    "two iterations of `{function}` could write the same element of `{name}`: its stride is 0, or wraps"
                 )
             }),
-            (Check::Texture { width, height, .. }, ParameterKind::Texture { width: columns, height: rows, .. }) => {
+            Check::Texture { parameter, width, height } => {
+                let Parameter { name, kind, .. } = &parameters[*parameter];
+                let ParameterKind::Texture { width: columns, height: rows, .. } = kind else { return None };
                 let [width, height, columns, rows] = [width, height, columns, rows].map(|value| self.number(value));
                 (columns < width || rows < height).then(|| {
                     format!("`{name}` is {columns} by {rows} texels, but `{function}` needs {width} by {height}")
                 })
             }
-            _ => None,
         }
     }
 }

@@ -10,7 +10,7 @@ use crate::layout::{Layout, Space};
 use crate::{Access, Scalar, TexelFormat};
 
 /// Changes whenever a driver of the old format would misread a plan.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
 /// The most workgroups in one dimension of a dispatch.
 pub const MAX_WORKGROUPS: u32 = 65_535;
@@ -136,14 +136,15 @@ pub struct Checks {
     pub tests: Vec<Check>,
 }
 
-/// The call is refused, naming `parameter`, unless the test holds.
+/// The call is refused unless the test holds.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "camelCase")]
 pub enum Check {
-    /// The array has at least `needed` elements.
-    Length { parameter: usize, needed: ValueName },
-    /// `stride`, the distance between the elements that two iterations write, is not 0.
-    Stride { parameter: usize, stride: ValueName },
+    /// Of the indexes at which the loops read or write the array `name`, `lowest` is not negative and `highest` is
+    /// below `length`.
+    Index { name: SmolStr, writes: bool, length: ValueName, lowest: ValueName, highest: ValueName },
+    /// `collides` is 0: the stride of the array keeps the iterations apart.
+    Stride { parameter: usize, collides: ValueName },
     /// The texture is at least `width` by `height`.
     Texture { parameter: usize, width: ValueName, height: ValueName },
 }

@@ -1,5 +1,5 @@
 // Places. Generated code changes structs and arrays in place, and never changes a vector or a matrix.
-// A read outside an array gives zero, and a write there is dropped.
+// A read outside an array gives zero, and a write there is dropped. A reference to such a place holds a zero of its own.
 
 /** The place of a number, a vector or a matrix. */
 export interface Ref<T> {
@@ -33,16 +33,18 @@ export function field<T>(object: Record<string, T>, name: string): Ref<T> {
 }
 
 export function element<T>(array: T[], index: number, zero: T): Ref<T> {
+  if (array[index] === undefined) return { value: zero };
   return new Accessor(
-    () => array[index] ?? zero,
-    (value) => store(array, index, value),
+    () => array[index],
+    (value) => (array[index] = value),
   );
 }
 
 /** A component of a vector, or a column of a matrix. */
 export function part<T>(whole: Ref<T[]>, index: number, zero: T): Ref<T> {
+  if (whole.value[index] === undefined) return { value: zero };
   return new Accessor(
-    () => whole.value[index] ?? zero,
+    () => whole.value[index],
     (value) => (whole.value = withPart(whole.value, index, value)),
   );
 }

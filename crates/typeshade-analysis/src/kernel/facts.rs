@@ -47,8 +47,7 @@ pub struct KernelLoop {
     /// Its position in the function's body.
     pub statement: usize,
     pub header: Span,
-    /// Whether its start, its bound or a statement before it reads an element or a pushed length. Its writes past the
-    /// end of an array are then dropped.
+    /// Whether its start, its bound or a statement before it reads an element or a pushed length.
     pub has_device_range: bool,
     /// The `f32` arrays of a refused loop that it only adds into, at indexes of no accepted form, and never reads.
     /// Each element's sum is folded by the tree, from one value for each iteration.

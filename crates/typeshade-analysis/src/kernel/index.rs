@@ -1,10 +1,9 @@
 //! Normalizes an index to a polynomial in the loop's counter, the inner counters and invariant values.
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 use typeshade_diagnostics::Span;
 use typeshade_ir::{
-    BinaryOp, Builtin, BuiltinClass, Child, Expr, ExprKind, GlobalKind, Literal, LocalId, Loop, Stmt, StmtKind, Type,
-    UnaryOp,
+    BinaryOp, Builtin, BuiltinClass, Child, Expr, ExprKind, GlobalKind, LocalId, Loop, Stmt, StmtKind, UnaryOp,
 };
 
 use super::accesses::Body;
@@ -23,12 +22,7 @@ pub(super) enum Atom {
     Invariant(u32),
 }
 
-/// A sorted product of atoms.
-type Factors = SmallVec<[Atom; 2]>;
-
-/// Sorted terms, none of them zero. Coefficients wrap, as 32-bit indexes do.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct Polynomial(SmallVec<[(Factors, i32); 2]>);
+pub(super) type Polynomial = crate::integers::Polynomial<Atom>;
 
 /// An index that is `stride * i + rest`, where neither part holds `i`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -42,84 +36,13 @@ pub(super) struct Linear {
 pub(super) struct Opaque<'a>(pub &'a Expr);
 
 impl Polynomial {
-    fn constant(value: i64) -> Self {
-        let mut result = Self::default();
-        result.add_term(Factors::new(), value as i32);
-        result
-    }
-
-    pub fn atom(atom: Atom) -> Self {
-        Self(smallvec![(smallvec![atom], 1)])
-    }
-
-    fn add_term(&mut self, factors: Factors, coefficient: i32) {
-        match self.0.binary_search_by(|(seen, _)| seen.cmp(&factors)) {
-            Ok(slot) => {
-                self.0[slot].1 = self.0[slot].1.wrapping_add(coefficient);
-                if self.0[slot].1 == 0 {
-                    self.0.remove(slot);
-                }
-            }
-            Err(slot) if coefficient != 0 => self.0.insert(slot, (factors, coefficient)),
-            Err(_) => {}
-        }
-    }
-
-    pub fn plus(mut self, sign: i32, other: Self) -> Self {
-        other.0.into_iter().for_each(|(factors, coefficient)| self.add_term(factors, coefficient.wrapping_mul(sign)));
-        self
-    }
-
-    pub fn times(&self, other: &Self) -> Self {
-        let mut product = Self::default();
-        for (left, a) in &self.0 {
-            for (right, b) in &other.0 {
-                let mut factors: Factors = left.iter().chain(right).copied().collect();
-                factors.sort_unstable();
-                product.add_term(factors, a.wrapping_mul(*b));
-            }
-        }
-        product
-    }
-
-    pub fn as_constant(&self) -> Option<i64> {
-        match &self.0[..] {
-            [] => Some(0),
-            [(factors, value)] if factors.is_empty() => Some(i64::from(*value)),
-            _ => None,
-        }
-    }
-
-    pub fn as_atom(&self) -> Option<Atom> {
-        match &self.0[..] {
-            [(factors, 1)] if factors.len() == 1 => Some(factors[0]),
-            _ => None,
-        }
-    }
-
-    pub fn is_zero(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    pub fn atoms(&self) -> impl Iterator<Item = Atom> {
-        self.0.iter().flat_map(|(factors, _)| factors.iter().copied())
-    }
-
-    pub fn is_invariant(&self) -> bool {
+    pub(super) fn is_invariant(&self) -> bool {
         self.atoms().all(|atom| matches!(atom, Atom::Invariant(_)))
     }
 
     /// `None` when `i` is multiplied by itself.
-    pub fn linear(&self) -> Option<Linear> {
-        let (mut stride, mut rest) = (Self::default(), Self::default());
-        for (factors, coefficient) in &self.0 {
-            match &factors[..] {
-                [Atom::Counter, Atom::Counter, ..] => return None,
-                [Atom::Counter, others @ ..] => stride.add_term(others.into(), *coefficient),
-                _ => rest.add_term(factors.clone(), *coefficient),
-            }
-        }
-        Some(Linear { stride, rest })
+    pub(super) fn linear(&self) -> Option<Linear> {
+        self.split(Atom::Counter).map(|(stride, rest)| Linear { stride, rest })
     }
 }
 
@@ -188,17 +111,9 @@ impl<'c, 'a> Indexes<'c, 'a> {
 
     /// An invariant polynomial as an `i32` expression.
     pub fn expression(&self, polynomial: &Polynomial, origin: Span) -> Expr {
-        let literal = |value: i32| Expr::literal(Literal::I32(value), origin);
-        let terms = polynomial.0.iter().map(|(factors, coefficient)| {
-            let factors = factors.iter().filter_map(|atom| match atom {
-                Atom::Invariant(id) => Some(self.invariants[*id as usize].clone().convert(Type::I32)),
-                _ => None,
-            });
-            let coefficient = (*coefficient != 1).then(|| literal(*coefficient));
-            let product = coefficient.into_iter().chain(factors).reduce(|a, b| a.binary(BinaryOp::Multiply, b));
-            product.unwrap_or_else(|| literal(1))
-        });
-        terms.reduce(|a, b| a.binary(BinaryOp::Add, b)).unwrap_or_else(|| literal(0))
+        let invariant =
+            |atom| if let Atom::Invariant(id) = atom { Some(self.invariants[id as usize].clone()) } else { None };
+        polynomial.expression(invariant, origin).unwrap_or_else(|| Expr::invalid(origin))
     }
 
     /// An invariant expression that can be evaluated before the loop, in its own type.
@@ -235,7 +150,7 @@ impl<'c, 'a> Indexes<'c, 'a> {
                 }
             },
         };
-        if result.0.len() > MAX_TERMS { Err(Opaque(expr)) } else { Ok(result) }
+        if result.terms().len() > MAX_TERMS { Err(Opaque(expr)) } else { Ok(result) }
     }
 
     /// `expr` with the `const`s of the loop written out, if it has one value for the whole loop.

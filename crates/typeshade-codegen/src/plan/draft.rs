@@ -69,6 +69,8 @@ pub struct Iterations {
     pub count: Expr,
     /// The counter's first value, as the pass reads it.
     pub start: Expr,
+    /// Whether iteration 0 may do the work of all the others.
+    pub may_run_in_order: bool,
 }
 
 /// The name of each override in the text.

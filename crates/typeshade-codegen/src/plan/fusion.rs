@@ -22,6 +22,9 @@ pub fn fusion(analysis: &Analysis, id: FunctionId, fp64_flavor: Fp64Flavor) -> F
     let linked = only_loop(&source).map_err(str::to_owned).and_then(|proof| {
         let (mut unit, mut host) = (Unit::for_kernel(analysis, id), Unit::for_kernel(analysis, id));
         let draft = kernel::plan(&source, &mut unit, &mut host).1?;
+        if draft.passes.iter().any(|pass| pass.iterations.as_ref().is_some_and(|it| it.may_run_in_order)) {
+            return Err("has a stride that only the device knows".to_owned());
+        }
         Ok(linkable(&source, proof, &draft, &unit.module, fp64_flavor))
     });
     match linked {

@@ -11,6 +11,7 @@ mod push;
 mod reduce;
 mod source;
 mod statements;
+mod strides;
 
 use smol_str::SmolStr;
 use typeshade_analysis::kernel::{Combine, KernelLoop, Proof, Role};
@@ -18,6 +19,7 @@ use typeshade_ir::layout::{self, Space};
 use typeshade_ir::plan::{Checks, PushedLength, Resource, Step, ValueName};
 use typeshade_ir::{Access, Expr, GlobalKind, LocalId, OrderedMap, Root, Scalar, Stmt, Type};
 
+use self::checks::Checked;
 pub use self::checks::checks;
 use self::host::HostCode;
 pub use self::source::Source;
@@ -27,19 +29,21 @@ use super::unit::Unit;
 
 /// What every tier tests, and the GPU form or why there is none. The passes go to `unit`, and the host functions to
 /// `host`.
-pub fn plan(source: &Source, unit: &mut Unit, host: &mut Unit) -> (Option<Checks>, Result<Draft, String>) {
+pub fn plan<'a>(source: &'a Source<'a>, unit: &mut Unit, host: &mut Unit) -> (Option<Checks>, Result<Draft, String>) {
     unit.owner = source.function.name.clone();
-    let (checks, checked_loops) = checks(source, host);
+    let Checked { checks, inside, spread_loops } = checks(source, host);
     if let Some(obstacle) = &source.facts.obstacle {
         return (checks, Err(obstacle.reason.clone()));
     }
+    unit.guards.protect(&mut unit.module, source.analysis, source.id);
+    unit.guards.note(source.function, &|element| inside.contains(element));
     let planner = Planner {
         source,
         unit,
         host_unit: host,
         host: HostCode::new(source, "host"),
         draft: Draft::default(),
-        checked_loops,
+        spread_loops,
         state: State::default(),
         on_device: OrderedMap::default(),
         totals: Vec::new(),
@@ -55,8 +59,8 @@ struct Planner<'a> {
     /// The host code that no step has needed yet.
     host: HostCode<'a>,
     draft: Draft,
-    /// The loops whose writes the checks keep inside their arrays, by position.
-    checked_loops: Vec<usize>,
+    /// The loops whose strides the checks test, by position.
+    spread_loops: Vec<usize>,
     state: State,
     /// The variables, and the pushed arrays, whose value or length is in a field of the state.
     on_device: OrderedMap<Root, u32>,

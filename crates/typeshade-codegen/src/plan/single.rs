@@ -39,6 +39,7 @@ pub fn function(analysis: &Analysis, signature: &Signature, id: FunctionId, unit
         let name = if let Special::Builtin(builtin) = special { builtin.name() } else { "discard" };
         return Err(format!("it reaches `{name}`, which only a fragment entry may"));
     }
+    unit.guards.protect(&mut unit.module, analysis, id);
     let mut draft = with_bindings(signature);
     let params = || function.params.iter().map(|param| &function[param.local]).zip(&signature.parameters);
     let passed = || params().filter(|(_, it)| matches!(it.kind, ParameterKind::Value { .. })).map(|(local, _)| local);

@@ -12,6 +12,7 @@ use typeshade_ir::{
 };
 
 use super::code::{Builder, Callee, Operand, first_free, generated};
+use super::guards::Guards;
 use crate::legalize::next_slot;
 use crate::legalize::prune::reached_from;
 
@@ -19,6 +20,7 @@ pub struct Unit {
     pub module: Module,
     /// What goes before a name that is taken, such as the kernel function's own name.
     pub owner: SmolStr,
+    pub guards: Guards,
     taken: FxHashSet<SmolStr>,
     next_slot: Slot,
 }
@@ -27,7 +29,7 @@ impl Unit {
     pub fn new(module: Module, next_slot: Slot) -> Self {
         let functions = module.functions.values().map(|function| function.name.clone());
         let taken = functions.chain(module.globals.values().map(|global| global.name.clone())).collect();
-        Self { module, owner: SmolStr::default(), taken, next_slot }
+        Self { module, owner: SmolStr::default(), guards: Guards::default(), taken, next_slot }
     }
 
     /// What a plain function or an entry reaches, with all of the author's slots.

@@ -40,9 +40,9 @@ impl Interpreter<'_> {
     ) -> Result<Value, Error> {
         let result = match (builtin, ty) {
             (_, Type::Atomic(_)) => {
-                let old = self.load(cells, place, ty, at);
+                let old = self.load(cells, place, ty);
                 let (new, result) = atomic(builtin, old, args).ok_or_else(|| has_error(at))?;
-                self.store(cells, place, new, at)?;
+                self.store(cells, place, new);
                 Some(result)
             }
             (_, Type::Texture(texture)) => self.of_texture(builtin, cells, place, *texture, args),

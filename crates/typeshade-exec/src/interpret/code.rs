@@ -33,6 +33,8 @@ pub enum Op<'a> {
     PlaceIndex,
     PlaceSwizzle(Swizzle),
     CopyPlace,
+    /// Replaces a place outside its array by this cell, which gets a zero of this type.
+    SpareIfOutside(usize, &'a Type),
     Load(&'a Type),
     Store,
 
@@ -392,7 +394,16 @@ impl<'p, 'a> Flattener<'p, 'a> {
         let callee = self.program.module.functions.get(&id).filter(|callee| callee.params.len() == arguments.len());
         let Some(callee) = callee else { return self.fail(has_error(at)) };
         for (position, argument) in arguments.iter().enumerate() {
-            if is_reference(callee, position) { self.place(argument) } else { self.value(argument) }
+            if !is_reference(callee, position) {
+                self.value(argument);
+                continue;
+            }
+            self.place(argument);
+            let mut parts = std::iter::successors(Some(argument), |part| part.whole());
+            if parts.any(|part| matches!(part.kind, ExprKind::Index(..))) {
+                self.emit(Op::SpareIfOutside(self.code.cell_count, &argument.ty), at);
+                self.code.cell_count += 1;
+            }
         }
         self.emit(Op::Call(id), at);
     }

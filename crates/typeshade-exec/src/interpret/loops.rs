@@ -1,12 +1,10 @@
 //! What the facts of a kernel function add to running it as written.
 
 use rustc_hash::FxHashMap;
-use typeshade_analysis::kernel::{Combine, Kernel, KernelLoop, Role, WriteForm};
-use typeshade_diagnostics::{Span, count};
+use typeshade_analysis::kernel::{Combine, Kernel, KernelLoop};
+use typeshade_ir::LocalId;
 use typeshade_ir::value::Value;
-use typeshade_ir::{Function, Local, LocalId};
 
-use super::Error;
 use super::memory::{Cell, Place};
 use super::tree::Tree;
 
@@ -14,7 +12,6 @@ use super::tree::Tree;
 #[derive(Default)]
 pub struct KernelRun<'a> {
     facts: Option<&'a Kernel>,
-    locals: &'a [Local],
     first_cell: usize,
     /// The top-level statement that is running.
     statement: usize,
@@ -41,10 +38,10 @@ struct FloatScatter {
 }
 
 impl<'a> KernelRun<'a> {
-    pub fn new(function: &'a Function, facts: Option<&'a Kernel>, first_cell: usize) -> Self {
+    pub fn new(facts: Option<&'a Kernel>, first_cell: usize) -> Self {
         let pushed = facts.iter().flat_map(|facts| &facts.pushed);
         let pushed = pushed.map(|array| (Cell::Own(first_cell + array.0 as usize), 0)).collect();
-        Self { facts, locals: &function.locals, first_cell, statement: usize::MAX, pushed, ..Self::default() }
+        Self { facts, first_cell, statement: usize::MAX, pushed, ..Self::default() }
     }
 
     fn cell(&self, local: LocalId) -> usize {
@@ -65,27 +62,6 @@ impl<'a> KernelRun<'a> {
         self.pushed.retain(|(cell, _)| *cell != array);
         self.pushed.push((array, position.saturating_add(1)));
         position
-    }
-
-    /// Whether the dialect itself drops a write past the end here.
-    pub fn drops_writes(&self) -> bool {
-        self.facts.is_some_and(|facts| facts.roles.get(self.statement) == Some(&Role::Store))
-            || self.running_loop().is_some_and(|running| running.has_device_range)
-    }
-
-    /// Refuses a write past the end of an array whose length the call must check.
-    pub fn check_dropped_write(&self, cells: &[Value], place: &Place, at: Span) -> Result<(), Error> {
-        let proof = self.running_loop().filter(|running| !running.has_device_range).and_then(KernelLoop::proof);
-        let mut writes = proof.into_iter().flat_map(|proof| proof.writes());
-        let Some((array, write)) = writes.find(|(array, _)| place.cell == Cell::Own(self.cell(*array))) else {
-            return Ok(());
-        };
-        let (length, element) = (cells[self.cell(array)].parts().len(), place.element().unwrap_or(0));
-        if matches!(write.form, WriteForm::Scatter(_)) || (0..length as i64).contains(&element) {
-            return Ok(());
-        }
-        let (name, elements) = (&self.locals[array.0 as usize].name, count(length, "element"));
-        Err(Error::fault(at, format!("`{name}` has {elements}, but the loop writes `{name}[{element}]`")))
     }
 
     pub fn note_write(&mut self, place: &Place) {

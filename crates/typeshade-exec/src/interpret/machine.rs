@@ -100,6 +100,14 @@ impl<'a> Interpreter<'a> {
                 Op::PlaceOfLocal(cell) => it.places.push(Place::new(Cell::Own(frame.first_cell + cell))),
                 Op::PlaceOfReference(number) => it.places.push(it.places[frame.first_reference + number].clone()),
                 Op::PlaceOfGlobal(cell) => it.places.push(self.global_place(cell, at)?),
+                Op::SpareIfOutside(cell, ty) => {
+                    let mut place = it.pop_place();
+                    if self.peek(&mut it.cells, &place).is_none() {
+                        it.cells[frame.first_cell + cell] = Value::zero(ty).unwrap_or_default();
+                        place = Place::new(Cell::Own(frame.first_cell + cell));
+                    }
+                    it.places.push(place);
+                }
                 Op::Jump(label) => frame.next = frame.code.targets[label],
                 Op::JumpIf(expected, label) => {
                     if it.pop().as_bool() == Some(expected) {
@@ -147,11 +155,11 @@ impl<'a> Interpreter<'a> {
             Op::CopyPlace => it.places.extend_from_within(it.places.len() - 1..),
             Op::Load(ty) => {
                 let place = it.pop_place();
-                it.values.push(self.load(&mut it.cells, &place, ty, at));
+                it.values.push(self.load(&mut it.cells, &place, ty));
             }
             Op::Store => {
                 let (place, value) = (it.pop_place(), it.pop());
-                self.store(&mut it.cells, &place, value, at)?;
+                self.store(&mut it.cells, &place, value);
             }
             Op::Unary(op) => *it.top() = eval::unary(op, it.top()),
             Op::Binary(op) => {

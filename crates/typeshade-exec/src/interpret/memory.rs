@@ -1,11 +1,10 @@
 //! Places, and reading and writing them.
 
 use smallvec::SmallVec;
-use typeshade_diagnostics::Span;
 use typeshade_ir::value::Value;
 use typeshade_ir::{Swizzle, Type, eval};
 
-use super::{AccessKind, Error, Interpreter};
+use super::{AccessKind, Interpreter};
 
 /// Where a whole variable is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -90,34 +89,21 @@ impl Interpreter<'_> {
         place.read(self.variable(cells, place.cell))
     }
 
-    pub(super) fn load(&mut self, cells: &mut [Value], place: &Place, ty: &Type, at: Span) -> Value {
+    pub(super) fn load(&mut self, cells: &mut [Value], place: &Place, ty: &Type) -> Value {
         self.record(place.cell, place.element(), AccessKind::Read);
-        self.peek(cells, place).unwrap_or_else(|| {
-            self.note_stray_access(at);
-            Value::zero(ty).unwrap_or_default()
-        })
+        self.peek(cells, place).unwrap_or_else(|| Value::zero(ty).unwrap_or_default())
     }
 
-    pub(super) fn store(&mut self, cells: &mut [Value], place: &Place, value: Value, at: Span) -> Result<(), Error> {
+    pub(super) fn store(&mut self, cells: &mut [Value], place: &Place, value: Value) {
         self.record(place.cell, place.element(), AccessKind::Write);
         if place.write(self.variable(cells, place.cell), value).is_some() {
             self.kernel.note_write(place);
-            return Ok(());
         }
-        self.kernel.check_dropped_write(cells, place, at)?;
-        self.note_stray_access(at);
-        Ok(())
     }
 
     pub(super) fn record(&mut self, cell: Cell, element: Option<i64>, kind: AccessKind) {
         if let Some(tracer) = &mut self.tracer {
             tracer.record(cell, element, kind);
-        }
-    }
-
-    fn note_stray_access(&mut self, at: Span) {
-        if !self.kernel.drops_writes() {
-            self.stray_access.get_or_insert(at);
         }
     }
 }

@@ -56,6 +56,18 @@ pub fn roots(folder: &Path) -> Vec<PathBuf> {
     paths.into_iter().flat_map(within).filter(|path| has_shader_name(path)).collect()
 }
 
+/// Saves a generated program with its calls, if `TYPESHADE_GENERATED_DIR` names a folder, so that browsers can run it.
+pub fn keep_as_fixture(name: &str, text: &str) {
+    if let Some(folder) = std::env::var_os("TYPESHADE_GENERATED_DIR") {
+        std::fs::write(Path::new(&folder).join(format!("{name}.shade.ts")), text).unwrap();
+    }
+}
+
+/// Values by name, as a call's comment lists them.
+pub fn assignments(values: &serde_json::Map<String, Json>) -> String {
+    values.iter().map(|(name, value)| format!("{name}={value}")).collect::<Vec<_>>().join(" ")
+}
+
 /// Everything in which a program departs from its comments.
 pub fn faults(checked: &Checked) -> Vec<String> {
     let project = &checked.project;

@@ -1,8 +1,8 @@
 //! Properties of random well-typed programs: one that checks clean builds, the GPU gives the interpreter's answers, and
 //! the interpreter gives JavaScript's. Their floats are small whole numbers, so every answer is exact.
 //!
-//! `TYPESHADE_PROGRAMS` sets how many are tried, or with `FIRST..END` which seeds. `TYPESHADE_PROGRAMS_DIR` names a
-//! folder that gets each program and its arguments.
+//! `TYPESHADE_PROGRAMS` sets how many are tried, or with `FIRST..END` which seeds. `TYPESHADE_GENERATED_DIR` names a
+//! folder that gets each program as a fixture.
 
 mod expression;
 mod program;
@@ -11,7 +11,6 @@ mod types;
 
 use std::io::{BufRead, BufReader, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
 use serde_json::json;
@@ -20,6 +19,7 @@ use typeshade_exec::json::first_difference;
 use typeshade_exec::run::{Fp64Flavor, Outcome, Request};
 
 use self::program::{Program, Subset};
+use crate::fixtures::{assignments, keep_as_fixture};
 use crate::support::{Checked, check, has_gpu, repository, request, skip};
 
 /// The generator does not track sharing or fold constants, so these rules may rightly refuse a program.
@@ -57,14 +57,9 @@ fn for_each_clean(
         let (first, end) = text.split_once("..").unwrap_or(("0", &text));
         first.parse().unwrap()..end.parse().unwrap()
     });
-    let folder = std::env::var_os("TYPESHADE_PROGRAMS_DIR").map(PathBuf::from);
     let (mut clean, mut failures) = (0, Vec::new());
     for seed in seeds.clone() {
         let program = Program::generate(seed, subset);
-        if let Some(folder) = &folder {
-            std::fs::write(folder.join(format!("{seed}.shade.ts")), &program.source).unwrap();
-            std::fs::write(folder.join(format!("{seed}.args")), program.args.to_string()).unwrap();
-        }
         let attempt = || {
             let checked = check(&program.source);
             if is_clean(&checked)? {
@@ -74,7 +69,7 @@ fn for_each_clean(
             Ok(())
         };
         if let Err(fault) = catch_unwind(AssertUnwindSafe(attempt)).unwrap_or(Err("it panicked".to_owned())) {
-            println!("seed {seed}: {fault}");
+            println!("seed {seed}: {fault}\n{}\nwith {}", program.source, program.args);
             failures.push(seed);
         }
     }
@@ -109,6 +104,11 @@ fn agrees_with_the_gpu(program: &Program, checked: &Checked, seed: u64) -> Resul
         Ok::<_, String>(json!({ "result": result, "written": written }))
     };
     let expected = run(Tier::Cpu)?;
+    let [given, written] = [&program.args, &expected["written"]].map(|it| assignments(it.as_object().unwrap()));
+    let result = if expected["result"].is_null() { String::new() } else { expected["result"].to_string() };
+    let call =
+        format!("//> main {given} @fp64=\"{}\" => {result} {written}", format!("{fp64_flavor:?}").to_lowercase());
+    keep_as_fixture(&format!("program{seed}"), &format!("{}{call}\n", program.source));
     if has_gpu()
         && let Some(it) = first_difference("", &expected, &run(Tier::WebGpu)?, 0.0)
     {

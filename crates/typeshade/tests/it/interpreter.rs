@@ -116,32 +116,6 @@ fn additions_into_a_float_array_fold_by_the_tree_for_each_element() {
 }
 
 #[test]
-fn a_write_past_the_end_is_dropped_only_where_the_host_cannot_check_it() {
-    let loop_to = |bound| {
-        format!("export function f(xs: array<u32>) {{ for (let i: u32 = 0; i < {bound}; i++) xs[i] = 7; xs[9] = 1; }}")
-    };
-    assert_eq!(Program::new(&loop_to("1")).call(json!([[0, 0]])).unwrap().1, json!([[7, 0]]));
-    let error = Program::new(&loop_to("3")).call(json!([[0, 0]])).unwrap_err();
-    assert_eq!(error.message, "`xs` has 2 elements, but the loop writes `xs[2]`");
-    let on_device = Program::new(
-        "export function f(xs: array<u32>, n: array<u32>) { for (let i: u32 = 0; i < n[0]; i++) xs[i] += 7; }",
-    );
-    assert_eq!(on_device.call(json!([[1, 2], [5]])).unwrap().1[0], json!([8, 9]));
-}
-
-#[test]
-fn a_stray_index_reads_zero_and_is_noted() {
-    let program = Program::new(
-        "export function f(i: i32): f32 { const xs = array(1., 2.); xs[i] = 5.; return xs[i] + vec2(3.)[i]; }",
-    );
-    for index in [-1, 2, i32::MAX] {
-        let mut interpreter = program.interpreter(Limits::default());
-        assert_eq!(interpreter.call(program.id, vec![index.into()]).unwrap().result, 0_f32.into());
-        assert!(interpreter.stray_access().is_some());
-    }
-}
-
-#[test]
 fn pushes_past_the_capacity_are_counted() {
     let program = Program::new(
         "export function f(out: array<i32>, n: i32): u32 { for (let i = 0; i < n; i++) out.push(i); return out.length; }",

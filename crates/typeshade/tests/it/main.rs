@@ -11,6 +11,7 @@ mod glsl;
 mod gpu;
 mod host;
 mod incremental;
+mod indexes;
 mod interpreter;
 mod kernels;
 mod limits;

@@ -44,7 +44,7 @@ export function wrongArgumentsAreNamed(): void {
   refuses('`extra` must be a whole number from 0 to 4294967295, not -1', () =>
     arrays.heavier({ position: [0, 0, 0], mass: 0 }, -1),
   );
-  refuses('double: `out` has 2 elements, but the loop needs 3', () => arrays.double(f32(1, 2, 3), out));
+  refuses('double: `out` has 2 elements, but a loop writes `out[2]`', () => arrays.double(f32(1, 2, 3), out));
   refuses('`points` holds vectors of 3', () => arrays.lift(out, [0, 0, 0]));
   refuses('`seen.keys()` must be a whole number', () => arrays.collect(new Int32Array(1), new Set([0.5])));
   equal(out, [9, 9]);

@@ -11,17 +11,18 @@ use typeshade_analysis::kernel::Combine;
 use typeshade_ir::layout::Space;
 use typeshade_ir::plan::{Resource, ValueName};
 use typeshade_ir::{
-    Access, Builtin, Expr, ExprKind, Function, FunctionId, GlobalKind, Length, LocalId, LocalKind, OrderedMap, Root,
-    Type,
+    Access, Builtin, Expr, ExprKind, Function, FunctionId, GlobalKind, Length, LocalId, LocalKind, Node, OrderedMap,
+    Root, Type,
 };
 
 pub use self::lookup::{entry_layout, entry_type, key_word};
 use self::scatter::{GATHERED_ELEMENTS, Scatter};
-pub use self::writes::{element_of, may_have_effects};
+pub use self::writes::element_of;
 use super::Planner;
 use super::source::Touches;
 use crate::plan::code::{Builder, Callee, rewrite, struct_type, type_name};
 use crate::plan::draft::values;
+use crate::plan::guards::measured;
 use crate::plan::signature::extent_name;
 use crate::plan::unit::Unit;
 
@@ -31,8 +32,8 @@ pub struct Needs {
     /// Values of the table, each with the name of its field.
     pub values: Vec<(ValueName, &'static str, Type)>,
     pub state: Option<Access>,
-    /// Whether a write past the end of an array must be dropped.
-    pub guards_writes: bool,
+    /// The arrays in which an index needs a guard.
+    pub guarded: Vec<LocalId>,
     pub scattered: OrderedMap<LocalId, Combine>,
     /// Whether a workgroup gathers its scatters in its own memory first.
     pub gathers: bool,
@@ -48,7 +49,6 @@ pub struct Binder {
     substitutes: FxHashMap<LocalId, Expr>,
     /// The arrays and collections.
     pub containers: OrderedMap<LocalId, Container>,
-    guards_writes: bool,
     /// What a push or an add calls, with the element or the entry.
     pub append: Option<Callee>,
     /// The copies of helpers that take containers, by the container behind each parameter.
@@ -74,9 +74,8 @@ impl Planner<'_> {
         let source = self.source;
         let locals = touches.used.iter().filter_map(|it| if let Root::Local(local) = *it { Some(local) } else { None });
         let needs_capacity = |&&(array, writes): &&(LocalId, bool)| {
-            let is_guarded =
-                needs.guards_writes || needs.scattered.contains_key(&array) || needs.appended == Some(array);
-            writes && is_guarded && source.function[array].ty.is_runtime_array()
+            let is_filled = writes && (needs.scattered.contains_key(&array) || needs.appended == Some(array));
+            (is_filled || needs.guarded.contains(&array)) && source.function[array].ty.is_runtime_array()
         };
         let capacities: Vec<LocalId> = touches.resources.iter().filter(needs_capacity).map(|it| it.0).collect();
         let on_host = locals.clone().filter(|&local| !self.on_device.contains_key(&Root::Local(local)));
@@ -92,7 +91,6 @@ impl Planner<'_> {
             state: needs.state.or(reads_state.then_some(Access::Read)).map(|access| self.bind_state(access)),
             substitutes: FxHashMap::default(),
             containers: OrderedMap::default(),
-            guards_writes: needs.guards_writes,
             append: None,
             copies: FxHashMap::default(),
         };
@@ -128,6 +126,27 @@ impl Planner<'_> {
             (container.elements, container.capacity, container.scatter) = (Some(binding), capacity, scatter);
         }
         binder
+    }
+
+    /// The arrays that `code` indexes under a guard, or hands to a function that may.
+    pub(super) fn guarded_arrays<'n>(&self, code: impl IntoIterator<Item = Node<'n>>) -> Vec<LocalId> {
+        let mut arrays = Vec::new();
+        let mut visit = |node: Node| {
+            let Node::Expr(expr) = node else { return };
+            let operands = match &expr.kind {
+                ExprKind::Index(whole, _) if self.unit.guards.is_unsure(expr) => std::slice::from_ref(&**whole),
+                ExprKind::Call(_, arguments) => arguments,
+                _ => return,
+            };
+            arrays.extend(operands.iter().filter(|it| it.ty.is_runtime_array()).filter_map(local_of));
+        };
+        for node in code {
+            match node {
+                Node::Stmt(stmt) => stmt.walk(&mut visit),
+                Node::Expr(expr) => expr.walk(&mut visit),
+            }
+        }
+        arrays
     }
 
     /// The value of the table that a pass gets for a variable.
@@ -185,6 +204,10 @@ impl Planner<'_> {
     }
 }
 
+const fn local_of(expr: &Expr) -> Option<LocalId> {
+    if let ExprKind::Local(local) = expr.kind { Some(local) } else { None }
+}
+
 fn is_container(ty: &Type) -> bool {
     ty.is_runtime_array() || matches!(ty, Type::Collection(_))
 }
@@ -209,7 +232,9 @@ impl Binder {
 
     /// Changes a function that has the kernel function's locals so that it no longer needs the variables.
     pub fn bind(&mut self, function: &mut Function, unit: &mut Unit) {
-        self.protect_writes(function);
+        let containers = self.containers.keys().map(|&local| (local, local)).collect();
+        self.scatter_writes(function);
+        self.guard(function, &containers, unit);
         rewrite(&mut function.body, &mut |expr| {
             if let ExprKind::Local(local) = expr.kind
                 && let Some(substitute) = self.substitutes.get(&local)
@@ -217,14 +242,20 @@ impl Binder {
                 *expr = Expr { origin: expr.origin, ..substitute.clone() };
             }
         });
-        let containers = self.containers.keys().map(|&local| (local, local)).collect();
         self.bind_containers(function, &containers, unit);
+    }
+
+    fn guard(&self, function: &mut Function, containers: &FxHashMap<LocalId, LocalId>, unit: &Unit) {
+        let capacity = |array: &Expr| match local_of(array).and_then(|local| containers.get(&local)) {
+            Some(container) => self.containers[container].capacity.clone(),
+            None => measured(array),
+        };
+        unit.guards.apply(function, &unit.module, &capacity);
     }
 
     /// `containers` gives the kernel function's parameter behind each local of `function` that is one.
     fn bind_containers(&mut self, function: &mut Function, containers: &FxHashMap<LocalId, LocalId>, unit: &mut Unit) {
-        let behind =
-            |expr: &Expr| if let ExprKind::Local(local) = expr.kind { containers.get(&local).copied() } else { None };
+        let behind = |expr: &Expr| containers.get(&local_of(expr)?).copied();
         rewrite(&mut function.body, &mut |expr| match &mut expr.kind {
             ExprKind::Index(array, _) if let Some(container) = behind(array) => {
                 **array = self.containers[&container].elements.clone().expect("the pass binds what it indexes");
@@ -259,9 +290,10 @@ impl Binder {
         if let Some(&copy) = self.copies.get(&key) {
             return copy;
         }
-        let mut function = unit.module[id].clone();
+        let mut function = unit.guards.unguarded(id).clone();
         let pairs = function.params.iter().zip(&key.1).filter_map(|(param, behind)| Some((param.local, (*behind)?)));
         let containers: FxHashMap<LocalId, LocalId> = pairs.collect();
+        self.guard(&mut function, &containers, unit);
         function.params.retain(|param| !containers.contains_key(&param.local));
         self.bind_containers(&mut function, &containers, unit);
         let copy = unit.add_function(Builder { function }).id;

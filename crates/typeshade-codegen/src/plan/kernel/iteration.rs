@@ -4,14 +4,15 @@
 use typeshade_analysis::effects::Special;
 use typeshade_analysis::kernel::{Combine, WriteForm};
 use typeshade_ir::{
-    Access, Block, Child, Expr, ExprKind, FunctionKind, LocalId, LocalKind, Node, Root, Stmt, StmtKind, Type,
+    Access, BinaryOp, Block, Child, Expr, ExprKind, FunctionKind, LocalId, LocalKind, Node, Root, Stmt, StmtKind, Type,
 };
 
 use super::binder::{Binder, Needs};
-use super::source::{range_nodes, trip_count};
+use super::source::{counter_at, range_nodes, trip_count};
 use super::statements::DeviceRange;
+use super::strides::{collides, strides};
 use super::{Looped, Planner};
-use crate::plan::code::{Builder, Callee, Operand, returning};
+use crate::plan::code::{Builder, Callee, Operand, returning, stmt};
 use crate::plan::draft::Iterations;
 
 const DEFAULT_WORKGROUP: u32 = 64;
@@ -42,6 +43,7 @@ impl Shape {
 }
 
 /// A loop with its bindings declared.
+#[derive(Clone)]
 pub struct BoundLoop<'a> {
     pub looped: Looped<'a>,
     /// What its entries and types are named after.
@@ -49,6 +51,8 @@ pub struct BoundLoop<'a> {
     pub binder: Binder,
     pub start: Expr,
     pub count: Expr,
+    /// Where only the device knows a stride or the range: the test that two iterations may write one element.
+    pub collides: Option<Expr>,
 }
 
 impl Planner<'_> {
@@ -93,12 +97,13 @@ impl Planner<'_> {
     ) -> BoundLoop<'l> {
         let (source, proof) = (self.source, looped.proof);
         self.call_host(looped.facts.statement);
-        let mut touches = source.touches(looped.facts.code(source.function).body.iter().map(Node::Stmt));
+        let body = || looped.facts.code(source.function).body.iter().map(Node::Stmt);
+        let mut touches = source.touches(body());
         touches.used.retain(|&variable| proof.reductions.iter().all(|it| Root::Local(it.variable) != variable));
         let mut needs = Needs {
             values: Vec::new(),
             state: range.map(|_| Access::Read),
-            guards_writes: !self.checked_loops.contains(&looped.index),
+            guarded: self.guarded_arrays(body()),
             scattered: scatters(looped).collect(),
             gathers: self.gathers(looped),
             appended,
@@ -118,7 +123,11 @@ impl Planner<'_> {
             field.map_or_else(|| binder.value(&looped.value(name)), |it| binder.state_field(it))
         };
         let start = fixed_start.cloned().unwrap_or_else(|| from(range.map(|it| it.start), "start"));
-        BoundLoop { looped, name, start, count: from(range.map(|it| it.count), "count"), binder }
+        let count = from(range.map(|it| it.count), "count");
+        let untested = strides(proof).filter(|_| !self.spread_loops.contains(&looped.index));
+        let collides = untested.map(|(_, stride)| collides(stride, &proof.range, &count));
+        let collides = collides.reduce(|either, other| either.op(BinaryOp::Or, other));
+        BoundLoop { looped, name, start, count, collides, binder }
     }
 
     pub(super) fn shape(&self, looped: Looped) -> Shape {
@@ -171,7 +180,9 @@ impl Planner<'_> {
         let origin = self.source.function.body[bound.looped.facts.statement].origin;
         (code.function.origin, code.function.extent) = (bound.looped.facts.header, origin);
         let number = code.param("k", Type::U32);
-        code.redeclare(range.counter, LocalKind::Const, bound.counter(&number));
+        if bound.collides.is_none() {
+            code.redeclare(range.counter, LocalKind::Const, bound.counter(&number));
+        }
         code
     }
 
@@ -181,14 +192,16 @@ impl Planner<'_> {
         mut code: Builder,
         mut body: Block,
         result: Option<Expr>,
-        binder: &mut Binder,
+        bound: &mut BoundLoop,
     ) -> Callee {
-        let leave = StmtKind::Return(result.clone());
-        replace_continues(&mut body, &leave);
+        match &bound.collides {
+            Some(collides) => body = bound.in_order_if(collides, body, &mut code),
+            None => replace_continues(&mut body, &StmtKind::Return(result.clone())),
+        }
         let has_left = matches!(body.last(), Some(Stmt { kind: StmtKind::Return(_), .. }));
         code.extend(body);
         code.extend(result.filter(|_| !has_left).map(returning));
-        binder.bind(&mut code.function, self.unit);
+        bound.binder.bind(&mut code.function, self.unit);
         self.unit.add_function(code)
     }
 
@@ -206,15 +219,25 @@ impl Planner<'_> {
 }
 
 impl BoundLoop<'_> {
-    /// The counter's value in an iteration. Unsigned arithmetic wraps to the same bits.
     pub fn counter(&self, number: &Expr) -> Expr {
-        let step = self.looped.proof.range.step;
-        let distance = number.times(step.unsigned_abs() as u32).convert(self.start.ty.clone());
-        if step > 0 { (&self.start).plus(distance) } else { (&self.start).minus(distance) }
+        counter_at(&self.start, self.looped.proof.range.step, number)
+    }
+
+    /// Runs `body` for iteration `k`. When iterations could race, the first runs all of them and the others nothing.
+    fn in_order_if(&self, collides: &Expr, body: Block, code: &mut Builder) -> Block {
+        let number = code.read(code.function.params[0].local);
+        let in_order = code.constant("in_order", collides);
+        let end = code.constant("end", in_order.choose((&number).equals(0).choose(&self.count, 0), (&number).plus(1)));
+        let counter = self.looped.proof.range.counter;
+        code.function.locals[counter.0 as usize].kind = LocalKind::Const;
+        vec![code.count_up("next", (number, end), (BinaryOp::Add, 1), |_, next| {
+            [vec![stmt(StmtKind::Let { local: counter, init: Some(self.counter(next)) })], body].concat()
+        })]
     }
 
     pub fn iterations(&self, iteration: Callee) -> Iterations {
-        Iterations { index: self.looped.index, iteration, count: self.count.clone(), start: self.start.clone() }
+        let (count, start) = (self.count.clone(), self.start.clone());
+        Iterations { index: self.looped.index, iteration, count, start, may_run_in_order: self.collides.is_some() }
     }
 }
 

@@ -17,7 +17,7 @@ impl Planner<'_> {
         let (preloading, iteration) = self.preloading(&mut bound).unzip();
         let iteration = iteration.unwrap_or_else(|| {
             let code = self.begin_iteration(&bound, "iteration", Type::Void);
-            self.finish_iteration(code, self.body_of(looped), None, &mut bound.binder)
+            self.finish_iteration(code, self.body_of(looped), None, &mut bound)
         });
 
         let shape = self.shape(looped);

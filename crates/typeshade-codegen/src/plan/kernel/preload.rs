@@ -24,9 +24,14 @@ impl Planner<'_> {
             && self.is_light(looped)
             && !self.gathers(looped)
             && !looped.proof.has_continue
-            && self.checked_loops.contains(&looped.index);
+            && bound.collides.is_none();
         let mut body = self.body_of(looped);
-        let arrays = Some(preloadable(&body, looped)).filter(|arrays| applies && !arrays.is_empty())?;
+        let mut arrays = preloadable(&body, looped);
+        let guarded = self.guarded_arrays(body.iter().map(Node::Stmt));
+        arrays.retain(|array| !guarded.contains(array));
+        if !applies || arrays.is_empty() {
+            return None;
+        }
 
         let mut code = self.begin_iteration(bound, "body", Type::Void);
         let counter = code.read(looped.proof.range.counter);
@@ -46,7 +51,7 @@ impl Planner<'_> {
                 }
             });
         }
-        let body = self.finish_iteration(code, body, None, &mut bound.binder);
+        let body = self.finish_iteration(code, body, None, bound);
         let binding = |array: LocalId| bound.binder.containers[&array].elements.clone().expect("the array is bound");
         let arrays = arrays.into_iter().map(|array| (self.source.function[array].name.to_string(), binding(array)));
         let preloading = Preloading { body, arrays: arrays.collect() };

@@ -11,7 +11,7 @@ use typeshade_ir::{
     StmtKind, Type,
 };
 
-use super::binder::{element_of, entry_layout, entry_type, key_word, may_have_effects};
+use super::binder::{element_of, entry_layout, entry_type, key_word};
 use super::iteration::{BoundLoop, Shape};
 use super::map::Run;
 use super::{Looped, Planner};
@@ -19,6 +19,7 @@ use crate::plan::code::{
     Builder, Callee, Operand, assign, barrier, construct, each_block, returning, rewrite, struct_type, type_name,
     update, when,
 };
+use crate::plan::guards::may_have_effects;
 use crate::plan::unit::{EntryBuilder, Position};
 
 /// The fewer workgroups there are, the less the second pass has to do alone.
@@ -151,11 +152,11 @@ impl Planner<'_> {
 
     fn count_pass(&mut self, appending: &Appending) {
         let Appending { bound, position, .. } = appending;
-        let mut binder = bound.binder.clone();
-        binder.append = Some(self.append_function(appending, "count", |_| None));
+        let mut trial = bound.clone();
+        trial.binder.append = Some(self.append_function(appending, "count", |_| None));
         let mut code = self.begin_iteration(bound, "trial", Type::Void);
         let body = without_writes(self.body_of(bound.looped), bound.looped, &mut code);
-        let iteration = self.finish_iteration(code, body, None, &mut binder);
+        let iteration = self.finish_iteration(code, body, None, &mut trial);
 
         let (mut entry, Position { workgroup, lane, .. }, run) = self.entry_with_run(appending, "count", &iteration);
         entry.code.push(run);
@@ -213,8 +214,7 @@ impl Planner<'_> {
         };
         appending.bound.binder.append = Some(self.append_function(appending, "append", store));
         let code = self.begin_iteration(&appending.bound, "iteration", Type::Void);
-        let iteration =
-            self.finish_iteration(code, self.body_of(appending.bound.looped), None, &mut appending.bound.binder);
+        let iteration = self.finish_iteration(code, self.body_of(appending.bound.looped), None, &mut appending.bound);
 
         let (mut entry, Position { workgroup, lane, .. }, run) = self.entry_with_run(appending, "store", &iteration);
         let offsets = (&appending.offsets).element(&workgroup);

@@ -78,7 +78,7 @@ impl Planner<'_> {
         let result = pack(&tree.slot, reductions.iter().map(|reduction| code.read(reduction.variable)));
         let mut body = self.body_of(looped);
         self.skip_identities(&mut body, |operand| reductions.iter().any(|it| operand == Root::Local(it.variable)));
-        let iteration = self.finish_iteration(code, body, Some(result), &mut bound.binder);
+        let iteration = self.finish_iteration(code, body, Some(result), &mut bound);
         let light_lanes = tree.workgroup.min(BLOCK / LIGHT_RUN);
         let first = Level {
             name: bound.name.clone(),

@@ -15,6 +15,7 @@ use crate::plan::signature::extent_name;
 
 pub struct Source<'a> {
     pub analysis: &'a Analysis,
+    pub id: FunctionId,
     pub function: &'a Function,
     pub facts: &'a Kernel,
     /// Whether its loops may count on no other call's iterations running between their own.
@@ -56,7 +57,7 @@ impl<'a> Source<'a> {
             taken.insert(name.clone());
             names.insert(variable, if ty.is_runtime_array() { extent_name(&name, ty) } else { name });
         }
-        let mut source = Self { analysis, function, facts, runs_alone: true, touches: Vec::new(), names };
+        let mut source = Self { analysis, id, function, facts, runs_alone: true, touches: Vec::new(), names };
         source.touches = function.body.iter().map(|stmt| source.touches([Node::Stmt(stmt)])).collect();
         source
     }
@@ -65,7 +66,7 @@ impl<'a> Source<'a> {
         let mut touches = Touches::default();
         for node in nodes {
             self.analysis.effects.uses(node, &mut |used| {
-                if !self.names.contains_key(&used.root) {
+                if !self.is_variable(used.root) {
                     let global = if let Root::Global(id) = used.root { Some(&self.analysis.module[id]) } else { None };
                     touches.uses_binding |=
                         global.is_some_and(|it| it.slot().is_some() || it.kind == GlobalKind::Workgroup);
@@ -96,6 +97,10 @@ impl<'a> Source<'a> {
             }
         }
         touches
+    }
+
+    pub fn is_variable(&self, root: Root) -> bool {
+        self.names.contains_key(&root)
     }
 
     /// The key of a variable in the table of values.
@@ -148,6 +153,12 @@ impl Touches {
 
 pub fn range_nodes(range: &Range) -> [Node<'_>; 2] {
     [Node::Expr(&range.start), Node::Expr(&range.bound)]
+}
+
+/// The counter's value in the iteration `number`. Unsigned arithmetic wraps to the same bits.
+pub fn counter_at(start: &Expr, step: i64, number: &Expr) -> Expr {
+    let distance = number.times(step.unsigned_abs() as u32).convert(start.ty.clone());
+    if step > 0 { start.plus(distance) } else { start.minus(distance) }
 }
 
 /// The number of iterations, as a `u32`. `start` and `bound` are evaluated several times.

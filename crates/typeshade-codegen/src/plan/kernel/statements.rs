@@ -85,7 +85,8 @@ impl Planner<'_> {
         let name =
             format!("{}_{}", source.function.name, if run.end < self.last_loop() { "prepare" } else { "stores" });
         let statements = || kept.iter().map(|&statement| &source.function.body[statement]);
-        let mut touches = source.touches(statements().map(Node::Stmt).chain(header));
+        let nodes = || statements().map(Node::Stmt).chain(header.iter().copied());
+        let (mut touches, guarded) = (source.touches(nodes()), self.guarded_arrays(nodes()));
         let is_declared_here = |variable: &Root| {
             statements().any(|stmt| matches!(stmt.kind, StmtKind::Let { local, .. } if Root::Local(local) == *variable))
         };
@@ -98,7 +99,7 @@ impl Planner<'_> {
             Needs {
                 values: totals.iter().map(|total| (total.count.clone(), "count", Type::U32)).collect(),
                 state: (!fields.is_empty() || range.is_some()).then_some(Access::ReadWrite),
-                guards_writes: true,
+                guarded,
                 ..Needs::default()
             },
         );

@@ -258,6 +258,9 @@ impl Generator {
         for piece in pieces {
             let (count, rest) = piece.split_at(1);
             text += &match depth.checked_sub(1).filter(|_| self.rng.bool()) {
+                Some(inner) if self.may_leave_arrays && self.chance(30) => {
+                    format!("(i32(({} ^ trace) % 7) - 2){rest}", self.expr(&Ty::U32, inner))
+                }
                 Some(inner) => format!("({} % {count}){rest}", self.expr(&Ty::U32, inner)),
                 None => format!("{}{rest}", self.rng.u32(..count.parse::<u32>().unwrap())),
             };

@@ -79,6 +79,8 @@ pub struct Callable {
 pub struct Generator {
     pub rng: Rng,
     pub is_javascript: bool,
+    /// Whether an index may be outside its array. Only an entry, and JavaScript, give that another meaning.
+    pub may_leave_arrays: bool,
     pub text: String,
     pub variables: Vec<Variable>,
     pub callables: Vec<Callable>,
@@ -98,6 +100,7 @@ impl Program {
         let mut generator = Generator {
             rng: Rng::with_seed(seed),
             is_javascript: subset == Subset::JavaScript,
+            may_leave_arrays: false,
             text: PRELUDE.to_owned(),
             variables: vec![Variable::new("trace", Ty::U32, true, true)],
             callables: Vec::new(),
@@ -172,6 +175,8 @@ impl Generator {
     /// Writes the module, and gives the arguments of `main`.
     fn module(&mut self) -> Json {
         let mut args = Map::new();
+        let is_entry = self.rng.bool() && !self.is_javascript;
+        self.may_leave_arrays = !is_entry && !self.is_javascript;
         for _ in 0..self.rng.u32(1..4) {
             self.declare_struct();
         }
@@ -181,7 +186,6 @@ impl Generator {
             self.line(format!("{} {name}: {ty} = {value};", if is_variable { "let" } else { "const" }));
             self.variables.push(Variable::new(name, ty, is_variable, is_variable));
         }
-        let is_entry = self.rng.bool() && !self.is_javascript;
         if is_entry {
             self.declare_bindings(&mut args);
         }

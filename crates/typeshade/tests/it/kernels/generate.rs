@@ -6,6 +6,7 @@ use serde_json::{Map, Value as Json, json};
 /// What the functions may call.
 pub const PRELUDE: &str = r#""use typeshade";
 interface Body { mass: u32; age: u32 }
+const PRIMES: array<u32, 4> = [2, 3, 5, 7];
 let tally: u32 = 0;
 let tile: workgroup<array<u32, 4>>;
 function mixed(x: u32): u32 { let h = x * 31 + 7; h ^= h >> 3; return h; }
@@ -13,11 +14,12 @@ function ticket(): u32 { tally += 1; return tally; }
 function grow(body: Body, by: u32) { body.age += by; }
 "#;
 
-const PARAMETERS: [(&str, &str); 13] = [
+const PARAMETERS: [(&str, &str); 14] = [
     ("n", "u32"),
     ("w", "u32"),
     ("gap", "u32"),
     ("keys", "array<u32>"),
+    ("steps", "array<u32>"),
     ("noise", "array<f32>"),
     ("a", "array<u32>"),
     ("b", "array<f32>"),
@@ -39,6 +41,10 @@ const ACCEPTED: [&[&str]; 8] = [
         "a[3 * i] = E; a[3 * i + 2] = a[i * 3] + 1;",
         "const at = (i + 1) * 2 - 2; a[at] = E; if (C) a[at + 1] = E;",
         "a[i * w + gap] = E;",
+        "a[i * w] += E;",
+        "a[i * step + gap] += E;",
+        "if (i < a.length) a[i] = E;",
+        "if (i >= gap) a[i - gap] = E;",
         "a[u32(i32(i) + i32(gap))] = E;",
         "for (let x: u32 = 0; x < w; x++) a[i * w + x] = E + x;",
         "const row = w * i; for (let x: u32 = 0; x < w; x++) { if (C) break; a[row + x] += x; }",
@@ -47,6 +53,7 @@ const ACCEPTED: [&[&str]; 8] = [
     &[
         "b[i] = f32(E % 64) * 0.25;",
         "b[i] = b[i] * 2 - f32(keys[i]);",
+        "let lanes = vec3(1); lanes[keys[i]] += 2; b[i] = lanes.z + lanes[i];",
         "b[2 * i] = 1; b[2 * i + 1] = b[2 * i + 1] + 1;",
     ],
     &[
@@ -147,6 +154,7 @@ impl Sample {
                 "let i: u32 = 9; i > 1; i -= 2",
                 "let i: u32 = n; i > 0; i--",
                 "let i: u32 = 0; i !== n; i++",
+                "let i: u32 = 0; i < n - 2; i++",
             ],
         );
         let mut before = "";
@@ -181,8 +189,10 @@ impl Sample {
         }
         rng.shuffle(&mut statements);
         let body = fill(&mut rng, &statements.join("\n    "));
+        // Only the device knows this stride.
+        let step = if body.contains("step") { "const step = steps[0];" } else { "" };
         let body = format!(
-            "let s: u32 = 12345; let t: f32 = 0.5; {before}\n  for ({header}) {{\n    {body}\n  }}\n  return vec2u(s, bitcast<u32>(t));"
+            "{step} let s: u32 = 12345; let t: f32 = 0.5; {before}\n  for ({header}) {{\n    {body}\n  }}\n  return vec2u(s, bitcast<u32>(t));"
         );
         let is_used = |name: &str| name == "keys" || body.split(|it: char| !it.is_alphanumeric()).any(|it| it == name);
         let used: Vec<_> = PARAMETERS.into_iter().filter(|(name, _)| is_used(name)).collect();
@@ -197,7 +207,7 @@ impl Sample {
     pub fn arguments(&mut self, counter: u32) -> Map<String, Json> {
         let rng = &mut self.rng;
         let is_long = self.expected == Expected::Accepted && rng.u8(..12) == 0;
-        let n = if is_long { rng.u32(250..600) } else { rng.u32(..12) }.max(counter + u32::from(counter > 0));
+        let n = if is_long { rng.u32(250..600) } else { rng.u32(..12) }.max(if counter > 0 { counter + 3 } else { 0 });
         let (w, trips) = (rng.u32(1..4), n.max(9) + 1);
         let length = 4 * trips + 40;
         let value = |name: &'static str| {
@@ -207,10 +217,11 @@ impl Sample {
                 "w" => json!(w),
                 "gap" => json!(n % 3),
                 "keys" => list(trips, |rng| json!(rng.u32(..8))),
+                "steps" => json!([w]),
                 "noise" => list(trips, |rng| json!((rng.f32() - 0.3) * 10_f32.powi(rng.i32(0..6)))),
                 "b" => list(length, |rng| json!(f64::from(rng.i8(..)) / 4.0)),
                 "bodies" => list(trips, |rng| json!({ "mass": rng.u8(..), "age": rng.u8(..) })),
-                "kept" => list(n / 2 + 1, |_| json!(99)),
+                "kept" => list(2 * trips, |_| json!(99)),
                 "seen" => json!([3]),
                 "latest" => json!([[5, 0]]),
                 "image" => json!({ "width": w, "height": trips }),
@@ -220,6 +231,25 @@ impl Sample {
         };
         self.parameters.iter().copied().map(value).collect()
     }
+
+    /// Arguments in which an array may be short or empty, and a stride may be 0 or wrap.
+    pub fn awkward_arguments(&mut self) -> Map<String, Json> {
+        let mut arguments = self.arguments(0);
+        let strides = [0, 1, 2, 1 << 30, 1 << 31, u32::MAX];
+        // `w` also bounds inner loops and shapes the image.
+        let is_only_a_stride = !["< w", "<= w", "% w"].iter().any(|word| self.source.contains(word));
+        for (name, value) in &mut arguments {
+            match (name.as_str(), value) {
+                ("steps", value) => *value = json!([pick(&mut self.rng, &strides)]),
+                ("w", value) if is_only_a_stride && self.rng.bool() => *value = json!(pick(&mut self.rng, &strides)),
+                ("keys" | "a" | "b" | "bins" | "bodies", Json::Array(elements)) if self.rng.u8(..3) == 0 => {
+                    elements.truncate(self.rng.usize(..8));
+                }
+                _ => {}
+            }
+        }
+        arguments
+    }
 }
 
 fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
@@ -228,7 +258,16 @@ fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
 
 /// Replaces each `E` and `C`.
 fn fill(rng: &mut Rng, template: &str) -> String {
-    let values = ["i", "keys[i]", "mixed(i)", "(i * 7 + keys[i])", "mixed(keys[i] + gap)", "(keys[i] > 3 ? i : w)"];
+    let values = [
+        "i",
+        "keys[i]",
+        "mixed(i)",
+        "(i * 7 + keys[i])",
+        "mixed(keys[i] + gap)",
+        "(keys[i] > 3 ? i : w)",
+        "keys[keys[i] * 3]",
+        "PRIMES[keys[i]]",
+    ];
     let conditions = ["keys[i] > 2", "i % 3 === 1", "keys[i] === 0 || i === 4", "i > 3"];
     let part = |letter: char| match letter {
         'E' => pick(rng, &values).to_owned(),

@@ -1,4 +1,4 @@
-//! Judges the proof by the interpreter's trace, which knows nothing of it, and the GPU by the interpreter.
+//! Judges the proof by the interpreter's trace, which knows nothing of it, and every tier by program order.
 //!
 //! `TYPESHADE_LOOPS` sets how many loops, and `TYPESHADE_FIRST_LOOP` the seed of the first.
 
@@ -13,6 +13,7 @@ use typeshade_exec::json::{from_json, to_json};
 use typeshade_ir::{ExportKind, FunctionId, HostShape, Root};
 
 use super::generate::{Expected, PRELUDE, Sample};
+use crate::fixtures::{assignments, keep_as_fixture};
 use crate::support::{Checked, check, has_gpu, request};
 
 const LOOPS_IN_A_FILE: usize = 20;
@@ -28,17 +29,22 @@ fn random_loops_are_judged_rightly() {
         let source = samples.iter().fold(PRELUDE.to_owned(), |text, sample| text + &sample.source);
         let checked = check(&source);
         assert!(!checked.findings.iter().any(|it| it.is_error()), "{source}\n{}", checked.render());
+        let mut calls = Vec::new();
         for mut sample in samples {
-            if let Err(fault) = judge(&checked, &mut sample, has_gpu, &mut |event| *seen.entry(event).or_default() += 1)
-            {
+            let mut note = |event| *seen.entry(event).or_default() += 1;
+            if let Err(fault) = judge(&checked, &mut sample, has_gpu, &mut calls, &mut note) {
                 panic!("{fault}\n{}", sample.source);
             }
         }
+        keep_as_fixture(&format!("loops{}", seeds[0]), &(source + &calls.concat()));
     }
     println!("{count} loops: {seen:#?}");
     if count >= 300 {
         let rules = Rule::ALL.iter().filter(|rule| rule.code() == "TS8070").map(|rule| rule.name());
-        for event in rules.chain(["accepted", "witness"]).chain(has_gpu.then_some("equal on the GPU")) {
+        for event in rules
+            .chain(["accepted", "witness", "refused at the call", "an index outside, and the same answer"])
+            .chain(has_gpu.then_some("equal on the GPU"))
+        {
             assert!(seen.contains_key(event), "no loop was `{event}`");
         }
     }
@@ -48,6 +54,7 @@ fn judge(
     checked: &Checked,
     sample: &mut Sample,
     has_gpu: bool,
+    calls: &mut Vec<String>,
     note: &mut impl FnMut(&'static str),
 ) -> Result<(), String> {
     let analysis = checked.analysis();
@@ -60,39 +67,104 @@ fn judge(
     if ![found, Expected::Unknown].contains(&sample.expected) {
         return Err(format!("expected {:?}, and found {found:?}", sample.expected));
     }
-    match verdict {
-        Verdict::Refused(Refusal { rule, witness }) => {
-            note(rule.name());
-            let Some(witness) = witness else { return Ok(()) };
+    if let Verdict::Refused(Refusal { rule, witness }) = verdict {
+        note(rule.name());
+        if let Some(witness) = witness {
             note("witness");
             let arguments = sample.arguments(witness.writer.counter.max(witness.other.counter) as u32);
-            confirm(witness, *rule, &Run::of(&analysis, id, &arguments).trace)
+            confirm(witness, *rule, &Run::of(&analysis, id, &arguments).trace)?;
         }
-        Verdict::Proved(proof) => {
-            note("accepted");
-            let arguments = sample.arguments(0);
-            let in_order = Run::of(&analysis, id, &arguments);
-            has_no_conflict(proof, &in_order.trace)?;
-            // A random index may leave its array, and the dialect gives that no meaning.
-            if in_order.has_strayed && sample.expected == Expected::Unknown {
-                return Ok(());
+    }
+    // The interpreter runs no barrier outside an entry.
+    if found == Expected::Refused("no-sync") {
+        return Ok(());
+    }
+    let arguments = sample.arguments(0);
+    let in_order = Run::of(&analysis, id, &arguments);
+    if let Verdict::Proved(proof) = verdict {
+        note("accepted");
+        has_no_conflict(proof, &in_order.trace)?;
+    }
+    let call = Call { checked, name: &sample.name, has_gpu };
+    calls.extend(call.compare(arguments, &in_order, Arguments::Fitting, note)?);
+    let arguments = sample.awkward_arguments();
+    let in_order = Run::of(&analysis, id, &arguments);
+    calls.extend(call.compare(arguments, &in_order, Arguments::Awkward, note)?);
+    Ok(())
+}
+
+#[derive(PartialEq)]
+enum Arguments {
+    Fitting,
+    Awkward,
+}
+
+struct Call<'a> {
+    checked: &'a Checked,
+    name: &'a str,
+    has_gpu: bool,
+}
+
+impl Call<'_> {
+    /// Each tier gives the answer of program order, or each refuses the call for a reason that the trace bears out.
+    /// Gives the call as a fixture's comment.
+    fn compare(
+        &self,
+        arguments: Map<String, Json>,
+        in_order: &Run,
+        kind: Arguments,
+        note: &mut impl FnMut(&'static str),
+    ) -> Result<Option<String>, String> {
+        let given = Json::from(arguments.clone());
+        let run = |tier| {
+            let outcome = self.checked.run(&request(self.name, given.clone(), tier));
+            outcome.map(|it| (it.result.unwrap(), it.written)).map_err(|it| it.message)
+        };
+        let cpu = run(Tier::Cpu);
+        let has_gpu_form = self.checked.verdicts(self.name).runs(Tier::WebGpu);
+        if self.has_gpu && has_gpu_form {
+            let gpu = run(Tier::WebGpu);
+            if cpu != gpu {
+                return Err(format!("with {given}\nthe CPU gives {cpu:?}\nthe GPU gives {gpu:?}"));
             }
-            let run =
-                |tier| checked.run(&request(&sample.name, arguments.clone().into(), tier)).map_err(|it| it.message);
-            let cpu = run(Tier::Cpu)?;
-            if cpu.result.as_ref().map(|it| &it[0]) != Some(&in_order.result[0]) {
-                return Err(format!("the tree gives {:?}, and program order {}", cpu.result, in_order.result));
-            }
-            if has_gpu && checked.verdicts(&sample.name).runs(Tier::WebGpu) {
-                let gpu = run(Tier::WebGpu)?;
-                let [cpu, gpu] = [cpu, gpu].map(|it| format!("{:?} {}", it.result, Json::from(it.written)));
-                if cpu != gpu {
-                    return Err(format!("with {}\nthe CPU gives {cpu}\nthe GPU gives {gpu}", Json::from(arguments)));
+            note("equal on the GPU");
+        }
+        let expected = match &cpu {
+            Ok((result, written)) => {
+                let differs = |(name, value): (&String, &Json)| in_order.arguments[name] != *value;
+                if result[0] != in_order.result[0] || written.iter().any(differs) {
+                    return Err(format!(
+                        "with {given}\nthe CPU gives {cpu:?}\nand program order {:?}",
+                        in_order.arguments
+                    ));
                 }
-                note("equal on the GPU");
+                if in_order.leaves_an_array() {
+                    note("an index outside, and the same answer");
+                }
+                format!("{result} {}", assignments(written))
             }
-            Ok(())
-        }
+            Err(message) => {
+                // A write under a condition on the data is refused whether or not it would have happened.
+                let is_write = message.contains(" writes `") && self.source_has_condition();
+                let is_stride = message.contains("stride") && kind == Arguments::Awkward;
+                if !(in_order.leaves_an_array() || is_write || is_stride) {
+                    return Err(format!("with {given}\nthe call is refused for nothing: {message}"));
+                }
+                note("refused at the call");
+                format!(
+                    "fails {}",
+                    Json::from(format!("`{}`", message.split('`').nth(if is_stride { 3 } else { 1 }).unwrap()))
+                )
+            }
+        };
+        let is_portable = has_gpu_form && !arguments.contains_key("image");
+        Ok(is_portable.then(|| format!("//> {} {} => {expected}\n", self.name, assignments(&arguments))))
+    }
+
+    fn source_has_condition(&self) -> bool {
+        let text = self.checked.project.text(self.checked.root);
+        let function = text.split("export function ").find(|it| it.starts_with(&format!("{}(", self.name))).unwrap();
+        ["if (", "switch (", "x < keys", "x += i"].iter().any(|word| function.contains(word))
     }
 }
 
@@ -100,21 +172,34 @@ fn judge(
 struct Run {
     trace: LoopTrace,
     result: Json,
-    has_strayed: bool,
+    /// Each as the call leaves it.
+    arguments: Map<String, Json>,
+    lengths: HashMap<Root, usize>,
 }
 
 impl Run {
     fn of(analysis: &Analysis, id: FunctionId, arguments: &Map<String, Json>) -> Self {
         let function = &analysis.module[id];
         let locals = function.params.iter().map(|param| &function[param.local]);
-        let values = locals
+        let values = (locals.clone())
             .map(|it| from_json(&it.name, &arguments[it.name.as_str()], &it.ty, &HostShape::Plain).unwrap())
             .collect();
         threads::on_big_stack(|| {
             let mut interpreter = Interpreter::new(&analysis.module, Limits::default());
             let (returned, mut loops) = interpreter.trace(id, values).unwrap();
             let result = to_json(&returned.result, &function.result, &HostShape::Plain);
-            Self { trace: loops.remove(0), result, has_strayed: interpreter.stray_access().is_some() }
+            let after = locals.clone().zip(&returned.arguments);
+            let after = after.map(|(it, value)| (it.name.to_string(), to_json(value, &it.ty, &HostShape::Plain)));
+            let length = |local| Some((Root::Local(local), arguments[function[local].name.as_str()].as_array()?.len()));
+            let lengths = function.params.iter().filter_map(|param| length(param.local)).collect();
+            Self { trace: loops.remove(0), result, arguments: after.collect(), lengths }
+        })
+    }
+
+    fn leaves_an_array(&self) -> bool {
+        self.trace.iterations.iter().flatten().any(|access| match (self.lengths.get(&access.root), access.element) {
+            (Some(&length), Some(element)) => !(0..length as i64).contains(&element),
+            _ => false,
         })
     }
 }

@@ -1,0 +1,367 @@
+//! Follows one function in order, with a value for each variable and the facts that its conditions and loops give.
+//!
+//! Where paths join, and at the head of a loop, a variable that some path writes gets a new symbol. Facts speak of
+//! symbols and not of variables, so no write makes one false.
+
+use std::marker::PhantomData;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use typeshade_ir::{
+    BinaryOp, Builtin, Child, Expr, ExprKind, Function, Length, LocalId, Loop, Module, Node, OrderedSet, Passing, Root,
+    Scalar, Stmt, StmtKind, Type, UnaryOp,
+};
+
+use super::operations::{Numbers, Truth, range_of};
+use super::sum::Sum;
+use crate::counted::{Step, constant_with, header};
+use crate::effects::Effects;
+
+/// Expressions of one function, told apart by where they stand in it.
+#[derive(Default)]
+pub struct ExprSet<'a>(FxHashSet<*const Expr>, PhantomData<&'a Expr>);
+
+impl<'a> ExprSet<'a> {
+    pub fn insert(&mut self, expr: &'a Expr) {
+        self.0.insert(std::ptr::from_ref(expr));
+    }
+
+    pub fn contains(&self, expr: &Expr) -> bool {
+        self.0.contains(&std::ptr::from_ref(expr))
+    }
+}
+
+#[derive(Default)]
+pub struct Ranges<'a> {
+    /// The elements, components and columns whose index is inside whenever they are reached.
+    pub inside: ExprSet<'a>,
+    /// The `u32` sums, differences and variables that might have wrapped below zero. For `x -= e` it is the `x`.
+    pub maybe_negative: ExprSet<'a>,
+}
+
+impl<'a> Ranges<'a> {
+    /// `function` is strict. The `.length` of a `pushed` array says nothing of how many elements it has room for.
+    pub fn of(module: &Module, effects: &Effects, function: &'a Function, pushed: &dyn Fn(LocalId) -> bool) -> Self {
+        let (numbers, variables, truths, found) = Default::default();
+        let mut walker = Walker { module, effects, function, pushed, numbers, variables, truths, found };
+        walker.block(&function.body);
+        walker.found
+    }
+}
+
+struct Walker<'w, 'a> {
+    module: &'w Module,
+    effects: &'w Effects,
+    function: &'a Function,
+    pushed: &'w dyn Fn(LocalId) -> bool,
+    numbers: Numbers,
+    /// One that is absent gets a new symbol when it is next read.
+    variables: FxHashMap<Root, Sum>,
+    /// What the `bool` variables stand for.
+    truths: FxHashMap<Root, Truth>,
+    found: Ranges<'a>,
+}
+
+fn integer_type(expr: &Expr) -> Option<Scalar> {
+    if let Type::Scalar(scalar @ (Scalar::I32 | Scalar::U32)) = expr.ty { Some(scalar) } else { None }
+}
+
+fn scalar_of(expr: &Expr) -> Scalar {
+    integer_type(expr).unwrap_or(Scalar::U32)
+}
+
+fn jumps_away(block: &[Stmt]) -> bool {
+    matches!(block.last().map(|stmt| &stmt.kind), Some(StmtKind::Break | StmtKind::Continue | StmtKind::Return(_)))
+}
+
+impl<'a> Walker<'_, 'a> {
+    fn block(&mut self, block: &'a [Stmt]) {
+        block.iter().for_each(|stmt| self.stmt(stmt));
+    }
+
+    fn stmt(&mut self, stmt: &'a Stmt) {
+        match &stmt.kind {
+            StmtKind::Let { local, init } => {
+                let variable = Root::Local(*local);
+                match init {
+                    Some(init) if init.ty == Type::BOOL => {
+                        let truth = self.condition(init);
+                        self.truths.insert(variable, truth);
+                    }
+                    Some(init) => {
+                        let value = self.value(init);
+                        self.variables.insert(variable, value);
+                    }
+                    None => {}
+                }
+            }
+            StmtKind::Assign { target, op, value } => self.assign(target, *op, value),
+            StmtKind::If { condition, then, otherwise } => {
+                let truth = self.condition(condition);
+                let mut arms = [(then, truth.when_true), (otherwise, truth.when_false)];
+                if jumps_away(otherwise) {
+                    arms.reverse();
+                }
+                let [(first, first_facts), (second, second_facts)] = arms;
+                self.aside(&first_facts, first.iter().map(Node::Stmt), |walker| walker.block(first));
+                if jumps_away(first) {
+                    self.numbers.facts.assume_all(&second_facts);
+                    return self.block(second);
+                }
+                self.aside(&second_facts, second.iter().map(Node::Stmt), |walker| walker.block(second));
+                self.forget_writes(first.iter().chain(second).map(Node::Stmt));
+            }
+            StmtKind::Switch { selector, cases } => {
+                self.value(selector);
+                for case in cases {
+                    self.aside(&[], case.body.iter().map(Node::Stmt), |walker| walker.block(&case.body));
+                }
+                self.forget_writes([Node::Stmt(stmt)]);
+            }
+            StmtKind::Loop(looped) => self.repeat(looped),
+            _ => stmt.children(|child| self.child(child)),
+        }
+    }
+
+    fn child(&mut self, child: Child<&'a Expr, &'a Vec<Stmt>>) {
+        match child {
+            Child::Expr(expr) => _ = self.value(expr),
+            Child::Block(block) => self.block(block),
+        }
+    }
+
+    fn assign(&mut self, target: &'a Expr, op: Option<BinaryOp>, value: &'a Expr) {
+        let (old, mut new) = (self.operation(target), self.value(value));
+        let Some(variable) = target.root() else { return };
+        self.forget(variable);
+        if let (ExprKind::Local(_), Some(scalar)) = (&target.kind, integer_type(target)) {
+            if let Some(op) = op {
+                new = self.numbers.binary(op, old, new, scalar);
+                self.note_sign(target, &new);
+            }
+            self.variables.insert(variable, new);
+        }
+    }
+
+    fn repeat(&mut self, looped: &'a Loop) {
+        self.block(&looped.init);
+        let tested = || looped.condition.iter().map(Node::Expr).chain(looped.body.iter().map(Node::Stmt));
+        let repeated = || tested().chain(looped.update.iter().map(Node::Stmt));
+        let counting = self.counting(looped, &self.written(tested()));
+        self.forget_writes(repeated());
+        let mark = self.numbers.facts.mark();
+        if let Some(condition) = &looped.condition {
+            let truth = self.condition(condition);
+            self.numbers.facts.assume_all(&truth.when_true);
+        }
+        // A counter stays on one side of its start, unless a step can wrap.
+        if let Some((counter, start, step)) = counting {
+            let (value, range) = (self.variable(&counter), range_of(scalar_of(&counter)));
+            if self.numbers.facts.is_within(&(value.clone() + step), range) {
+                self.numbers.facts.assume((value - start) * step.signum());
+            }
+        }
+        self.aside(&[], looped.body.iter().map(Node::Stmt), |walker| walker.block(&looped.body));
+        self.forget_writes(looped.body.iter().map(Node::Stmt));
+        self.block(&looped.update);
+        self.numbers.facts.retract(mark);
+        self.forget_writes(repeated());
+    }
+
+    /// The counter, its start and its step, if only the update writes it.
+    fn counting(&mut self, looped: &Loop, written: &OrderedSet<Root>) -> Option<(Expr, Sum, i128)> {
+        let header = header(self.module, self.function, looped).ok()?;
+        let Step::Add(step) = header.step else { return None };
+        if written.contains(&Root::Local(header.counter)) {
+            return None;
+        }
+        let counter = self.function.read(header.counter, looped.header);
+        let start = self.variable(&counter);
+        let start = self.numbers.exact(start, scalar_of(&counter));
+        Some((counter, start, step.into()))
+    }
+
+    /// Follows `code` under `facts`, and comes back to the state before it. Gives the facts that held at its end too.
+    fn aside<T>(
+        &mut self,
+        facts: &[Sum],
+        code: impl IntoIterator<Item = Node<'a>>,
+        follow: impl FnOnce(&mut Self) -> T,
+    ) -> (T, Vec<Sum>) {
+        let written = self.written(code);
+        let saved: Vec<Option<Sum>> = written.iter().map(|variable| self.variables.get(variable).cloned()).collect();
+        let mark = self.numbers.facts.mark();
+        self.numbers.facts.assume_all(facts);
+        let result = follow(self);
+        written.iter().for_each(|&variable| self.forget(variable));
+        for (variable, value) in written.into_iter().zip(saved) {
+            self.variables.extend(value.map(|value| (variable, value)));
+        }
+        (result, self.numbers.facts.retract(mark))
+    }
+
+    fn written<'n>(&self, code: impl IntoIterator<Item = Node<'n>>) -> OrderedSet<Root> {
+        let mut written = OrderedSet::default();
+        code.into_iter().for_each(|node| self.effects.writes(node, &mut |write| _ = written.insert(write.root)));
+        written
+    }
+
+    fn forget_writes<'n>(&mut self, code: impl IntoIterator<Item = Node<'n>>) {
+        self.written(code).into_iter().for_each(|variable| self.forget(variable));
+    }
+
+    fn forget(&mut self, variable: Root) {
+        let (function, module) = (self.function, self.module);
+        // A reference parameter may stand for a module variable, or for a part of another.
+        let is_shared = |root: &Root| match *root {
+            Root::Global(id) => module.globals.get(&id).is_some_and(|global| global.is_writable()),
+            Root::Local(local) => {
+                let is_reference = function.params.iter().any(|it| it.local == local && it.passing != Passing::Value);
+                is_reference && !function.is_kernel()
+            }
+        };
+        if is_shared(&variable) {
+            self.variables.retain(|root, _| !is_shared(root));
+        }
+        self.variables.remove(&variable);
+        self.truths.remove(&variable);
+    }
+
+    fn condition(&mut self, expr: &'a Expr) -> Truth {
+        match &expr.kind {
+            ExprKind::Local(local) => self.truths.get(&Root::Local(*local)).cloned().unwrap_or_default(),
+            ExprKind::Unary(UnaryOp::Not, inner) => self.condition(inner).negated(),
+            ExprKind::Binary(op @ (BinaryOp::And | BinaryOp::Or), left, right) => {
+                // `a || b` is `!(!a && !b)`.
+                let oriented = |truth: Truth| if *op == BinaryOp::Or { truth.negated() } else { truth };
+                let left = oriented(self.condition(left));
+                let (second, mut both) = self.aside(&left.when_true, [Node::Expr(right)], |it| it.condition(right));
+                self.forget_writes([Node::Expr(right)]);
+                both.extend(oriented(second).when_true);
+                oriented(Truth { when_true: both, when_false: Vec::new() })
+            }
+            ExprKind::Binary(op, left, right)
+                if op.is_comparison()
+                    && let Some(scalar) = integer_type(left) =>
+            {
+                let (left, right) = (self.value(left), self.value(right));
+                self.numbers.compare(*op, left, right, scalar)
+            }
+            _ => {
+                self.value(expr);
+                Truth::default()
+            }
+        }
+    }
+
+    fn value(&mut self, expr: &'a Expr) -> Sum {
+        let value = self.operation(expr);
+        self.note_sign(expr, &value);
+        value
+    }
+
+    fn note_sign(&mut self, expr: &'a Expr, value: &Sum) {
+        if expr.ty == Type::U32 && !self.numbers.facts.is_at_most(0, value) {
+            self.found.maybe_negative.insert(expr);
+        }
+    }
+
+    fn variable(&mut self, expr: &Expr) -> Sum {
+        let Some(variable) = expr.root() else { return self.numbers.unknown(scalar_of(expr)) };
+        self.variables.entry(variable).or_insert_with(|| self.numbers.unknown(scalar_of(expr))).clone()
+    }
+
+    fn operation(&mut self, expr: &'a Expr) -> Sum {
+        let (scalar, is_integer) = (scalar_of(expr), integer_type(expr).is_some());
+        match &expr.kind {
+            ExprKind::Literal(_) | ExprKind::Global(_)
+                if let Some(constant) = constant_with(self.module, expr, &|_| None) =>
+            {
+                i128::from(constant).into()
+            }
+            ExprKind::Local(_) | ExprKind::Global(_) => self.variable(expr),
+            ExprKind::Field(whole, field) => self.part(whole, i128::from(*field), scalar),
+            ExprKind::Swizzle(whole, swizzle) if let &[lane] = swizzle.lanes() => self.part(whole, lane.into(), scalar),
+            ExprKind::Index(whole, index) => self.element(expr, whole, index),
+            ExprKind::Convert(inner) if is_integer && integer_type(inner).is_some() => self.value(inner),
+            ExprKind::Unary(UnaryOp::Negate, inner) if is_integer => self.value(inner) * -1,
+            ExprKind::Binary(BinaryOp::And | BinaryOp::Or, ..) => {
+                self.condition(expr);
+                self.numbers.unknown(scalar)
+            }
+            ExprKind::Binary(op, left, right) if is_integer => {
+                let (left, right) = (self.value(left), self.value(right));
+                self.numbers.binary(*op, left, right, scalar)
+            }
+            ExprKind::Conditional(condition, then, otherwise) => {
+                let truth = self.condition(condition);
+                self.aside(&truth.when_true, [Node::Expr(then)], |walker| walker.value(then));
+                self.aside(&truth.when_false, [Node::Expr(otherwise)], |walker| walker.value(otherwise));
+                self.forget_writes([Node::Expr(then), Node::Expr(otherwise)]);
+                self.numbers.unknown(scalar)
+            }
+            ExprKind::Block(block, value) => {
+                self.block(block);
+                self.value(value)
+            }
+            ExprKind::Builtin(builtin, arguments) if is_integer => self.integer_builtin(expr, *builtin, arguments),
+            _ => self.opaque(expr),
+        }
+    }
+
+    fn part(&mut self, whole: &'a Expr, position: i128, scalar: Scalar) -> Sum {
+        let whole = self.value(whole);
+        self.numbers.part(whole, position.into(), scalar)
+    }
+
+    fn element(&mut self, expr: &'a Expr, whole: &'a Expr, index: &'a Expr) -> Sum {
+        let (container, position) = (self.value(whole), self.value(index));
+        let length = match &whole.ty {
+            Type::Vector(_, size) | Type::Matrix { columns: size, .. } => Some(i128::from(*size).into()),
+            Type::Array(array) if let Length::Fixed(length) = array.length => Some(i128::from(length).into()),
+            _ => self.length(whole),
+        };
+        // As a `u32`, a negative index is past every end.
+        let unsigned = self.numbers.exact(position.clone(), Scalar::U32);
+        if length.is_some_and(|length| self.numbers.facts.is_at_most(unsigned + 1, length)) {
+            self.found.inside.insert(expr);
+        }
+        // An index that writes may have changed the array.
+        if self.effects.may_write(index) {
+            return self.numbers.unknown(scalar_of(expr));
+        }
+        self.numbers.part(container, position, scalar_of(expr))
+    }
+
+    /// A variable holds at most one array with no size.
+    fn length(&mut self, array: &Expr) -> Option<Sum> {
+        let root = array.root().filter(|_| array.ty.is_runtime_array())?;
+        let is_pushed = matches!(root, Root::Local(local) if (self.pushed)(local));
+        (!is_pushed).then(|| self.numbers.length(root))
+    }
+
+    fn integer_builtin(&mut self, expr: &'a Expr, builtin: Builtin, arguments: &'a [Expr]) -> Sum {
+        let scalar = scalar_of(expr);
+        match (builtin, arguments) {
+            (Builtin::ArrayLength, [array]) if let Some(length) = self.length(array) => length,
+            (Builtin::Min | Builtin::Max, [left, right]) => {
+                let (left, right) = (self.value(left), self.value(right));
+                let winner = if builtin == Builtin::Min { BinaryOp::Less } else { BinaryOp::Greater };
+                self.numbers.extreme(winner, left, right, scalar)
+            }
+            (Builtin::Clamp, [value, low, high]) => {
+                let (value, low, high) = (self.value(value), self.value(low), self.value(high));
+                let raised = self.numbers.extreme(BinaryOp::Greater, value, low, scalar);
+                self.numbers.extreme(BinaryOp::Less, raised, high, scalar)
+            }
+            _ => self.opaque(expr),
+        }
+    }
+
+    fn opaque(&mut self, expr: &'a Expr) -> Sum {
+        expr.children(|child| self.child(child));
+        if matches!(expr.kind, ExprKind::Call(..) | ExprKind::Builtin(..)) {
+            self.forget_writes([Node::Expr(expr)]);
+        }
+        self.numbers.unknown(scalar_of(expr))
+    }
+}
