@@ -1,8 +1,9 @@
 # These hooks run the `typeshade` on your PATH.
 - id: typeshade-check
   name: typeshade check
-  description: Checks the changed TypeShade shaders, and the files that they import.
+  description: Checks the project's TypeShade shaders.
   entry: typeshade check
   language: system
-  files: \.shade\.ts$
-  require_serial: true
+  # A change can break a shader that is not staged: so can a deleted file, a package or a setting.
+  pass_filenames: false
+  always_run: true

@@ -7,7 +7,7 @@ pub mod glsl;
 pub mod helpers;
 pub mod js;
 pub mod legalize;
-mod naga_repairs;
+pub mod mark;
 pub mod naga_targets;
 pub mod names;
 pub mod plan;

@@ -1,17 +1,71 @@
 //! What naga does with our WGSL: it checks it, and translates it to SPIR-V, MSL and HLSL.
 
+mod bools;
+mod direct3d;
+mod metal;
+mod spirv;
+mod workgroup_count;
+
 use std::error::Error;
 
-use naga::back::{hlsl, msl, pipeline_constants, spv};
+use naga::back::pipeline_constants;
+use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
+use typeshade_ir::{OrderedMap, Slot};
 
-use crate::naga_repairs::{query_storage_without_level, widen_bools};
-use crate::{InternalError, Shader};
+use self::bools::widen_bools;
+pub use self::direct3d::hlsl;
+pub use self::metal::msl;
+pub use self::spirv::spirv;
+use crate::writer::Writer;
+use crate::{InternalError, Shader, mark};
+
+/// WebGPU's guarantee: an index outside an array or a texture is moved inside.
+const INSIDE_BOUNDS: BoundsCheckPolicies = BoundsCheckPolicies {
+    index: BoundsCheckPolicy::Restrict,
+    buffer: BoundsCheckPolicy::Restrict,
+    image_load: BoundsCheckPolicy::Restrict,
+    binding_array: BoundsCheckPolicy::Unchecked,
+};
 
 /// A shader that naga has accepted.
 pub struct Validated {
     pub module: naga::Module,
     pub info: naga::valid::ModuleInfo,
+}
+
+/// A module in MSL or HLSL.
+pub struct Translation {
+    pub text: String,
+    /// For each entry, by its name in the WGSL: its name in the text.
+    pub entries: OrderedMap<String, String>,
+    /// Where the host must supply the number of workgroups, which HLSL has no input for.
+    pub workgroup_count: Option<Slot>,
+}
+
+impl Translation {
+    /// Puts before `code` the mark, and what a host could not guess.
+    fn new(
+        module: &naga::Module,
+        code: &str,
+        entry_names: Vec<Result<String, impl Error>>,
+        workgroup_count: Option<Slot>,
+    ) -> Result<Self, InternalError> {
+        let mut head = Writer::default();
+        head.comment(&mark::notice());
+        let mut entries = OrderedMap::default();
+        for (entry, name) in module.entry_points.iter().zip(entry_names) {
+            let name = name.map_err(failure)?;
+            if name != entry.name {
+                head.comment(&format!("The entry `{}` is named `{name}` here.", entry.name));
+            }
+            entries.insert(entry.name.clone(), name);
+        }
+        if let Some(Slot { group, binding }) = workgroup_count {
+            head.comment(&format!("Put the arguments of `Dispatch`, a uint3, in register(b{binding}, space{group})."));
+        }
+        Ok(Self { text: format!("{}\n{code}", head.finish().0), entries, workgroup_count })
+    }
 }
 
 /// The text as naga and wgpu can read it. They have subgroups, but refuse the directive that WebGPU requires.
@@ -34,64 +88,18 @@ pub fn validate(shader: &Shader) -> Result<Validated, InternalError> {
     };
     let module = naga::front::wgsl::parse_str(&source)
         .map_err(|error| refusal(error.emit_to_string(&source), error.location(&source)))?;
-    let info = Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&module).map_err(|error| {
+    let info = validator().validate(&module).map_err(|error| {
         let innermost = error.spans().last().map(|(span, _)| span.location(&source));
         refusal(error.emit_to_string(&source), innermost)
     })?;
     Ok(Validated { module, info })
 }
 
-/// The bytes of a `.spv` file. Here and in the other targets, overrides have their defaults.
-pub fn spirv(shader: &Shader) -> Result<Vec<u8>, InternalError> {
-    let Validated { mut module, info } = with_defaults(shader)?;
-    widen_bools(&mut module);
-    let flags = spv::Options::default().flags | spv::WriterFlags::DEBUG;
-    let options = spv::Options { lang_version: (1, 3), flags, ..spv::Options::default() };
-    let words = spv::write_vec(&module, &info, &options, None).map_err(failure)?;
-    Ok(query_storage_without_level(&words).into_iter().flat_map(u32::to_le_bytes).collect())
+fn validator() -> Validator {
+    Validator::new(ValidationFlags::all(), Capabilities::all())
 }
 
-/// Buffers, textures and samplers are each numbered in the order of their slots. The sizes of the unsized arrays are
-/// in the buffer after the last.
-pub fn msl(shader: &Shader) -> Result<String, InternalError> {
-    let Validated { module, info } = with_defaults(shader)?;
-    let per_entry_point_map = (module.entry_points.iter().enumerate())
-        .map(|(at, entry)| (entry.name.clone(), metal_resources(&module, info.get_entry_point(at))))
-        .collect();
-    let options = msl::Options { lang_version: (2, 4), per_entry_point_map, ..msl::Options::default() };
-    Ok(msl::write_string(&module, &info, &options, &msl::PipelineOptions::default()).map_err(failure)?.0)
-}
-
-fn metal_resources(module: &naga::Module, entry: &naga::valid::FunctionInfo) -> msl::EntryPointResources {
-    let mut bound: Vec<_> = (module.global_variables.iter().filter(|(handle, _)| !entry[*handle].is_empty()))
-        .filter_map(|(_, global)| Some((global.binding?, global)))
-        .collect();
-    bound.sort_by_key(|(binding, _)| *binding);
-    let (mut buffers, mut textures, mut samplers) = (0..=u8::MAX, 0..=u8::MAX, 0..=u8::MAX);
-    let mut resources = msl::EntryPointResources::default();
-    for (binding, global) in bound {
-        let mut target = msl::BindTarget::default();
-        match module.types[global.ty].inner {
-            naga::TypeInner::Image { .. } => target.texture = textures.next(),
-            naga::TypeInner::Sampler { .. } => target.sampler = samplers.next().map(msl::BindSamplerTarget::Resource),
-            _ => target.buffer = buffers.next(),
-        }
-        target.mutable = global.space.access().contains(naga::StorageAccess::STORE);
-        resources.resources.insert(binding, target);
-    }
-    resources.sizes_buffer = buffers.next();
-    resources
-}
-
-/// A slot's group is the register space, and its binding the register.
-pub fn hlsl(shader: &Shader) -> Result<String, InternalError> {
-    let Validated { module, info } = with_defaults(shader)?;
-    let options = hlsl::Options { shader_model: hlsl::ShaderModel::V6_2, ..hlsl::Options::default() };
-    let (mut text, pipeline) = (String::new(), hlsl::PipelineOptions::default());
-    hlsl::Writer::new(&mut text, &options, &pipeline).write(&module, &info, None).map_err(failure)?;
-    Ok(text)
-}
-
+/// In every translation, overrides have their defaults.
 fn with_defaults(shader: &Shader) -> Result<Validated, InternalError> {
     let Validated { module, info } = validate(shader)?;
     let (module, info) =

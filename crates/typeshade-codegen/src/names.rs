@@ -19,6 +19,8 @@ pub struct Language<'a> {
     /// Whether a name means something that no declaration may hide. The built-in functions that the code calls are
     /// kept visible anyway.
     pub is_predeclared: &'a dyn Fn(&str) -> bool,
+    /// What a dot turns into a method, so that no field may have the name.
+    pub methods: &'a [&'a str],
 }
 
 /// The names at module scope, and those of fields.
@@ -96,7 +98,8 @@ impl<'a> Names<'a> {
                 Declared::Global(id) => _ = names.globals.insert(id, name),
                 Declared::Function(id) => _ = names.functions.insert(id, name),
                 Declared::Struct(strukt) => {
-                    let fields = language.distinct(strukt.fields.iter().map(|field| &field.name), |_| false);
+                    let wanted = strukt.fields.iter().map(|field| &field.name);
+                    let fields = language.distinct(wanted, |name| language.methods.contains(&name));
                     names.struct_names.insert(name.clone());
                     names.structs.insert(strukt.clone(), (name, fields));
                 }

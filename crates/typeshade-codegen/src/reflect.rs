@@ -13,7 +13,7 @@ use typeshade_ir::{
 };
 
 use crate::legalize::{console, doubles, prune};
-use crate::{Binding, BindingSource, Declared, Shader};
+use crate::{Binding, BindingSource, Declared, Shader, naga_targets};
 
 /// Serializes to an object, so `#[serde(flatten)]` can add to it. Types are spelled as in the dialect.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -32,6 +32,15 @@ pub struct Reflection {
     /// What to ask of a WebGPU adapter for those.
     pub device_features: Vec<&'static str>,
     pub required_language_features: Vec<&'static str>,
+    /// The constant buffer from which the HLSL reads the number of workgroups.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hlsl_workgroup_count: Option<Register>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Register {
+    pub space: u32,
+    pub register: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -98,6 +107,10 @@ pub struct EntryPoint {
     pub name: SmolStr,
     /// Its name in the shader.
     pub id: SmolStr,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub msl_name: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hlsl_name: Option<String>,
     pub stage: Stage,
     pub inputs: Vec<StageValue>,
     pub outputs: Vec<StageValue>,
@@ -185,6 +198,7 @@ pub fn reflect(module: &Module, shader: &Shader) -> Reflection {
         required_features: capabilities.used.iter().map(|(capability, _)| capability.name()).collect(),
         device_features: capabilities.features().collect(),
         required_language_features: capabilities.language_features,
+        hlsl_workgroup_count: None,
     };
     let mut bindings: Vec<&Binding> = shader.bindings.iter().collect();
     bindings.sort_by_key(|binding| binding.slot);
@@ -195,6 +209,20 @@ pub fn reflect(module: &Module, shader: &Shader) -> Reflection {
 }
 
 impl Reflection {
+    /// Adds what is different in the MSL and the HLSL of `shader`. A target that cannot be built adds nothing.
+    pub fn add_translations(&mut self, shader: &Shader) {
+        if self.entries.is_empty() {
+            return;
+        }
+        let (msl, hlsl) = (naga_targets::msl(shader).ok(), naga_targets::hlsl(shader).ok());
+        for entry in &mut self.entries {
+            [entry.msl_name, entry.hlsl_name] =
+                [&msl, &hlsl].map(|translation| translation.as_ref()?.entries.get(entry.id.as_str()).cloned());
+        }
+        let slot = hlsl.and_then(|hlsl| hlsl.workgroup_count);
+        self.hlsl_workgroup_count = slot.map(|slot| Register { space: slot.group, register: slot.binding });
+    }
+
     fn add_binding(&mut self, module: &Module, effects: &Effects, binding: &Binding) {
         let slot = binding.slot;
         let (name, ty, kind) = match binding.source {
@@ -331,6 +359,8 @@ fn entry_point(module: &Module, shader: &Shader, entry: &Entry) -> EntryPoint {
     EntryPoint {
         name: function.name.clone(),
         id: shader.entry_name(entry.function).unwrap_or(&function.name).into(),
+        msl_name: None,
+        hlsl_name: None,
         stage: entry.stage,
         vertex: (entry.stage == Stage::Vertex).then(|| vertex_buffer(&inputs)),
         inputs: inputs.into_iter().map(stage_value).collect(),

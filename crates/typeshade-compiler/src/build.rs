@@ -8,7 +8,7 @@ use serde::Serialize;
 use typeshade_analysis::Analysis;
 use typeshade_codegen::plan::{self, OneModule, PlanOptions};
 use typeshade_codegen::reflect::{Reflection, reflect};
-use typeshade_codegen::{Fp64Flavor, InternalError, Options, Scope, glsl, js, naga_targets};
+use typeshade_codegen::{Comment, Fp64Flavor, InternalError, Options, Scope, glsl, js, mark, naga_targets};
 use typeshade_diagnostics::{FileId, Location, Span, TextRange};
 use typeshade_ir::plan::Plan;
 use typeshade_ir::{FunctionId, FunctionKind};
@@ -137,8 +137,8 @@ impl Snapshot {
                     validate().map(|_| file("json", Contents::Text(describe(analysis, &whole, None, options))))
                 }
                 Target::Spirv => naga_targets::spirv(&whole.shader).map(|bytes| file("spv", Contents::Binary(bytes))),
-                Target::Msl => naga_targets::msl(&whole.shader).map(|text| file("metal", Contents::Text(text))),
-                Target::Hlsl => naga_targets::hlsl(&whole.shader).map(|text| file("hlsl", Contents::Text(text))),
+                Target::Msl => naga_targets::msl(&whole.shader).map(|it| file("metal", Contents::Text(it.text))),
+                Target::Hlsl => naga_targets::hlsl(&whole.shader).map(|it| file("hlsl", Contents::Text(it.text))),
                 Target::Js => validate()
                     .map(|_| file("js", Contents::Text(js::module(analysis, &source::name(snapshot.path(root)))))),
                 Target::Glsl => validate().map(|_| {
@@ -282,13 +282,16 @@ pub fn generated_code(
 }
 
 fn wgsl(analysis: &Analysis, scope: Scope, options: &BuildOptions) -> OneModule {
-    plan::wgsl(analysis, &Options { scope, fp64_flavor: options.fp64_flavor, ..Options::default() })
+    let comments = (scope == Scope::Whole).then(|| Comment { above: None, text: mark::notice() }).into_iter().collect();
+    plan::wgsl(analysis, &Options { scope, comments, fp64_flavor: options.fp64_flavor, ..Options::default() })
 }
 
 /// The JSON of the `reflect` target.
 fn describe(analysis: &Analysis, code: &OneModule, only: Option<FunctionId>, options: &BuildOptions) -> String {
     #[derive(Serialize)]
+    #[serde(rename_all = "camelCase")]
     struct Description {
+        generated_by: &'static str,
         #[serde(flatten)]
         reflection: Reflection,
         plans: Vec<Plan>,
@@ -298,6 +301,11 @@ fn describe(analysis: &Analysis, code: &OneModule, only: Option<FunctionId>, opt
         let name = typeshade_analysis::tiers::verdicts_of(analysis, function).map(|verdicts| verdicts.name);
         plans.retain(|plan| Some(&plan.name) == name.as_ref());
     }
-    let description = Description { reflection: reflect(&code.module, &code.shader), plans };
+    let mut reflection = reflect(&code.module, &code.shader);
+    // One function alone is in no MSL or HLSL that can be built.
+    if only.is_none() {
+        reflection.add_translations(&code.shader);
+    }
+    let description = Description { generated_by: mark::GENERATOR, reflection, plans };
     serde_json::to_string_pretty(&description).expect("every key of a description is a string") + "\n"
 }

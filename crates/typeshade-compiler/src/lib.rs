@@ -38,7 +38,7 @@ pub use salsa::{CancellationToken, Cancelled};
 pub use snapshot::{Origin, Snapshot};
 pub use typeshade_analysis::Analysis;
 pub use typeshade_analysis::tiers::{Kind, Tier, Verdicts};
-pub use typeshade_codegen::Fp64Flavor;
+pub use typeshade_codegen::{Fp64Flavor, mark};
 pub use typeshade_diagnostics::{FileId, Location, Rule, Severity, TextRange};
 pub use typeshade_sema::Database;
 pub use typeshade_syntax::has_directive;

@@ -2,14 +2,14 @@
 
 use std::cell::Cell;
 use std::io;
+use std::num::NonZeroUsize;
 use std::sync::LazyLock;
 use std::thread::JoinHandle;
 
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
-
-/// Address space only: a page costs memory once it is used.
-const STACK_SIZE: usize = 256 << 20;
+pub use typeshade_syntax::memory_cap;
+use typeshade_syntax::stack_size;
 
 thread_local! {
     static HAS_BIG_STACK: Cell<bool> = const { Cell::new(false) };
@@ -17,21 +17,29 @@ thread_local! {
 
 static POOL: LazyLock<ThreadPool> = LazyLock::new(|| {
     ThreadPoolBuilder::new()
-        .stack_size(STACK_SIZE)
+        .num_threads(threads_under_cap().unwrap_or(0))
+        .stack_size(stack_size())
         .thread_name(|index| format!("typeshade-{index}"))
         .start_handler(|_| HAS_BIG_STACK.set(true))
         .build()
         .expect("the system refused to start the compiler's threads")
 });
 
-/// The compiler's threads, one for each core.
+/// Under a memory cap, the pool's stacks get a quarter of it. `None` leaves the number to rayon.
+fn threads_under_cap() -> Option<usize> {
+    let room = memory_cap()? / 4 / stack_size();
+    let asked = std::env::var("RAYON_NUM_THREADS").ok().and_then(|count| count.parse::<NonZeroUsize>().ok());
+    Some(asked.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get).min(room))
+}
+
+/// The compiler's threads: one for each core, as far as a memory cap has room.
 pub fn pool() -> &'static ThreadPool {
     &POOL
 }
 
 /// Starts a thread on which the compiler can work directly, without handing over to [`pool`].
 pub fn spawn<R: Send + 'static>(name: &str, work: impl FnOnce() -> R + Send + 'static) -> io::Result<JoinHandle<R>> {
-    std::thread::Builder::new().name(name.to_owned()).stack_size(STACK_SIZE).spawn(|| {
+    std::thread::Builder::new().name(name.to_owned()).stack_size(stack_size()).spawn(|| {
         HAS_BIG_STACK.set(true);
         work()
     })

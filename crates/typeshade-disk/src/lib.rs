@@ -1,6 +1,7 @@
 //! TypeShade projects on a real disk. The command line and the language server share this.
 
 mod find;
+mod generated;
 mod text;
 mod tracked;
 mod write;
@@ -11,9 +12,10 @@ use std::path::{Path, PathBuf};
 use typeshade_compiler::FileSystem;
 
 pub use find::{Found, SKIPPED_FOLDERS, find_shaders, has_shader_name};
+pub use generated::{write_generated, write_output};
 pub use text::{Decoded, read_limited};
 pub use tracked::TrackedDisk;
-pub use write::{rewrite, write_atomically, write_output};
+pub use write::{rewrite, write_atomically};
 
 /// The machine's own files, in UTF-8, or in UTF-16 with a byte order mark.
 #[derive(Clone, Copy, Debug, Default)]

@@ -1,27 +1,65 @@
 //! Writes that leave either the old file or the new one, never a part of either.
 
-use std::fs;
+use std::fs::{self, File, Metadata};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use typeshade_compiler::Output;
+use tempfile::NamedTempFile;
 
 use crate::Decoded;
 
-/// Replaces or creates a file. A symbolic link stays a link, and a file keeps its permissions.
+/// Replaces or creates a file. A symbolic link stays a link, and a file keeps its permissions, owner and other names.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let path = dunce::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-    let permissions = fs::metadata(&path).ok().map(|metadata| metadata.permissions());
-    if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
+    let path = behind_links(path)?;
+    let old = fs::metadata(&path).ok();
+    if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
         return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
     }
     let folder = path.parent().unwrap_or(&path);
-    let mut draft = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
-    draft.as_file_mut().write_all(bytes)?;
-    if let Some(permissions) = permissions {
-        draft.as_file().set_permissions(permissions)?;
+    let mut draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    let can_replace = old.as_ref().is_none_or(|old| take_identity(draft.as_file(), old));
+    if let Some(old) = old {
+        draft.as_file().set_permissions(old.permissions())?;
+    }
+    draft.write_all(bytes)?;
+    if !can_replace {
+        return overwrite(&path, bytes, draft);
     }
     draft.persist(&path)?;
+    Ok(())
+}
+
+/// The file that `path` leads to, which need not exist.
+fn behind_links(path: &Path) -> io::Result<PathBuf> {
+    match dunce::canonicalize(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => match fs::read_link(path) {
+            Ok(target) => behind_links(&path.with_file_name("").join(target)),
+            Err(_) => std::path::absolute(path),
+        },
+        outcome => outcome,
+    }
+}
+
+/// Gives `draft` the owner of `old`. False when it cannot stand in for it: `old` has other names, or the owner is not
+/// ours to give.
+#[cfg(unix)]
+fn take_identity(draft: &File, old: &Metadata) -> bool {
+    use std::os::unix::fs::{MetadataExt, fchown};
+    old.nlink() == 1 && fchown(draft, Some(old.uid()), Some(old.gid())).is_ok()
+}
+
+#[cfg(not(unix))]
+fn take_identity(_: &File, _: &Metadata) -> bool {
+    true
+}
+
+/// Writes into the file itself. That can fail halfway, so the finished `draft` stays until it has not.
+fn overwrite(path: &Path, bytes: &[u8], draft: NamedTempFile) -> io::Result<()> {
+    let mut file = File::options().write(true).open(path)?;
+    if let Err(error) = file.write_all(bytes).and_then(|()| file.set_len(bytes.len() as u64)) {
+        let (_, kept) = draft.keep()?;
+        return Err(io::Error::other(format!("{error}; its whole new text is in `{}`", kept.display())));
+    }
     Ok(())
 }
 
@@ -32,15 +70,4 @@ pub fn rewrite(path: &Path, before: &str, after: &str) -> io::Result<()> {
         return Err(io::Error::other("it changed after it was read"));
     }
     write_atomically(path, &saved.encode(after)?)
-}
-
-/// Writes one output of a build below `folder`, and gives its path. A file that is up to date is left untouched.
-pub fn write_output(folder: &Path, output: &Output) -> io::Result<PathBuf> {
-    let path = folder.join(&output.path);
-    let bytes = output.contents.as_bytes();
-    if !fs::read(&path).is_ok_and(|saved| saved == bytes) {
-        fs::create_dir_all(path.parent().unwrap_or(folder))?;
-        write_atomically(&path, bytes)?;
-    }
-    Ok(path)
 }

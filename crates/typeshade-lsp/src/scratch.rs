@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use tempfile::TempDir;
-use typeshade_compiler::{Contents, Output};
 
 /// A temporary folder, made when it is first needed.
 #[derive(Default)]
@@ -19,8 +18,10 @@ impl Scratch {
             Some(folder) => folder,
             absent => absent.insert(TempDir::with_prefix("typeshade-")?),
         };
-        let output = Output { path: path.to_owned(), contents: Contents::Text(text.to_owned()) };
-        typeshade_disk::write_output(folder.path(), &output)
+        let path = folder.path().join(path);
+        std::fs::create_dir_all(path.parent().unwrap_or(folder.path()))?;
+        typeshade_disk::write_atomically(&path, text.as_bytes())?;
+        Ok(path)
     }
 
     pub fn remove(&self) {

@@ -27,5 +27,6 @@ pub use ty::{Instance, StructTy, Ty};
 /// Runs a query that may ask for others of its kind without a bound, as a long chain of aliases or of inferred results
 /// makes it. One declaration is only as deep as the parser's limits allow, and that fits the room that is kept.
 pub(crate) fn with_stack<T>(run: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(typeshade_syntax::STACK_SIZE / 2, typeshade_syntax::STACK_SIZE, run)
+    let size = typeshade_syntax::stack_size();
+    stacker::maybe_grow(size / 4, size, run)
 }

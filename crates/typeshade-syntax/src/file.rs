@@ -32,7 +32,7 @@ impl Chunk {
 
 /// Parses `text`. It never fails: what cannot be read becomes a hole and a diagnostic.
 ///
-/// Deep input needs a stack of [`crate::STACK_SIZE`].
+/// Deep input needs a stack of [`crate::stack_size`].
 pub fn parse(text: Arc<str>) -> SourceFile {
     reparse(&SourceFile::default(), text)
 }

@@ -13,11 +13,12 @@ pub mod limits;
 mod recover;
 mod scanner;
 mod split;
+mod stacks;
 mod swc;
 #[cfg(test)]
 mod tests;
 
 pub use ast::SourceFile;
 pub use file::{parse, reparse};
-pub use limits::{STACK_SIZE, on_big_stack};
 pub use scanner::{Token, TokenKind, Tokens, doc_comment, has_directive, tokens};
+pub use stacks::{memory_cap, on_big_stack, stack_size};

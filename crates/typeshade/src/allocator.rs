@@ -9,6 +9,27 @@ use libmimalloc_sys::{mi_free, mi_malloc, mi_malloc_aligned, mi_realloc, mi_real
 
 pub struct Allocator;
 
+/// mimalloc reserves a gibibyte at its first allocation, which under a memory cap would leave no room for stacks.
+/// Rust allocates before `main`, so the loader calls this.
+#[cfg(target_os = "linux")]
+#[used]
+#[unsafe(link_section = ".init_array")]
+static RESERVE_LITTLE_UNDER_A_CAP: extern "C" fn() = {
+    use std::ffi::{c_int, c_long};
+
+    const OPTION_ARENA_RESERVE: c_int = 23;
+    const KIBIBYTES: c_long = 32 << 10;
+    unsafe extern "C" {
+        safe fn mi_option_set(option: c_int, value: c_long);
+    }
+    extern "C" fn configure() {
+        if typeshade_compiler::threads::memory_cap().is_some() {
+            mi_option_set(OPTION_ARENA_RESERVE, KIBIBYTES);
+        }
+    }
+    configure
+};
+
 /// Every block of mimalloc is aligned to a word.
 const fn is_aligned_anyway(align: usize) -> bool {
     align <= size_of::<usize>()

@@ -16,14 +16,21 @@ fn own_names(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|word| word.starts_with("ts_"))
 }
 
+/// The paragraph that defines `name`. A checkout may have given the text any line ends.
+fn paragraph_of(polyfills: &str, name: &str) -> Option<String> {
+    let lines: Vec<&str> = polyfills.lines().collect();
+    let defines = |paragraph: &&[&str]| paragraph.iter().flat_map(|line| own_names(line)).next() == Some(name);
+    Some(lines.split(|line| line.is_empty()).find(defines)?.join("\n"))
+}
+
 impl Printer<'_> {
     pub(super) fn need_polyfills_of(&mut self, text: &str) {
         for name in own_names(text) {
             if !self.needed.contains_key(name)
-                && let Some(polyfill) = POLYFILLS.split("\n\n").find(|it| own_names(it).next() == Some(name))
+                && let Some(polyfill) = paragraph_of(POLYFILLS, name)
             {
-                own_names(polyfill).filter(|other| *other != name).for_each(|other| self.need_polyfills_of(other));
-                self.needed.insert(name.to_owned(), polyfill.to_owned());
+                own_names(&polyfill).filter(|other| *other != name).for_each(|other| self.need_polyfills_of(other));
+                self.needed.insert(name.to_owned(), polyfill);
             }
         }
     }
@@ -189,5 +196,17 @@ impl Printer<'_> {
             }
             _ => unreachable!("`{}` has no GLSL form", builtin.name()),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn polyfills_do_not_depend_on_the_line_ends_of_the_checkout() {
+        let with = |line_end: &str| POLYFILLS.lines().collect::<Vec<_>>().join(line_end);
+        let expected = paragraph_of(&with("\n"), "ts_smoothstep").unwrap();
+        assert_eq!(paragraph_of(&with("\r\n"), "ts_smoothstep").unwrap(), expected);
     }
 }

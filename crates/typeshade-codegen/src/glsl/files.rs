@@ -9,7 +9,7 @@ use typeshade_ir::{BuiltinClass, ExportKind, FunctionId, Stage};
 use super::Shader;
 use crate::plan::{self, PlanOptions};
 use crate::writer::Writer;
-use crate::{Fp64Flavor, Mapping, Scope};
+use crate::{Fp64Flavor, Mapping, Scope, mark};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct File {
@@ -22,6 +22,14 @@ pub struct File {
 impl File {
     fn new(ending: String, shader: Shader) -> Self {
         Self { ending, text: shader.source, mappings: shader.mappings }
+    }
+
+    /// Nothing may stand before `#version`.
+    fn add_mark(&mut self) {
+        let version = self.text.split_inclusive('\n').next().filter(|line| line.starts_with("#version"));
+        let line = format!("// {}\n", mark::notice());
+        self.text.insert_str(version.map_or(0, str::len), &line);
+        self.mappings.iter_mut().for_each(|it| it.generated = it.generated.shifted(line.len() as u32));
     }
 }
 
@@ -62,6 +70,9 @@ pub fn files(analysis: &Analysis, scope: Scope, flavor: Fp64Flavor) -> Vec<File>
     } else if !missing.is_empty() || files.is_empty() {
         let text = if missing.is_empty() { "// The module exports no function.\n".to_owned() } else { missing };
         files.push(File { ending: "glsl".to_owned(), text, mappings: Vec::new() });
+    }
+    if scope == Scope::Whole {
+        files.iter_mut().for_each(File::add_mark);
     }
     files
 }

@@ -32,6 +32,7 @@ const GLSL: Language<'static> = Language {
     is_letter: |c| c.is_ascii_alphanumeric() || c == '_',
     is_reserved: |name| reserved::in_glsl(name) || name.starts_with("ts_") || name.starts_with("GL_"),
     is_predeclared: &|name| PREDECLARED.split(' ').any(|word| word == name),
+    methods: &["length"],
 };
 
 pub(crate) struct Printer<'m> {

@@ -12,7 +12,7 @@ use typeshade_ir::{Export, ExportKind, GlobalId, Scalar};
 pub use self::mapped::View;
 use self::types::{Direction, Types, is_declarable};
 use super::face::{Callable, Face, Form, faces};
-use super::generated_notice;
+use crate::mark::notice_from;
 use super::text::{is_name, is_reserved, property};
 use crate::plan::signature::Signature;
 use crate::writer::Writer;
@@ -33,7 +33,7 @@ pub fn view(analysis: &Analysis, source: &str, declarations: &dyn Declarations) 
         viewer.export(position, export, face, written);
     }
     let mut head = Writer::default();
-    head.comment(&generated_notice(source));
+    head.comment(&notice_from(source));
     if viewer.view.text.contains("$.") {
         head.line(r#"import type * as $ from "typeshade/runtime";"#);
     }

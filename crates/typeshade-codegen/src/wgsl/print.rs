@@ -26,8 +26,10 @@ const LINE_WIDTH: usize = 110;
 pub fn print(module: &Module, attributes: &Attributes, options: &Options) -> Shader {
     let enumerants = enumerants(module);
     let is_predeclared = |name: &str| is_type_name(name) || enumerants.contains(name);
-    let names =
-        Names::of(module, Language { is_letter, is_reserved: reserved::in_wgsl, is_predeclared: &is_predeclared });
+    let names = Names::of(
+        module,
+        Language { is_letter, is_reserved: reserved::in_wgsl, is_predeclared: &is_predeclared, methods: &[] },
+    );
     let syntax = Syntax { module, names: &names, prefix: &options.prefix, function: None };
     let mut printer = Printer { syntax, out: &mut Writer::default(), declarations: &mut Vec::new() };
 

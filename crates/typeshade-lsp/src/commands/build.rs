@@ -102,17 +102,20 @@ impl Build {
         let on_progress = |done, files| progress.report(done, files);
         project.check(&roots.concat(), &CheckOptions { on_progress: Some(&on_progress), ..CheckOptions::default() });
         let go_on = || if is_cancelled() { Err(Error::request_cancelled()) } else { Ok(()) };
-        let (mut written, mut errors) = (Vec::new(), Vec::new());
+        let (mut outcomes, mut errors) = (Vec::new(), Vec::new());
         for (Group { out_dir, base, .. }, roots) in groups.iter().zip(&roots) {
             go_on()?;
             let built = project.build_below(base, roots, &self.options).map_err(failure)?;
             go_on()?;
             for output in &built.outputs {
                 let cannot_write = |error| cannot("write", &out_dir.join(&output.path), &describe_io_error(&error));
-                written.push(write_output(out_dir, output).map_err(cannot_write)?.to_string_lossy().into_owned());
+                outcomes.push(write_output(out_dir, output).map_err(cannot_write));
             }
             errors.extend(built.errors);
         }
+        // A file that cannot be written holds back no other.
+        let written = outcomes.into_iter().collect::<Result<Vec<_>>>()?;
+        let written: Json = written.iter().map(|path| path.to_string_lossy()).collect();
         let is_read = |path: &Path| project.import_closure(&roots.concat()).iter().any(|it| project.path(it.0) == path);
         let skipped: Json =
             layout.misnamed.iter().filter(|path| !is_read(path)).map(|it| it.to_string_lossy()).collect();

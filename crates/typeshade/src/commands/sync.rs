@@ -6,7 +6,7 @@ use std::path::Path;
 use serde_json::{Value as Json, json};
 use typeshade_compiler::{BuildError, FileId, GeneratedCode, Origin};
 use typeshade_diagnostics::count;
-use typeshade_disk::{Decoded, write_atomically};
+use typeshade_disk::{Decoded, write_generated};
 
 use crate::args::{DataFormat, SyncViews};
 use crate::console::{self, Exit, Failure};
@@ -51,10 +51,8 @@ fn update(workspace: &Workspace, root: FileId, view: &str, args: &SyncViews) -> 
     if args.check {
         let state = if saved.is_some() { "stale" } else { "missing" };
         console::write(format!("{}: {state}\n", console::one_line(&workspace.show(&path))).as_bytes())?;
-    } else if saved.is_some_and(|saved| !saved.trim().is_empty() && !saved.to_lowercase().contains("do not edit")) {
-        return Err(workspace.failure("write", &path, &io::Error::other("a file that is not generated has this name")));
     } else {
-        write_atomically(&path, view.as_bytes()).map_err(|error| workspace.failure("write", &path, &error))?;
+        write_generated(&path, view.as_bytes()).map_err(|error| workspace.failure("write", &path, &error))?;
     }
     Ok(true)
 }

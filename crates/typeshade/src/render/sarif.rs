@@ -38,10 +38,20 @@ fn descriptor(rule: Rule) -> Json {
     json!({
         "id": rule.name(),
         "shortDescription": { "text": rule.summary() },
+        "fullDescription": { "text": reason(rule) },
         "help": { "text": rule.page(), "markdown": rule.page() },
         "defaultConfiguration": { "level": level(rule.severity()) },
         "properties": { "code": rule.code() },
     })
+}
+
+/// The summary, and then the paragraph of the rule's page that says why, unless an example or a table comes first.
+fn reason(rule: Rule) -> String {
+    let lines: Vec<&str> = rule.page().lines().collect();
+    let after_summary = lines.split(|line| line.is_empty()).nth(2).unwrap_or_default();
+    let prose =
+        after_summary.iter().copied().take_while(|line| !line.starts_with(['|', '#']) && !line.starts_with("```"));
+    std::iter::once(rule.summary()).chain(prose).collect::<Vec<_>>().join(" ")
 }
 
 const fn level(severity: Severity) -> &'static str {

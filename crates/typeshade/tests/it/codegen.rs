@@ -2,6 +2,8 @@
 
 mod builtins;
 mod doubles;
+mod hlsl_run;
+mod translations;
 
 use serde_json::{Value as Json, json};
 use typeshade_codegen::{BindingSource, Options, naga_targets, wgsl};

@@ -3,6 +3,7 @@
 mod cli;
 mod codegen;
 mod copies;
+mod files;
 mod fixtures;
 mod format;
 mod fuzz;
@@ -17,6 +18,7 @@ mod kernels;
 mod limits;
 mod lowering;
 mod lsp;
+mod memory;
 mod messages;
 mod project;
 mod quick_fixes;

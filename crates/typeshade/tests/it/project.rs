@@ -231,7 +231,7 @@ fn generated_code_is_the_build_and_maps_back() {
     let source = with_directive(&format!("{ONE}\nexport function half(x: f32): f32 {{ return x * 0.5; }}"));
     let checked = check(&source);
     let code = |offset| checked.project.generated_code(checked.root, offset, &BuildOptions::default()).unwrap();
-    assert_eq!(code(None).unwrap().text, checked.wgsl());
+    assert_eq!(code(None).unwrap().text, checked.build(Target::Wgsl));
     assert_eq!(code(Some(1)), None);
 
     let half = code(source.find("0.5").map(|at| at as u32)).unwrap();

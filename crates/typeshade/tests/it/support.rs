@@ -109,10 +109,10 @@ impl Checked {
         self.project.tiers(self.root).into_iter().find(|it| it.name == name).expect("no such exported function")
     }
 
-    /// The WGSL, which naga has accepted.
+    /// The WGSL, which naga has accepted, without its mark.
     #[track_caller]
     pub fn wgsl(&self) -> String {
-        self.build(Target::Wgsl)
+        self.build(Target::Wgsl).split_once('\n').unwrap().1.trim_start().to_owned()
     }
 
     /// The text of all outputs for a target.

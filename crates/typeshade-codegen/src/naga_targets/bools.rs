@@ -1,7 +1,7 @@
-//! Two faults in naga's SPIR-V, mended before and after its writer.
+//! The layout of `bool` in naga's SPIR-V.
 
 use naga::{Handle, Module, ScalarKind, Type, TypeInner};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 /// Gives each `bool` four bytes. naga gives it one, and writes those strides and offsets even for local variables.
 /// NVIDIA's driver follows them while it stores whole words, so that neighbours overwrite each other.
@@ -38,37 +38,6 @@ pub fn widen_bools(module: &mut Module) {
             module.types.replace(handle, ty);
         }
     }
-}
-
-/// naga counts the layers of a storage texture by `OpImageQuerySizeLod`, which only a sampled texture takes.
-pub fn query_storage_without_level(words: &[u32]) -> Vec<u32> {
-    const HEADER: usize = 5;
-    const TYPE_IMAGE: u32 = 25;
-    const FUNCTION_PARAMETER: u32 = 55;
-    const LOAD: u32 = 61;
-    const QUERY_SIZE_LOD: u32 = 103;
-    const QUERY_SIZE: u32 = 104;
-    const NOT_SAMPLED: u32 = 2;
-
-    let (header, mut rest) = words.split_at(HEADER);
-    let mut mended = header.to_vec();
-    // The storage image types, and the values of those types.
-    let mut storage = FxHashSet::default();
-    while let Some(&first) = rest.first() {
-        let instruction;
-        (instruction, rest) = rest.split_at(first as usize >> 16);
-        match (first & 0xffff, &instruction[1..]) {
-            (TYPE_IMAGE, &[id, _, _, _, _, _, NOT_SAMPLED, ..]) => _ = storage.insert(id),
-            (LOAD | FUNCTION_PARAMETER, &[ty, id, ..]) if storage.contains(&ty) => _ = storage.insert(id),
-            (QUERY_SIZE_LOD, &[ty, id, image, _]) if storage.contains(&image) => {
-                mended.extend([4 << 16 | QUERY_SIZE, ty, id, image]);
-                continue;
-            }
-            _ => {}
-        }
-        mended.extend(instruction);
-    }
-    mended
 }
 
 #[cfg(test)]

@@ -1,0 +1,31 @@
+//! The stacks of the compiler's threads. A page of a stack costs memory only once it is used, but a cap such as
+//! `ulimit -d` or `ulimit -v` counts all of it.
+
+use std::sync::LazyLock;
+
+/// Any tree within the limits can be parsed, walked recursively and dropped on it, in debug builds too.
+const FULL_STACK: usize = 256 << 20;
+
+/// The bytes that this process may reserve, if the system caps them.
+pub fn memory_cap() -> Option<usize> {
+    #[cfg(unix)]
+    let caps = [rlimit::Resource::DATA, rlimit::Resource::AS].map(|resource| resource.get_soft().ok());
+    #[cfg(unix)]
+    return caps.into_iter().flatten().filter(|&cap| cap != rlimit::INFINITY).min()?.try_into().ok();
+    #[cfg(not(unix))]
+    None
+}
+
+/// The size of a stack for the deepest tree allowed. Under a small cap it is an eighth of the cap.
+pub fn stack_size() -> usize {
+    static SIZE: LazyLock<usize> = LazyLock::new(|| memory_cap().map_or(FULL_STACK, |cap| FULL_STACK.min(cap / 8)));
+    *SIZE
+}
+
+/// Runs `work` on a new thread with a stack of [`stack_size`], and waits for it. A panic passes through.
+pub fn on_big_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(stack_size()).spawn_scoped(scope, work);
+        thread.expect("the system cannot start a thread").join().unwrap_or_else(|it| std::panic::resume_unwind(it))
+    })
+}

@@ -1,0 +1,34 @@
+//! The commands under a cap on memory, as some CI jobs have.
+
+#![cfg(target_os = "linux")]
+
+use std::process::Command;
+
+use crate::support::{DIRECTIVE, Sandbox};
+
+/// The exit code and standard output of the binary under `ulimit CAP`, with threads asked for as on 64 cores.
+fn capped(sandbox: &Sandbox, cap: &str, args: &[&str]) -> (Option<i32>, String) {
+    let script = format!("ulimit {cap} && exec \"$@\"");
+    let mut command = Command::new("sh");
+    command.args(["-c", &script, "sh", env!("CARGO_BIN_EXE_typeshade")]).args(args);
+    let output = command.env("RAYON_NUM_THREADS", "64").current_dir(sandbox.path("")).output().unwrap();
+    eprintln!("{}", String::from_utf8_lossy(&output.stderr));
+    (output.status.code(), String::from_utf8_lossy(&output.stdout).into_owned())
+}
+
+#[test]
+fn many_cores_give_the_usual_answer() {
+    let sandbox = Sandbox::new(&[]);
+    for number in 0..16 {
+        sandbox.write(
+            &format!("{number}.shade.ts"),
+            format!("{DIRECTIVE}\nexport function f(): f32 {{ return x{number}; }}"),
+        );
+    }
+    for args in [&["check", "--format", "short"][..], &["fmt", "--check"]] {
+        let usual = sandbox.run(args);
+        for cap in ["-d 2097152", "-d 1200000", "-d 524288", "-v 4194304", "-v 2097152"] {
+            assert_eq!(capped(&sandbox, cap, args), (Some(usual.code), usual.stdout.clone()), "{args:?} under {cap}");
+        }
+    }
+}
