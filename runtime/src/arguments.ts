@@ -1,5 +1,7 @@
 // Checks what a host passes, before anything runs.
 
+import { refuseAliases } from './aliases.js';
+import type { Passed } from './aliases.js';
 import { Values } from './call.js';
 import type {
   Argument,
@@ -67,6 +69,9 @@ export class Order {
   /** Arguments that an earlier call has yet to write are read again when this one starts. */
   readonly #late: (() => Promise<void>)[] = [];
   readonly #temporaries: Store[] = [];
+  readonly #passed: Passed[] = [];
+  /** Where the lengths of pushed arrays go. */
+  readonly #counts: (Words & { name: string })[] = [];
   #hasLateSize = false;
 
   constructor(readonly program: Program) {
@@ -137,6 +142,10 @@ export class Order {
     });
   }
 
+  checkAliases(): void {
+    refuseAliases(this.program.plan.parameters, this.#passed);
+  }
+
   /** The last check, which needs all the arguments. */
   checkSizes(): void {
     if (!this.#hasLateSize) checkSizes(this.call);
@@ -174,7 +183,7 @@ export class Order {
         if (!isPushed || !isObject(given) || !('array' in given))
           return this.#buffer(parameter, idLayout(parameter), given);
         const buffer = under('.array', () => this.#buffer(parameter, idLayout(parameter), given.array));
-        return { ...buffer, count: this.#words(given, 'length', 1, true) };
+        return { ...buffer, count: this.#count(parameter.name, given) };
       }
       case 'binding':
         return this.#binding(parameter, given);
@@ -223,6 +232,7 @@ export class Order {
       packed ? (written ? numbers : numbers.slice()) : toHost(layout, checked ?? fromHost(layout, given));
     const store = new Store(read(value));
     this.#temporaries.push(store);
+    this.#passed.push({ position: this.call.args.length, given: given as object, layout });
     this.#afterWrites(given as object, () => store.replace(read()));
     if (written) {
       this.outputs.push({
@@ -232,6 +242,14 @@ export class Order {
       });
     }
     return { kind: 'buffer', store, layout, length };
+  }
+
+  #count(name: string, given: Record<string, unknown>): Words {
+    const count = this.#words(given, 'length', 1, true);
+    const earlier = this.#counts.find((it) => it.array.store === count.array.store && it.index === count.index);
+    if (earlier) throw new Misfit(`keeps its length where \`${earlier.name}\` does; give it another \`offset\``);
+    this.#counts.push({ ...count, name });
+    return count;
   }
 
   #words(given: Record<string, unknown>, key: string, count: number, written: boolean): Words {
@@ -263,6 +281,7 @@ export class Order {
           )
         : new Set(Array.from(target.keys(), keyOf));
     const argument = { kind: 'collection' as const, entries: read() };
+    this.#passed.push({ position: this.call.args.length, given: target });
     if (this.#afterWrites(target, () => (argument.entries = read()))) this.#hasLateSize = true;
     const deliver = (): void => {
       target.clear();

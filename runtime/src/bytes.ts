@@ -1,5 +1,6 @@
 // Values in GPU memory.
 
+import { highWord, join, lowWord } from './doubles.js';
 import type { ArrayLayout, Layout, Scalar } from './plan.js';
 import { ARRAY_TYPES, fromHost, packing, toHost } from './values.js';
 import type { Fields, NumberArray, Value } from './values.js';
@@ -7,20 +8,17 @@ import type { Fields, NumberArray, Value } from './values.js';
 /** `low` is where the second word of an `f64` lies, from `at`. */
 function setScalar(view: DataView, at: number, scalar: Scalar, value: number, low = 4): void {
   if (scalar !== 'f32' && scalar !== 'f64') return view.setUint32(at, value, true);
-  view.setFloat32(at, value, true);
-  if (scalar === 'f32') return;
-  const high = Math.fround(value);
-  view.setFloat32(at + low, Number.isFinite(high) ? value - high : 0, true);
+  if (scalar === 'f32') return view.setFloat32(at, value, true);
+  view.setFloat32(at, highWord(value), true);
+  view.setFloat32(at + low, lowWord(value), true);
 }
 
 function getScalar(view: DataView, at: number, scalar: Scalar, low = 4): number | boolean {
   switch (scalar) {
     case 'f32':
       return view.getFloat32(at, true);
-    case 'f64': {
-      const [high, rest] = [view.getFloat32(at, true), view.getFloat32(at + low, true)];
-      return rest === 0 || !Number.isFinite(high) ? high : high + rest;
-    }
+    case 'f64':
+      return join(view.getFloat32(at, true), view.getFloat32(at + low, true));
     case 'i32':
       return view.getInt32(at, true);
     case 'u32':
@@ -75,7 +73,14 @@ export function decode(layout: Layout, view: DataView, at: number, length = 0): 
   }
 }
 
-/** The bytes of a buffer whose unsized array, if it has one, holds `length` elements. An empty array takes one. */
+/** The last field of a struct, if that is an unsized array. */
+export function tailOf(layout: Layout): { offset: number; stride: number } | undefined {
+  const last = layout.kind === 'struct' ? layout.fields.at(-1) : undefined;
+  if (last?.layout.kind !== 'array' || last.layout.length !== undefined) return undefined;
+  return { offset: last.offset, stride: last.layout.stride };
+}
+
+/** The bytes of a value whose unsized array, if it has one, holds `length` elements. It is never 0. */
 export function byteLength(layout: Layout, length: number): number {
   switch (layout.kind) {
     case 'scalar':
@@ -87,8 +92,8 @@ export function byteLength(layout: Layout, length: number): number {
     case 'array':
       return (layout.length ?? Math.max(length, 1)) * layout.stride;
     case 'struct': {
-      const last = layout.fields.at(-1);
-      return Math.max(layout.size, last ? last.offset + byteLength(last.layout, length) : 0);
+      const tail = tailOf(layout);
+      return tail ? tail.offset + length * tail.stride || tail.stride : layout.size;
     }
   }
 }

@@ -2,6 +2,7 @@
 
 import type { GpuPlan, HostCall, Layout, Plan } from './plan.js';
 import type { Store } from './store.js';
+import type { TierName } from './tier.js';
 import type { Collection, Fields, Value } from './values.js';
 import type { Pass as WebGl2Pass } from './webgl2/plan.js';
 
@@ -14,6 +15,8 @@ export interface Program {
   integerGpu?: GpuPlan;
   /** The WebGL2 tier's own plan, or why it has none. */
   webgl2: GpuPlan<WebGl2Pass> | string;
+  /** The tiers whose verdict is yes. */
+  promised: TierName[];
   /** The function as written, or why the CPU cannot run it. */
   cpu: CpuFunction | string;
   /** The functions that the plans call by name. Each returns a struct. */

@@ -3,20 +3,28 @@
 import { byteLength, decode, encode, isTight, pack, unpack } from './bytes.js';
 import { Values } from './call.js';
 import type { Argument, BufferArgument, Call, Constants, Triple } from './call.js';
+import { firstOutlier, hasDoubles, restore } from './doubles.js';
 import { MAX_ITERATIONS, MAX_WORKGROUPS } from './plan.js';
 import type { Dispatch, EntryLayout, GpuPlan, Layout, Parameter, Resource, Space, Step } from './plan.js';
+import { mustFit, overflow } from './pushes.js';
+import { resourceOutOfRange } from './range.js';
 import type { Copy } from './store.js';
+import { firstFailure } from './tier.js';
 import type { Outcome } from './tier.js';
 import { signature } from './values.js';
 import type { Collection, Value } from './values.js';
 
 /** A device, with its buffers `B`, its textures and samplers `H`, and its passes `P`. It works in the order asked. */
 export interface Backend<B, H, P> {
+  /** The size of an argument's buffer, from which a shader gets `length` when it measures the unsized array. */
+  bufferSize(layout: Layout, length: number): number;
   /** What `bytes` does not cover is zero. */
   createBuffer(size: number, bytes: Uint8Array | undefined, space: Space): B;
   copy(from: B, fromOffset: number, to: B, toOffset: number, size: number): void;
   /** The first `size` bytes. */
   read(buffer: B, size: number): Promise<ArrayBuffer>;
+  /** As `read`, but it does not hasten the submission of the work before it. */
+  readLater(buffer: B, size: number): Promise<ArrayBuffer>;
   destroy(buffer: B): void;
   /** A texture or a sampler; with no argument, the guard of `f64`. It need only last for this call. */
   handle(argument: Argument | undefined, writes: boolean): H | Promise<H>;
@@ -31,15 +39,29 @@ export function grid(workgroups: number): Triple {
 }
 
 class BufferCopy<B> implements Copy {
+  readonly buffer: B;
+  readonly isInRange: boolean;
+  /** What was uploaded, if it has doubles: the device holds only some of their bits. */
+  readonly #uploaded: unknown;
+
+  /** `data` is `undefined` for zeros. */
   constructor(
     readonly backend: Backend<B, unknown, never>,
-    readonly buffer: B,
     readonly layout: Layout,
     readonly length: number,
-  ) {}
+    data: unknown,
+  ) {
+    const bytes = data === undefined ? undefined : pack(layout, data, length);
+    this.buffer = backend.createBuffer(backend.bufferSize(layout, length), bytes, 'storage');
+    this.#uploaded = hasDoubles(layout) ? data : undefined;
+    this.isInRange = data === undefined || firstOutlier(layout, data) === undefined;
+  }
 
   async read(): Promise<unknown> {
-    return unpack(this.layout, await this.backend.read(this.buffer, byteLength(this.layout, this.length)), this.length);
+    const { backend, buffer, layout, length } = this;
+    const data = unpack(layout, await backend.read(buffer, byteLength(layout, length)), length);
+    if (this.#uploaded) restore(layout, data, this.#uploaded);
+    return data;
   }
 
   destroy(): void {
@@ -57,10 +79,7 @@ export async function bufferOf<B>(
     (isTight(other) && isTight(layout)) || signature(other) === signature(layout);
   const fits = (copy: Copy): boolean =>
     copy instanceof BufferCopy && copy.backend === backend && hasSameBytes(copy.layout);
-  const upload = (data: unknown): BufferCopy<B> => {
-    const bytes = data === undefined ? undefined : pack(layout, data, length);
-    return new BufferCopy(backend, backend.createBuffer(byteLength(layout, length), bytes, 'storage'), layout, length);
-  };
+  const upload = (data: unknown): BufferCopy<B> => new BufferCopy(backend, layout, length, data);
   return (await store.onDevice(writes, fits, upload)).buffer;
 }
 
@@ -100,7 +119,8 @@ export class PlanRun<B, H, P> {
     for (const step of steps) await this.step(step);
     await this.#moveCounts('out');
     const result = this.plan.result === undefined ? undefined : this.values.value(this.plan.result);
-    return { result, dispatches: this.#shapes.length, submissions: 0, workgroupShapes: this.#shapes };
+    const failure = firstFailure(await this.#overflows());
+    return { result, dispatches: this.#shapes.length, submissions: 0, workgroupShapes: this.#shapes, failure };
   }
 
   release(): void {
@@ -143,7 +163,9 @@ export class PlanRun<B, H, P> {
     return resource;
   }
 
-  #make(resource: Resource): B | H | Promise<B | H> {
+  async #make(resource: Resource): Promise<B | H> {
+    const reason = await resourceOutOfRange(this.call, this.values, resource);
+    if (reason) throw new RangeError(`${this.call.program.plan.name}: ${reason}`);
     switch (resource.kind) {
       case 'argument': {
         const parameter = this.call.program.plan.parameters[resource.parameter];
@@ -217,6 +239,20 @@ export class PlanRun<B, H, P> {
       if (direction === 'in') this.backend.copy(...theirs, ...ours, 4);
       else this.backend.copy(...ours, ...theirs, 4);
     }
+  }
+
+  /** The error of each pushed array that must hold all its elements. Nothing waits for them, so a call can queue. */
+  async #overflows(): Promise<Promise<unknown>[]> {
+    const failures: Promise<unknown>[] = [];
+    for (const [position, parameter] of this.call.program.plan.parameters.entries()) {
+      if (parameter.kind !== 'array' || !parameter.pushed || !mustFit(this.call, position)) continue;
+      const { resource, offset } = parameter.pushed;
+      const judge = (state: ArrayBuffer): unknown =>
+        overflow(this.call, position, new DataView(state).getUint32(offset, true));
+      const state = this.backend.readLater((await this.resource(resource)) as B, offset + 4);
+      failures.push(state.then(judge, (error: unknown) => error));
+    }
+    return failures;
   }
 
   #collection(position: number): [Parameter & { kind: 'collection' }, Collection] {

@@ -81,6 +81,7 @@ function queued(program: Program, take: (order: Order, given: unknown[]) => void
     const recorder = recording.current;
     checking(name, () => {
       take(order, given);
+      order.checkAliases();
       if (recorder && (order.owner ?? recorder.owner) !== recorder.owner)
         throw new Misfit('has arguments of another device than that of fuse()');
       if (recorder && order.outputs.length > 0) {

@@ -5,11 +5,12 @@ import type { Call } from './call.js';
 import { fusing } from './device.js';
 import type { FuseGroup, FuseOptions, FuseReport, FuseScope } from './device.js';
 import { runPlan } from './driver.js';
-import { TIER_NAMES, defaultOwner, firstFailure } from './owner.js';
+import { defaultOwner } from './owner.js';
 import type { Owner } from './owner.js';
 import type { Chunk } from './pacing.js';
 import { recording, refuseWhileRecording } from './recording.js';
 import { Resident } from './resident.js';
+import { TIER_NAMES, firstFailure } from './tier.js';
 import type { Outcome, Tier } from './tier.js';
 import { isObject } from './values.js';
 import { memberOf, obstacle, runTogether } from './webgpu/link.js';
@@ -100,15 +101,15 @@ async function runAll(owner: Owner, calls: Call[]): Promise<Ran> {
   const groups: Group[] = [];
   for (const call of calls) place(owner, groups, call, await owner.choose(call));
 
-  const runGroups = async (): Promise<{ byGroup: Outcome[][] }> => {
+  const runGroups = async (): Promise<{ byGroup: Outcome[][]; failure: Promise<unknown> }> => {
     const byGroup: Outcome[][] = [];
     for (const group of groups) byGroup.push(await runGroup(group));
-    return { byGroup };
+    return { byGroup, failure: firstFailure(byGroup.flat().map((outcome) => outcome.failure)) };
   };
   const gpu = groups.map((group) => group.tier).find((tier) => tier instanceof WebGpuTier);
   const { byGroup, submissions, failure } = gpu
     ? await gpu.backend.session(runGroups)
-    : { ...(await runGroups()), submissions: 0, failure: undefined };
+    : { ...(await runGroups()), submissions: 0 };
 
   const outcomes = byGroup.flat();
   const tiers = groups.length > 0 ? groups.map((group) => group.tier) : owner.openTiers;
@@ -118,7 +119,7 @@ async function runAll(owner: Owner, calls: Call[]): Promise<Ran> {
     submissions: outcomes.reduce((sum, outcome) => sum + outcome.submissions, submissions),
     groups: groups.map((group, at) => describeGroup(group, byGroup[at])),
   };
-  return { report, outcomes, failure: firstFailure([failure, ...outcomes.map((outcome) => outcome.failure)]) };
+  return { report, outcomes, failure };
 }
 
 /** Adds a call to the last group, or starts one. `reasons` are those of the tiers that it passed over. */

@@ -3,13 +3,14 @@
 import type { Order } from './arguments.js';
 import type { Call, Canvas } from './call.js';
 import { openCpu } from './cpu/tier.js';
+import { reportFallback } from './fallbacks.js';
+import type { Refusal } from './fallbacks.js';
 import type { DeviceOptions } from './options.js';
 import { Pacing } from './pacing.js';
+import { TIER_NAMES, firstFailure } from './tier.js';
 import type { Outcome, Tier, TierName } from './tier.js';
 import { openWebGl2 } from './webgl2/tier.js';
 import { openWebGpu } from './webgpu/tier.js';
-
-export const TIER_NAMES: readonly TierName[] = ['webgpu', 'webgl2', 'cpu'];
 
 /** A canvas has one kind of context for good. */
 const canvasTiers = new WeakMap<Canvas, TierName>();
@@ -76,14 +77,21 @@ export class Owner {
   async choose(call: Call): Promise<{ tier: Tier; reasons: string[] }> {
     const fixed = call.canvas && canvasTiers.get(call.canvas);
     const reasons: string[] = [];
+    const refusals: Refusal[] = [];
     for (const name of this.prefer) {
-      const tier = fixed && fixed !== name ? `the canvas was first drawn on ${fixed}` : await this.tier(name);
-      const reason = typeof tier === 'string' ? tier : tier.refuse(call);
+      if (fixed && fixed !== name) {
+        reasons.push(`${name}: the canvas was first drawn on ${fixed}`);
+        continue;
+      }
+      const tier = await this.tier(name);
+      const reason = typeof tier === 'string' ? tier : await tier.refuse(call);
       if (reason === undefined) {
         if (call.canvas) canvasTiers.set(call.canvas, name);
+        reportFallback(call.program, name, refusals);
         return { tier: tier as Tier, reasons };
       }
       reasons.push(`${name}: ${reason}`);
+      refusals.push({ tier: name, reason, isMissing: typeof tier === 'string' });
     }
     const message = `${call.program.plan.name}: no tier can run this call\n  ${reasons.join('\n  ')}`;
     throw this.prefer.includes('cpu') ? new TypeError(message) : new Error(message);
@@ -127,10 +135,6 @@ export class Owner {
     await throwFailure(failure);
     return outcome;
   }
-}
-
-export async function firstFailure(failures: (Promise<unknown> | undefined)[]): Promise<unknown> {
-  return (await Promise.all(failures)).find(Boolean);
 }
 
 export async function throwFailure(failure: Promise<unknown> | undefined): Promise<void> {

@@ -34,9 +34,16 @@ export interface Plan {
   reason?: string;
 }
 
-export type Parameter = { name: string; written: boolean } & (
+export type Parameter = { name: string; read: boolean; written: boolean } & (
   | { kind: 'value'; layout: Layout; value: string }
-  | { kind: 'array'; layout: ArrayLayout; length: string; pushed?: { resource: number; offset: number } }
+  | {
+      kind: 'array';
+      layout: ArrayLayout;
+      length: string;
+      pushed?: { resource: number; offset: number };
+      mustFit: boolean;
+      inPlaceOf: number[];
+    }
   | { kind: 'collection'; key: Layout; valueLayout?: Layout; value: string; size: string }
   | { kind: 'binding'; layout: Layout; space: Space; size: number }
   | { kind: 'texture'; type: string; format?: string; width: string; height: string }

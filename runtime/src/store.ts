@@ -2,6 +2,8 @@
 
 /** The data on a device. A tier makes its own kind. */
 export interface Copy {
+  /** False if a stand-in took the place of an `f64` that the device cannot hold. */
+  readonly isInRange?: boolean;
   /** The data in the host's form. Rejects if the device is lost. */
   read(): Promise<unknown>;
   destroy(): void;
@@ -47,6 +49,12 @@ export class Store {
     }
     if (writes) this.#data = this.#zeros = undefined;
     return this.#copy as C;
+  }
+
+  /** The data, unless it is known to hold no `f64` that a GPU cannot. */
+  async unlessInRange(): Promise<unknown> {
+    // A copy with stand-ins is given up, since calls may have overwritten them all.
+    return this.#zeros || this.#copy?.isInRange ? undefined : this.onHost(true);
   }
 
   replace(data: unknown): void {

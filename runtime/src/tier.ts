@@ -5,12 +5,15 @@ import type { Value } from './values.js';
 
 export type TierName = 'webgpu' | 'webgl2' | 'cpu';
 
+/** The fastest first. */
+export const TIER_NAMES: readonly TierName[] = ['webgpu', 'webgl2', 'cpu'];
+
 export interface Tier {
   readonly name: TierName;
   /** Resolves, with the reason, if the device or the context is lost. */
   readonly lost: Promise<string>;
   /** Why this tier cannot run the call, as a clause. Nothing has run when it is asked. */
-  refuse(call: Call): string | undefined;
+  refuse(call: Call): string | undefined | Promise<string | undefined>;
   /**
    * Runs a call, or draws it if it has a canvas. It takes arrays from their stores and leaves them there: the owner
    * reads plain ones back. It need not wait for the device, and it rejects once that is lost.
@@ -27,6 +30,10 @@ export interface Outcome {
   dispatches: number;
   submissions: number;
   workgroupShapes?: Triple[];
-  /** Gives the error, or `undefined`, once the device has accepted or refused the work. */
+  /** Gives the error, or `undefined`, once the device has accepted or refused the work, and its pushes are counted. */
   failure?: Promise<unknown>;
+}
+
+export async function firstFailure(failures: (Promise<unknown> | undefined)[]): Promise<unknown> {
+  return (await Promise.all(failures)).find(Boolean);
 }

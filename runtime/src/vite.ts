@@ -1,8 +1,8 @@
 // `typeshade/vite`: replaces each imported shader with its generated module, and keeps the host views current.
 
 import { execFile } from 'node:child_process';
-import { resolve } from 'node:path';
-import type { Plugin } from 'vite';
+import { basename, dirname, resolve } from 'node:path';
+import type { EnvironmentModuleNode, Plugin, ViteDevServer } from 'vite';
 
 export interface Options {
   /** The path of the `typeshade` binary. By default it is looked for on the `PATH`. */
@@ -12,7 +12,7 @@ export interface Options {
 /** What `typeshade check --format json` prints. */
 interface Report {
   files: string[];
-  diagnostics: { file: string; line: number; column: number; severity: string; code: string; message: string }[];
+  diagnostics: { file: string; line: number; column: number; severity: string; rule: string; message: string }[];
 }
 
 interface Finished {
@@ -23,22 +23,35 @@ interface Finished {
 
 const SHADER = /\.shade\.ts$/;
 const SCRIPT = /\.[cm]?tsx?$/;
+const SETTINGS = 'typeshade.toml';
 
 export function typeshade({ binary = 'typeshade' }: Options = {}): Plugin {
   let root = process.cwd();
+  let server: ViteDevServer | undefined;
+  /** The shaders whose last build failed. Vite knows none of their imports. */
+  const broken = new Set<string>();
   const run = (...args: string[]): Promise<Finished> => execute(binary, ['--color', 'never', ...args], root);
   // A shader with errors keeps its view. The errors show when it is imported.
   const sync = (path: string): Promise<Finished> => run('sync', path);
 
-  return {
+  const plugin: Plugin = {
     name: 'typeshade',
     enforce: 'pre',
 
-    // Generated modules and hosts must share one copy of the runtime.
-    config: () => ({ optimizeDeps: { exclude: ['typeshade'] }, resolve: { dedupe: ['typeshade'] } }),
+    config: () => ({
+      // Generated modules and hosts must share one copy of the runtime.
+      optimizeDeps: { exclude: ['typeshade'] },
+      resolve: { dedupe: ['typeshade'] },
+      // A build gives a Web Worker none of the page's plugins.
+      worker: { plugins: () => [{ name: plugin.name, enforce: plugin.enforce, transform: plugin.transform }] },
+    }),
 
     configResolved(config) {
       root = config.root;
+    },
+
+    configureServer(started) {
+      server = started;
     },
 
     async buildStart() {
@@ -46,7 +59,19 @@ export function typeshade({ binary = 'typeshade' }: Options = {}): Plugin {
     },
 
     async watchChange(path) {
-      if (SHADER.test(path)) await sync(root);
+      if (SHADER.test(path) || basename(path) === SETTINGS) await sync(root);
+    },
+
+    // New settings may change any shader, and any shader may mend a broken one.
+    hotUpdate({ file, modules }) {
+      const isSettings = basename(file) === SETTINGS;
+      if (!isSettings && !SHADER.test(file)) return undefined;
+      const isStale = ({ file: path }: EnvironmentModuleNode): boolean =>
+        path !== null && (isSettings ? SHADER.test(path) : broken.has(path));
+      const { moduleGraph } = this.environment;
+      const stale = [...moduleGraph.idToModuleMap.values()].filter(isStale);
+      stale.forEach((module) => moduleGraph.invalidateModule(module));
+      return [...new Set([...modules, ...stale])];
     },
 
     // The scan for dependencies reads files from disk, and cannot parse a shader.
@@ -64,6 +89,10 @@ export function typeshade({ binary = 'typeshade' }: Options = {}): Plugin {
       if (/[\\/]node_modules[\\/]/.test(path))
         this.error("a host cannot import a package's shader; export it from one of your own");
 
+      broken.add(path);
+      // The development server takes a watched file for an import, which must exist.
+      const expect = (file: string): unknown => (server ? server.watcher.add(file) : this.addWatchFile(file));
+      settingsAbove(path).forEach(expect);
       const [checked, built] = await Promise.all([
         run('check', '--format', 'json', path),
         run('build', '--target', 'js', path),
@@ -72,6 +101,7 @@ export function typeshade({ binary = 'typeshade' }: Options = {}): Plugin {
       if (checked.code > 1) this.error(checked.stderr.trim());
       const { files, diagnostics } = JSON.parse(checked.stdout) as Report;
       files.forEach((file) => this.addWatchFile(resolve(root, file)));
+      missingImports(diagnostics, root).forEach(expect);
       const first = diagnostics.find((it) => it.severity === 'error');
       if (built.code !== 0) {
         const loc = first && { file: resolve(root, first.file), line: first.line, column: first.column };
@@ -81,13 +111,29 @@ export function typeshade({ binary = 'typeshade' }: Options = {}): Plugin {
           .split('\n');
         this.error({ message, frame: frame.join('\n'), id: loc?.file ?? path, loc, stack: '' });
       }
+      broken.delete(path);
       if (built.stderr) this.warn(built.stderr.trim());
       return { code: built.stdout, map: { mappings: '' } };
     },
   };
+  return plugin;
 }
 
 export default typeshade;
+
+/** Each place where a settings file would apply to `path`. */
+function settingsAbove(path: string): string[] {
+  const folder = dirname(path);
+  return folder === path ? [] : [resolve(folder, SETTINGS), ...settingsAbove(folder)];
+}
+
+/** The files that relative imports name in vain. They may lie outside the root, where Vite does not watch. */
+function missingImports(diagnostics: Report['diagnostics'], root: string): string[] {
+  return diagnostics.flatMap(({ rule, file, message }) => {
+    const specifier = rule === 'import' ? /`(\.[^`]*\.shade)(\.[jt]s)?`/.exec(message)?.[1] : undefined;
+    return specifier ? [resolve(root, dirname(file), `${specifier}.ts`)] : [];
+  });
+}
 
 function hasDirective(source: string): boolean {
   const gap = /\s+|\/\/.*|\/\*[^]*?\*\//y;

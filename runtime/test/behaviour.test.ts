@@ -5,9 +5,9 @@ import { Project, needs, open, runEach } from './harness.js';
 import type { Machine } from './harness.js';
 
 const PAGES: [Machine, string[]][] = [
-  ['webgpu', ['everywhere', 'webgpu', 'fusing']],
-  ['webgl2', ['everywhere']],
-  ['cpu', ['everywhere']],
+  ['webgpu', ['everywhere', 'answers', 'webgpu', 'fusing']],
+  ['webgl2', ['everywhere', 'answers']],
+  ['cpu', ['everywhere', 'answers']],
 ];
 
 await test('the runtime', needs(), async (all) => {

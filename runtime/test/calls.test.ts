@@ -1,19 +1,24 @@
 // The value calls of our fixtures and of the conformance cases, through generated JavaScript, with one tier required.
 
 import assert from 'node:assert/strict';
-import { join, relative } from 'node:path';
+import { join, relative, resolve } from 'node:path';
 import { test } from 'node:test';
 import type { TestContext } from 'node:test';
 import { conformanceCases, difference, fixtureCases } from './cases.js';
 import type { Case, Request } from './cases.js';
-import { BINARY, CHECKOUT, Project, SHARED, call, needs, open, run } from './harness.js';
-import type { Machine } from './harness.js';
+import { BINARY, CHECKOUT, Project, SHARED, call, needs, open, run, verdictsIn } from './harness.js';
+import type { Machine, Verdict } from './harness.js';
 
 const TIERS = (process.env.TYPESHADE_TEST_TIER?.split(',') ?? ['cpu', 'webgpu', 'webgl2']) as Machine[];
 const CONFORMANCE = join(SHARED, 'conformance/cases');
 
+/** Verdicts excuse the other calls, and a compiler that says no to everything must not pass. */
+const LEAST_SHARE: Record<Machine, number> = { cpu: 0.9, webgpu: 0.2, webgl2: 0.1 };
+
 interface Answer {
   skipped?: string;
+  /** Whether the arguments, and not the function, are why. */
+  isExcused?: boolean;
   kind: string;
   result: unknown;
   written: Record<string, unknown>;
@@ -45,6 +50,7 @@ async function checkAll(all: TestContext, cases: Case[]): Promise<void> {
   });
   await all.test('have views that pass tsc --strict', () => void run(project.root, 'node_modules/.bin/tsc', '-p', '.'));
   const url = await project.serve('dev');
+  const verdicts = verdictsIn(CHECKOUT, ...built.map(([, it]) => it.path));
 
   for (const tier of TIERS) {
     await all.test(`give their answers on ${tier}`, async (one) => {
@@ -56,7 +62,8 @@ async function checkAll(all: TestContext, cases: Case[]): Promise<void> {
           const answer = await call<Answer>(page, 'calls', 'make', `/built/${number}.js`, request, tier).catch(
             (error: Error) => error,
           );
-          const fault = faultOf(request, answer, tier);
+          const verdict = verdicts.find((it) => it.name === request.call && resolve(CHECKOUT, it.file) === path);
+          const fault = faultOf(request, answer, tier, verdict);
           if (fault) faults.push(`${relative(CHECKOUT, path)}: ${request.call}: ${fault}`);
           const outcome = fault ? 'wrong' : ((answer as Answer).skipped ?? 'right');
           tally.set(outcome, (tally.get(outcome) ?? 0) + 1);
@@ -64,17 +71,21 @@ async function checkAll(all: TestContext, cases: Case[]): Promise<void> {
       }
       one.diagnostic(Array.from(tally, ([outcome, count]) => `${outcome}: ${count}`).join('; '));
       assert.equal(faults.length, 0, faults.join('\n'));
-      assert.ok(tally.has('right') || process.env.TYPESHADE_FIXTURES);
+      const share = (tally.get('right') ?? 0) / Array.from(tally.values()).reduce((sum, count) => sum + count, 0);
+      assert.ok(process.env.TYPESHADE_FIXTURES || share >= LEAST_SHARE[tier], `only ${share} of the calls ran`);
     });
   }
 }
 
-function faultOf(request: Request, answer: Answer | Error, tier: Machine): string | undefined {
+function faultOf(request: Request, answer: Answer | Error, tier: Machine, verdict?: Verdict): string | undefined {
   if (answer instanceof Error) {
     const message = answer.message.split('\n    at ')[0];
     return request.fails !== undefined && message.includes(request.fails) ? undefined : message;
   }
-  if (answer.skipped) return undefined;
+  if (answer.skipped) {
+    const isPromised = verdict?.tiers[tier].runs && !answer.isExcused;
+    return isPromised ? `its verdict is yes, but it was skipped: ${answer.skipped}` : undefined;
+  }
   return request.fails === undefined ? judge(request, answer, tier) : 'it does not fail';
 }
 

@@ -47,6 +47,18 @@ export function run(cwd: string, command: string, ...args: string[]): string {
   return stdout;
 }
 
+export interface Verdict {
+  file: string;
+  name: string;
+  kind: string;
+  tiers: Record<string, { runs: boolean }>;
+}
+
+/** What `typeshade tiers` says of shaders with no errors. */
+export function verdictsIn(cwd: string, ...paths: string[]): Verdict[] {
+  return JSON.parse(run(cwd, BINARY, 'tiers', '--format', 'json', ...paths)).functions;
+}
+
 const FILES = {
   'package.json': '{ "private": true, "type": "module" }',
   'vite.config.js': "import { typeshade } from 'typeshade/vite';\nexport default { plugins: [typeshade()] };",

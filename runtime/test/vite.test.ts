@@ -1,8 +1,8 @@
 // The Vite plugin, as a developer meets it.
 
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { test } from 'node:test';
 import { Project, needs, open } from './harness.js';
 
@@ -22,15 +22,43 @@ export function fill() {
 }
 `;
 
+const MAIN = "import { louder } from './tone.shade.ts';\ndocument.body.textContent = `is ${louder(3)}`;";
+
+/** Its result depends on the setting `objects`. */
+const SHARING = `"use typeshade";
+interface Level { value: f32 }
+export function louder(x: f32): f32 {
+  const level: Level = { value: x };
+  raise(level);
+  return level.value;
+}
+function raise(level: Level) {
+  level.value += 1.;
+}
+`;
+
+const WORK = `"use typeshade";
+export function half(x: i32): i32 {
+  return abs(x) / 2;
+}
+export function double(xs: array<f32>) {
+  for (let i = 0; i < xs.length; i++) xs[i] *= 2.;
+}
+`;
+
+const INNER_WORKER = `import { resident } from 'typeshade/runtime';
+import { double } from './work.shade.ts';
+const xs = resident(Float32Array.of(1, 2));
+double(xs);
+xs.read().then((numbers) => postMessage(numbers.join()));
+`;
+
 await test('the Vite plugin', needs(), async (all) => {
   const project = new Project(all);
   const read = (path: string): string => readFileSync(join(project.root, path), 'utf8');
   const build = async (): Promise<unknown> => (await project.vite()).build({ root: project.root, logLevel: 'silent' });
   project.write('index.html', '<link rel="icon" href="data:,"><script type="module" src="/src/main.ts"></script>');
-  project.write(
-    'src/main.ts',
-    "import { louder } from './tone.shade.ts';\ndocument.body.textContent = `is ${louder(3)}`;",
-  );
+  project.write('src/main.ts', MAIN);
   project.write('src/tone.shade.ts', TONE);
   project.write('src/gain.shade.ts', GAIN);
 
@@ -52,6 +80,60 @@ await test('the Vite plugin', needs(), async (all) => {
     project.write('src/gain.shade.ts', `${GAIN.replace('2.', '7.')}export const MORE = 1;\n`);
     await page.getByText('is 21').waitFor();
     assert.match(read('src/gain.shade.typeshade.ts'), /const MORE: number/);
+  });
+
+  await all.test('recovers when a missing shader is created, outside the root too', async (one) => {
+    const outside = mkdtempSync(`${project.root}-`);
+    one.after(() => rmSync(outside, { recursive: true }));
+    const page = await open(one, await project.serve('dev', one), 'cpu');
+    const overlay = page.locator('vite-error-overlay .message-body');
+    const places = ['./new.shade.ts', `../../${basename(outside)}/new.shade.ts`];
+    for (const [at, place] of places.entries()) {
+      project.write('src/tone.shade.ts', TONE.replace('./gain.shade.ts', place));
+      assert.match(await overlay.innerText(), /cannot find/);
+      await page.reload();
+      assert.match(await overlay.innerText(), /cannot find/);
+      project.write(join('src', place), GAIN.replace('2.', `${at + 10}.`));
+      await page.getByText(`is ${3 * (at + 10)}`).waitFor();
+      assert.equal(await overlay.count(), 0);
+    }
+    project.write('src/tone.shade.ts', TONE);
+
+    project.write('src/main.ts', MAIN.replace('tone', 'later'));
+    assert.match(await overlay.innerText(), /later\.shade\.ts/);
+    project.write('src/later.shade.ts', TONE.replace('x * gain()', 'x'));
+    await page.getByText('is 3', { exact: true }).waitFor();
+    project.write('src/main.ts', MAIN);
+  });
+
+  await all.test('compiles again when the settings appear, change or go', async (one) => {
+    project.write('src/tone.shade.ts', SHARING);
+    const page = await open(one, await project.serve('dev', one), 'cpu');
+    await page.getByText('is 4').waitFor();
+    project.write('typeshade.toml', 'objects = "values"\n');
+    await page.getByText('is 3').waitFor();
+    project.write('typeshade.toml', 'objects = 7\n');
+    assert.match(await page.locator('vite-error-overlay .message-body').innerText(), /typeshade\.toml/);
+    rmSync(join(project.root, 'typeshade.toml'));
+    await page.getByText('is 4').waitFor();
+    project.write('src/tone.shade.ts', TONE);
+  });
+
+  await all.test('compiles the shaders of Web Workers, nested ones too', async (one) => {
+    const start = (name: string): string => `new Worker(new URL('./${name}.ts', import.meta.url), { type: 'module' })`;
+    project.write('src/main.ts', `${start('outer')}.onmessage = ({ data }) => (document.body.textContent = data);`);
+    project.write(
+      'src/outer.ts',
+      `import { half } from './work.shade.ts';
+      ${start('inner')}.onmessage = ({ data }) => postMessage(\`is \${half(-7)} and \${data}\`);`,
+    );
+    project.write('src/inner.ts', INNER_WORKER);
+    project.write('src/work.shade.ts', WORK);
+    for (const mode of ['built', 'dev'] as const) {
+      const page = await open(one, await project.serve(mode, one), 'cpu');
+      await page.getByText('is 3 and 2,4').waitFor();
+    }
+    project.write('src/main.ts', MAIN);
   });
 
   await all.test('fails a build on an error', async () => {

@@ -8,15 +8,10 @@ import { test } from 'node:test';
 import type { TestContext } from 'node:test';
 import type { Page } from 'playwright-core';
 import { BINARY, CHECKOUT, Project, SHARED, call, needs, open, runEach } from './harness.js';
+import type { Verdict } from './harness.js';
 
 const FIXTURES = join(CHECKOUT, 'test-fixtures');
 const CONFORMANCE = join(SHARED, 'conformance/cases');
-
-interface Verdict {
-  file: string;
-  name: string;
-  tiers: { webgl2: { runs: boolean } };
-}
 
 await test('WebGL2', needs(), async (all) => {
   const project = new Project(all, 'webgl2');

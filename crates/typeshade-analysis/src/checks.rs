@@ -3,6 +3,7 @@
 
 mod assignment;
 mod constants;
+mod exports;
 mod loops;
 mod sizes;
 mod unsigned;
@@ -19,6 +20,7 @@ pub(crate) fn check_lowered(module: &Module, surveys: &[Survey], passes: &mut Pa
     let folder = Folder::new(module);
     constants::check_globals(module, &folder, &mut passes.diagnostics);
     sizes::check_globals(module, &mut passes.diagnostics);
+    exports::check(module, &mut passes.diagnostics);
     for ((&id, function), &Survey { traits, .. }) in module.functions.iter().zip(surveys) {
         passes.step(
             id,

@@ -10,8 +10,10 @@ mod explain;
 mod facts;
 mod fixes;
 mod gpu_form;
+mod in_place;
 mod index;
 mod judge;
+mod pushed_length;
 mod shape;
 mod text;
 mod witness;
@@ -19,6 +21,8 @@ mod witness;
 use std::sync::Arc;
 
 pub use facts::*;
+pub use in_place::in_place_pairs;
+pub use pushed_length::tells_length;
 use smallvec::{SmallVec, smallvec};
 use typeshade_diagnostics::{Diagnostic, Rule, SourceText, Span};
 use typeshade_ir::{

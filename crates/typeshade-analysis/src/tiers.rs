@@ -1,4 +1,5 @@
-//! Where each exported function and entry can run, whatever the machine.
+//! Where each exported function and entry can run, by what it does. The verdicts that users see are
+//! `typeshade_codegen::verdicts`, which also know how large its shaders are.
 
 mod entries;
 mod kernels;
@@ -95,6 +96,13 @@ impl Verdicts {
 
     pub fn runs(&self, tier: Tier) -> bool {
         self.lost(tier).is_none()
+    }
+
+    /// Loses `tier` if `check` fails. The first reason stays.
+    pub fn require(&mut self, tier: Tier, check: Result<(), Lost>) {
+        if self.runs(tier) {
+            self.lost[tier as usize] = check.err();
+        }
     }
 }
 

@@ -129,7 +129,7 @@ pub(crate) fn legalize(module: &Module, roots: &[FunctionId], flavor: Fp64Flavor
 
 /// Whether a buffer needs a texture. std140 lays out a uniform as the dialect does, but for two-row matrices,
 /// and a block counts as one more struct.
-fn is_memory(global: &Global) -> bool {
+pub(crate) fn is_memory(global: &Global) -> bool {
     match global.kind {
         GlobalKind::Uniform(_) => {
             global.ty.contains(&|ty| matches!(ty, Type::Matrix { rows: 2, .. }))

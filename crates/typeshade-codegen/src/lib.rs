@@ -14,6 +14,7 @@ pub mod plan;
 pub mod reflect;
 mod shader;
 pub mod tree;
+pub mod verdicts;
 pub mod webgl2;
 pub mod wgsl;
 pub mod writer;

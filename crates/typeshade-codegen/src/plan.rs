@@ -20,7 +20,7 @@ use self::draft::Draft;
 use self::kernel::Source;
 use self::signature::Signature;
 use self::unit::Unit;
-use crate::{Comment, Fp64Flavor, Options, Scope, Shader, webgl2};
+use crate::{Comment, Fp64Flavor, Options, Scope, Shader, verdicts, webgl2};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct PlanOptions {
@@ -161,6 +161,9 @@ pub fn wgsl(analysis: &Analysis, options: &Options) -> OneModule {
     for id in roots.into_iter().filter(|&id| module.entry(id).is_none() && !module[id].is_kernel()) {
         unit.guards.protect(&mut unit.module, analysis, id);
     }
+    if options.is_for_browsers && options.scope == Scope::Whole {
+        leave_out_refused(analysis, &mut unit.module, &mut options.comments);
+    }
     let mut host = Unit::new(module.clone(), Slot::default());
     for id in kernels {
         let source = Source::new(analysis, id);
@@ -173,4 +176,17 @@ pub fn wgsl(analysis: &Analysis, options: &Options) -> OneModule {
         }
     }
     OneModule { shader: crate::wgsl::emit(&unit.module, &options), module: unit.module }
+}
+
+/// Such a vertex entry would take the other entries of its module down with it.
+fn leave_out_refused(analysis: &Analysis, module: &mut Module, comments: &mut Vec<Comment>) {
+    for entry in std::mem::take(&mut module.entries) {
+        let Err(lost) = verdicts::vertex_storage(&analysis.module, &analysis.effects, &entry) else {
+            module.entries.push(entry);
+            continue;
+        };
+        module.functions.shift_remove(&entry.function);
+        let text = format!("`{}` is left out: {}", analysis.module[entry.function].display_name, lost.reason);
+        comments.push(Comment { above: None, text });
+    }
 }

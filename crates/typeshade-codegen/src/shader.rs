@@ -14,6 +14,10 @@ pub struct Options {
     pub fp64_flavor: Fp64Flavor,
     /// Whether `console` calls write to `_console`. Otherwise only the effects of their arguments stay.
     pub records_console: bool,
+    /// Whether the buffer of a struct with a runtime-sized field has the size that a plan asks for.
+    pub has_padded_tails: bool,
+    /// Whether to leave out the entries for which a browser would refuse the whole module.
+    pub is_for_browsers: bool,
     pub comments: Vec<Comment>,
     /// Put before each name at module scope, so that the text can be spliced with others.
     pub prefix: SmolStr,

@@ -5,6 +5,7 @@ mod builtins;
 mod expression;
 mod print;
 mod stage_io;
+mod tails;
 mod variables;
 
 use std::sync::Arc;
@@ -31,6 +32,9 @@ pub fn emit(whole: &Module, options: &Options) -> Shader {
     order::sequence(&mut module);
     references::substitute(&mut module, &can_pass);
     floats::write_out(&mut module);
+    if options.has_padded_tails {
+        tails::discount_padding(&mut module);
+    }
     doubles::lower(&mut module, options.fp64_flavor, guard_slot);
     variables::split_swizzle_stores(&mut module);
     let mut attributes = buffers::lay_out(&mut module);

@@ -283,7 +283,11 @@ pub fn generated_code(
 
 fn wgsl(analysis: &Analysis, scope: Scope, options: &BuildOptions) -> OneModule {
     let comments = (scope == Scope::Whole).then(|| Comment { above: None, text: mark::notice() }).into_iter().collect();
-    plan::wgsl(analysis, &Options { scope, comments, fp64_flavor: options.fp64_flavor, ..Options::default() })
+    let is_for_browsers = options.target == Target::Wgsl;
+    plan::wgsl(
+        analysis,
+        &Options { scope, comments, fp64_flavor: options.fp64_flavor, is_for_browsers, ..Options::default() },
+    )
 }
 
 /// The JSON of the `reflect` target.

@@ -8,7 +8,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use rustc_hash::FxHashSet;
 use salsa::Cancelled;
 use serde_json::{Value as Json, json};
-use typeshade_analysis::{Analysis, Memo, Options, analyze, tiers, uniformity};
+use typeshade_analysis::{Analysis, Memo, Options, analyze, uniformity};
+use typeshade_codegen::verdicts::verdicts;
 use typeshade_diagnostics::{Diagnostic, FileId, Location, Rule, Severity, TextRange};
 use typeshade_sema::db::File;
 use typeshade_sema::{Db, link, spelling};
@@ -153,7 +154,7 @@ impl Snapshot {
     /// Where each exported function and entry of `root` can run.
     pub fn tiers(&self, root: FileId) -> Vec<Verdicts> {
         self.on_big_stack(|snapshot| {
-            snapshot.contained(root, || tiers::verdicts(&snapshot.compiled(root, root).analysis)).unwrap_or_default()
+            snapshot.contained(root, || verdicts(&snapshot.compiled(root, root).analysis)).unwrap_or_default()
         })
     }
 

@@ -1,7 +1,8 @@
 //! What a project's own choices do to findings: severities, ignore comments and a required tier.
 
 use typeshade_analysis::Analysis;
-use typeshade_analysis::tiers::{self, Kind, Tier};
+use typeshade_analysis::tiers::{Kind, Tier};
+use typeshade_codegen::verdicts::verdicts;
 use typeshade_diagnostics::{Diagnostic, Rule, Severity};
 
 use crate::{Finding, GpuTier, LineIndex, Origin, Snapshot};
@@ -72,7 +73,7 @@ pub fn lost_tier(analysis: &Analysis, required: GpuTier) -> Vec<Diagnostic> {
         GpuTier::WebGl2 => Tier::WebGl2,
     };
     let mut diagnostics = Vec::new();
-    for verdicts in tiers::verdicts(analysis).iter().filter(|verdicts| verdicts.kind != Kind::Function) {
+    for verdicts in verdicts(analysis).iter().filter(|verdicts| verdicts.kind != Kind::Function) {
         let Some(lost) = verdicts.lost(tier) else { continue };
         let message = format!("`{}` cannot run on {}: {}", verdicts.name, tier.title(), lost.reason);
         let diagnostic = Diagnostic::push(&mut diagnostics, Rule::RequireTier, verdicts.origin, message);

@@ -1,6 +1,7 @@
 //! Runs plans on a GPU, through wgpu.
 
 mod bytes;
+mod doubles;
 mod driver;
 mod pipeline;
 mod queue;

@@ -30,6 +30,7 @@ use typeshade_ir::{FunctionId, GlobalId, GlobalKind, Module, Type};
 use self::code::{Code, Program};
 use self::loops::KernelRun;
 use self::machine::{Invocation, Stop};
+use self::memory::Cell;
 use self::trace::Tracer;
 
 /// When to give up on a run.
@@ -82,6 +83,8 @@ pub struct Returned {
     pub result: Value,
     /// What each parameter held at the end.
     pub arguments: Vec<Value>,
+    /// For each parameter, how many elements were pushed to it, whether or not they fit.
+    pub pushed: Vec<u32>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -209,10 +212,11 @@ impl<'a> Interpreter<'a> {
         let base = self.program.private_count();
         self.kernel = KernelRun::new(self.facts(id), base);
         let result = self.run_to_end(&mut invocation);
-        self.kernel = KernelRun::default();
+        let run = std::mem::take(&mut self.kernel);
         let cells = function.params.iter().map(|param| base + param.local.0 as usize);
         Ok(Returned {
             result: result?,
+            pushed: cells.clone().map(|cell| run.pushed_length(Cell::Own(cell)).unwrap_or(0)).collect(),
             arguments: cells.map(|cell| std::mem::take(&mut invocation.cells[cell])).collect(),
         })
     }

@@ -1,6 +1,7 @@
 //! Where the functions of a file can run.
 
-use typeshade_analysis::tiers::{self, Kind, Tier, Verdicts};
+use typeshade_analysis::tiers::{Kind, Tier, Verdicts};
+use typeshade_codegen::verdicts;
 use typeshade_compiler::Snapshot;
 use typeshade_diagnostics::{FileId, TextRange};
 
@@ -17,7 +18,7 @@ pub struct FunctionTiers {
 
 /// Every exported function and entry that the file declares, in source order.
 pub fn function_tiers(snapshot: &Snapshot, file: FileId, last_good: &LastGood) -> Vec<FunctionTiers> {
-    let present = last_good.present().map(tiers::verdicts).unwrap_or_default();
+    let present = last_good.present().map(verdicts::verdicts).unwrap_or_default();
     let declared_here = present.into_iter().filter(|verdicts| verdicts.origin.anchor.file == file);
     let mut all: Vec<_> = declared_here.map(|verdicts| FunctionTiers::new(snapshot, last_good, verdicts)).collect();
     all.sort_by_key(|function| function.range);
@@ -33,7 +34,7 @@ impl FunctionTiers {
     pub(crate) fn new(snapshot: &Snapshot, last_good: &LastGood, present: Verdicts) -> Self {
         let range = snapshot.locate(present.origin).range;
         let earlier = present.function.and_then(|function| {
-            tiers::verdicts_of(last_good.function(function).filter(|facts| facts.is_stale)?.analysis, function)
+            verdicts::verdicts_of(last_good.function(function).filter(|facts| facts.is_stale)?.analysis, function)
         });
         let is_stale = earlier.is_some();
         let mut verdicts = earlier.unwrap_or_else(|| present.clone());

@@ -141,6 +141,15 @@ pub enum StageIo {
     Struct(Vec<IoBinding>),
 }
 
+impl StageIo {
+    pub fn bindings(&self) -> &[IoBinding] {
+        match self {
+            Self::Value(binding) => std::slice::from_ref(binding),
+            Self::Struct(bindings) => bindings,
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum IoBinding {
     /// By its WGSL name, such as `global_invocation_id`.

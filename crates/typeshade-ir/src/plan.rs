@@ -52,6 +52,8 @@ pub enum PlanKind {
 #[serde(rename_all = "camelCase")]
 pub struct Parameter {
     pub name: SmolStr,
+    /// Whether the call may read what it holds.
+    pub read: bool,
     /// Whether the caller gets it back.
     pub written: bool,
     #[serde(flatten)]
@@ -71,6 +73,12 @@ pub enum ParameterKind {
         layout: Layout,
         length: ValueName,
         pushed: Option<PushedLength>,
+        /// Whether it is pushed to, and the function keeps the new length to itself. A push that does not fit then
+        /// fails the call, unless the caller takes the length in another way.
+        must_fit: bool,
+        /// For a written array: the parameters that may be the same array, since no element is read through them
+        /// after its write.
+        in_place_of: Vec<usize>,
     },
     /// A `Set`, or with `valueLayout` a `Map`. It becomes `value`, and `size` is always its number of keys.
     Collection {
@@ -79,7 +87,8 @@ pub enum ParameterKind {
         value: ValueName,
         size: ValueName,
     },
-    /// A `uniform<T>` or a `storage<T>`. Its buffer has at least `size` bytes.
+    /// A `uniform<T>` or a `storage<T>`. Its buffer has at least `size` bytes. For a struct that ends with an array
+    /// of no fixed length, it has exactly `size` bytes plus those of the array's elements.
     Binding {
         layout: Layout,
         space: Space,

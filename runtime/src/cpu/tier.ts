@@ -2,6 +2,7 @@
 
 import type { Argument, Call, CpuFunction, Triple, Words } from '../call.js';
 import type { Parameter } from '../plan.js';
+import { mustFit, overflow } from '../pushes.js';
 import type { Outcome, Tier } from '../tier.js';
 import { fromHost, packing, toHost, writeBack } from '../values.js';
 import type { NumberArray, Value } from '../values.js';
@@ -24,7 +25,8 @@ interface Loaded {
   keep?: (value: Value) => void;
 }
 
-async function run({ program, args, constants, workgroups, canvas }: Call): Promise<Outcome> {
+async function run(call: Call): Promise<Outcome> {
+  const { program, args, constants, workgroups, canvas } = call;
   const loaded: Loaded[] = [];
   for (const [position, argument] of args.entries())
     loaded.push(await load(program.plan.parameters[position], argument));
@@ -52,7 +54,10 @@ async function run({ program, args, constants, workgroups, canvas }: Call): Prom
     );
     counted.forEach(([array, cell]) => (cell[0] = pushedLengths.get(array) ?? 0));
     if (frame) context?.putImageData(frame, 0, 0);
-    return { result, dispatches: 0, submissions: 0 };
+    const overflows = (program.pushed ?? []).map(
+      (position, at) => mustFit(call, position) && overflow(call, position, counted[at][1][0]),
+    );
+    return { result, dispatches: 0, submissions: 0, failure: Promise.resolve(overflows.find(Boolean)) };
   } finally {
     pushedLengths.clear();
   }

@@ -1,10 +1,11 @@
 // The steps of a plan, on one WebGL2 context.
 
+import { byteLength } from '../bytes.js';
 import type { Argument, Call, Constants, Triple } from '../call.js';
 import { runPlan } from '../driver.js';
 import type { Backend } from '../driver.js';
 import { MAX_WORKGROUPS } from '../plan.js';
-import type { GpuPlan, Space } from '../plan.js';
+import type { GpuPlan, Layout, Space } from '../plan.js';
 import type { Outcome } from '../tier.js';
 import { bind } from './bindings.js';
 import type { Handle, Scene } from './bindings.js';
@@ -30,13 +31,17 @@ export class WebGl2Backend implements Backend<Buffer, Handle, Pass> {
     context.checkAlive();
     this.#constants = call.constants;
     try {
-      const { result } = await runPlan(this, call, plan);
+      const { result, failure } = await runPlan(this, call, plan);
       context.gl.flush();
       context.checkAlive();
-      return { result, dispatches: context.draws - before, submissions: 0 };
+      return { result, dispatches: context.draws - before, submissions: 0, failure };
     } finally {
       this.#images.splice(0).forEach((texture) => context.gl.deleteTexture(texture));
     }
+  }
+
+  bufferSize(layout: Layout, length: number): number {
+    return byteLength(layout, length);
   }
 
   createBuffer(size: number, bytes: Uint8Array | undefined, space: Space): Buffer {
@@ -57,6 +62,10 @@ export class WebGl2Backend implements Backend<Buffer, Handle, Pass> {
   async read(buffer: Buffer, size: number): Promise<ArrayBuffer> {
     await this.context.finish();
     return (buffer as Words).read(size / 4).buffer;
+  }
+
+  readLater(buffer: Buffer, size: number): Promise<ArrayBuffer> {
+    return this.read(buffer, size);
   }
 
   destroy(buffer: Buffer): void {

@@ -1,8 +1,9 @@
 // The WebGL2 tier. `docs/webgl2.md` says how it works.
 
-import { byteLength } from '../bytes.js';
+import { byteLength, tailOf } from '../bytes.js';
 import type { Call, Canvas } from '../call.js';
 import type { GpuPlan } from '../plan.js';
+import { outOfRange } from '../range.js';
 import type { Outcome, Tier } from '../tier.js';
 import { WebGl2Backend } from './backend.js';
 import { defines } from './bindings.js';
@@ -40,7 +41,7 @@ class WebGl2Tier implements Tier {
     this.lost = backend.context.lost;
   }
 
-  refuse(call: Call): string | undefined {
+  async refuse(call: Call): Promise<string | undefined> {
     const { webgl2 } = call.program;
     if (typeof webgl2 === 'string') return webgl2;
     const { context } = this.backend;
@@ -50,7 +51,7 @@ class WebGl2Tier implements Tier {
       ...call.args.map((_, position) => this.#unfitArgument(call, position)),
       ...webgl2.passes.map((pass) => this.#unfitPass(call, pass)),
     ];
-    return context.isLost ? undefined : reasons.find(Boolean);
+    return context.isLost ? undefined : (reasons.find(Boolean) ?? outOfRange(call, webgl2));
   }
 
   async run(call: Call): Promise<Outcome> {
@@ -77,7 +78,8 @@ class WebGl2Tier implements Tier {
     if (argument.kind === 'texture' && !argument.image) return `\`${name}\` is a Texture, and WebGL2 takes an image`;
     if (argument.kind !== 'buffer') return undefined;
     // An entry measures its buffers, and none is empty.
-    if (plan.kind !== 'kernel' && argument.layout.kind === 'array' && argument.length === 0) {
+    const isOnlyAnArray = argument.layout.kind === 'array' || tailOf(argument.layout)?.offset === 0;
+    if (plan.kind !== 'kernel' && isOnlyAnArray && argument.length === 0) {
       return `\`${name}\` is empty, and cannot be bound`;
     }
     const [bytes, limit] = [byteLength(argument.layout, argument.length), 4 * this.backend.context.capacity];

@@ -1,8 +1,10 @@
 // A WebGPU device as the driver of plans sees it.
 
+import { byteLength, tailOf } from '../bytes.js';
 import type { Argument, Constants, Triple } from '../call.js';
 import type { Backend } from '../driver.js';
-import type { Pass, Space } from '../plan.js';
+import type { Layout, Pass, Space } from '../plan.js';
+import { firstFailure } from '../tier.js';
 import { BUFFER, MAP_READ } from './flags.js';
 import { Pipelines } from './pipelines.js';
 import { Pool } from './pool.js';
@@ -10,6 +12,9 @@ import { Textures } from './textures.js';
 
 export type Handle = GPUTextureView | GPUSampler;
 type Command = (encoder: GPUCommandEncoder) => void;
+type Fill = (encoder: GPUCommandEncoder, staging: GPUBuffer) => void;
+/** Gives the error of a submission, or `undefined`. */
+type Submitted = Promise<unknown> | undefined;
 
 const USAGES = {
   storage: BUFFER.STORAGE | BUFFER.COPY_SRC | BUFFER.COPY_DST | BUFFER.INDIRECT,
@@ -25,7 +30,7 @@ export class WebGpuBackend implements Backend<GPUBuffer, Handle, Pass> {
   readonly #pool: Pool;
   readonly #textures = new Textures(this);
   readonly #commands: Command[] = [];
-  readonly #cleanups: (() => void)[] = [];
+  readonly #cleanups: ((submitted: Submitted) => void)[] = [];
   /** What a host's own device must be rid of at the end. */
   readonly #live = new Set<{ destroy(): void }>();
   #failures: Promise<unknown>[] = [];
@@ -47,6 +52,12 @@ export class WebGpuBackend implements Backend<GPUBuffer, Handle, Pass> {
     if (this.#loss) throw this.#loss;
   }
 
+  /** A struct's unsized field starts before the struct's end, and the shader takes off what fits in between. */
+  bufferSize(layout: Layout, length: number): number {
+    const tail = tailOf(layout);
+    return tail && layout.kind === 'struct' ? layout.size + length * tail.stride : byteLength(layout, length);
+  }
+
   createBuffer(size: number, bytes: Uint8Array | undefined, space: Space): GPUBuffer {
     const most = Math.min(this.device.limits.maxBufferSize, this.device.limits.maxStorageBufferBindingSize);
     if (size > most) throw new RangeError(`the call needs a buffer of ${size} bytes, and the device allows ${most}`);
@@ -66,12 +77,24 @@ export class WebGpuBackend implements Backend<GPUBuffer, Handle, Pass> {
     return this.download(size, (encoder, staging) => encoder.copyBufferToBuffer(buffer, 0, staging, 0, size));
   }
 
+  readLater(buffer: GPUBuffer, size: number): Promise<ArrayBuffer> {
+    return this.#downloadLater(size, (encoder, staging) => encoder.copyBufferToBuffer(buffer, 0, staging, 0, size));
+  }
+
   /** Submits, and gives the bytes that `fill` copies. */
-  async download(size: number, fill: (encoder: GPUCommandEncoder, staging: GPUBuffer) => void): Promise<ArrayBuffer> {
+  download(size: number, fill: Fill): Promise<ArrayBuffer> {
+    const bytes = this.#downloadLater(size, fill);
+    void this.submit();
+    return bytes;
+  }
+
+  async #downloadLater(size: number, fill: Fill): Promise<ArrayBuffer> {
     this.checkAlive();
     const staging = this.#pool.take(size, USAGES.staging) ?? this.device.createBuffer({ size, usage: USAGES.staging });
     this.record((encoder) => fill(encoder, staging));
-    const submitted = this.submit();
+    const { submitted } = await new Promise<{ submitted: Submitted }>((resolve) =>
+      this.afterSubmit((it) => resolve({ submitted: it })),
+    );
     const [refusal, unmapped] = await Promise.all([
       submitted,
       staging.mapAsync(MAP_READ).catch((error: unknown) => error),
@@ -131,25 +154,27 @@ export class WebGpuBackend implements Backend<GPUBuffer, Handle, Pass> {
     else this.afterSubmit(cleanup);
   }
 
-  afterSubmit(cleanup: () => void): void {
+  afterSubmit(cleanup: (submitted: Submitted) => void): void {
     this.#cleanups.push(cleanup);
   }
 
-  /** Gives the error of the waiting commands, or `undefined`. */
-  submit(): Promise<unknown> | undefined {
+  /** Sends the waiting commands. */
+  submit(): Submitted {
     const failure = this.#commands.length > 0 ? this.#send(this.#commands.splice(0)) : undefined;
-    this.#cleanups.splice(0).forEach((cleanup) => cleanup());
+    this.#cleanups.splice(0).forEach((cleanup) => cleanup(failure));
     if (failure) this.#failures.push(failure);
     return failure;
   }
 
   /** Runs `work`, submits what it leaves, and tells how that and its own submissions went. */
-  async session<T>(work: () => Promise<T>): Promise<T & { submissions: number; failure: Promise<unknown> }> {
+  async session<T extends { failure?: Promise<unknown> }>(
+    work: () => Promise<T>,
+  ): Promise<T & { submissions: number; failure: Promise<unknown> }> {
     this.checkAlive();
     const before = this.submissions;
     this.#failures = [];
     const outcome = await work().finally(() => void this.submit());
-    const failure = Promise.all(this.#failures.splice(0)).then((errors) => errors.find(Boolean));
+    const failure = firstFailure([...this.#failures.splice(0), outcome.failure]);
     return { ...outcome, submissions: this.submissions - before, failure };
   }
 

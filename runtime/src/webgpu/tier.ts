@@ -3,10 +3,11 @@
 import type { Call, Canvas } from '../call.js';
 import { PlanRun, runPlan, shaderConstants } from '../driver.js';
 import type { DeviceOptions } from '../options.js';
-import type { Dispatch, GpuPlan } from '../plan.js';
+import type { Dispatch, GpuPlan, Pass } from '../plan.js';
+import { outOfRange } from '../range.js';
 import type { Outcome, Tier } from '../tier.js';
 import { WebGpuBackend } from './backend.js';
-import { excess } from './limits.js';
+import { excess, offeredLimits } from './limits.js';
 
 /** Its options may change between calls. */
 interface Configured {
@@ -31,7 +32,8 @@ export async function openWebGpu(owner: Configured): Promise<Tier | string> {
       ...features,
       ...WANTED_FEATURES.filter((it) => adapter.features.has(it)),
     ] as GPUFeatureName[];
-    return new WebGpuTier(owner, await adapter.requestDevice({ requiredFeatures, requiredLimits: limits }), true);
+    const requiredLimits = { ...offeredLimits(adapter), ...limits };
+    return new WebGpuTier(owner, await adapter.requestDevice({ requiredFeatures, requiredLimits }), true);
   } catch (error) {
     return `the device did not open: ${(error as Error).message}`;
   }
@@ -58,14 +60,14 @@ export class WebGpuTier implements Tier {
     return isInteger ? program.integerGpu : program.plan.gpu;
   }
 
-  refuse(call: Call): string | undefined {
+  async refuse(call: Call): Promise<string | undefined> {
     const { plan } = call.program;
     const gpu = this.planOf(call);
     if (!gpu) return plan.reason ?? 'it has no GPU form';
     // An entry measures its buffers, and none is empty.
     const empty = call.args.findIndex((it) => it.kind === 'buffer' && it.layout.kind === 'array' && it.length === 0);
     if (plan.kind !== 'kernel' && empty >= 0) return `\`${plan.parameters[empty].name}\` is empty, and cannot be bound`;
-    return excess(this.backend.device, call, gpu);
+    return excess(this.backend, call, gpu) ?? (await outOfRange(call, gpu)) ?? this.#refusedPipeline(call, gpu);
   }
 
   run(call: Call): Promise<Outcome> {
@@ -83,6 +85,21 @@ export class WebGpuTier implements Tier {
   dispose(): void {
     this.backend.freeAll();
     if (this.ownsDevice) this.backend.device.destroy();
+  }
+
+  /** Past some limits only the browser's compiler knows, so it is asked when the verdict is no. */
+  async #refusedPipeline(call: Call, { passes }: GpuPlan): Promise<string | undefined> {
+    if (call.program.promised.includes('webgpu')) return undefined;
+    const { pipelines } = this.backend;
+    const constants = shaderConstants(call);
+    const compile = (pass: Pass): Promise<unknown> =>
+      call.canvas
+        ? pipelines.render(pass, constants, navigator.gpu.getPreferredCanvasFormat())
+        : pipelines.compute(pass, constants);
+    return Promise.all(passes.map(compile)).then(
+      () => undefined,
+      (error: Error) => error.message,
+    );
   }
 
   #isApple(): boolean {

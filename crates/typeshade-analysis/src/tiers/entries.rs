@@ -15,13 +15,6 @@ pub(super) fn checks(analysis: &Analysis, entry: &Entry) -> [Check; 3] {
     [Ok(()), webgl2, is_callable.and_then(|()| cpu(analysis, entry))]
 }
 
-fn bindings(io: &StageIo) -> &[IoBinding] {
-    match io {
-        StageIo::Value(binding) => std::slice::from_ref(binding),
-        StageIo::Struct(bindings) => bindings,
-    }
-}
-
 /// Whether it is the one kind of render entry that a host draws without a pipeline of its own.
 pub fn is_full_screen(analysis: &Analysis, entry: &Entry) -> bool {
     entry.stage == Stage::Fragment && full_screen(analysis, entry).is_ok()
@@ -35,7 +28,7 @@ fn full_screen(analysis: &Analysis, entry: &Entry) -> Check {
     }
     let is_given = |it: &IoBinding| matches!(it, IoBinding::Builtin { name: "position" | "front_facing", .. });
     if let Some((_, param)) =
-        entry.inputs.iter().zip(&function.params).find(|(io, _)| !bindings(io).iter().all(is_given))
+        entry.inputs.iter().zip(&function.params).find(|(io, _)| !io.bindings().iter().all(is_given))
     {
         let param = &function[param.local];
         return lost(param.origin, format!("`{}` needs a pipeline to supply it, {only}", param.name));
@@ -44,7 +37,7 @@ fn full_screen(analysis: &Analysis, entry: &Entry) -> Check {
         Type::Struct(output) => output.fields.first().map(|field| &field.ty),
         result => Some(result),
     };
-    match (entry.output.as_ref().map(bindings), colour) {
+    match (entry.output.as_ref().map(StageIo::bindings), colour) {
         (Some([IoBinding::Location { location: 0, .. }]), Some(Type::Vector(Scalar::F32, 4))) => Ok(()),
         _ => lost(function.origin, format!("its result is not one `vec4` at location 0, {only}")),
     }

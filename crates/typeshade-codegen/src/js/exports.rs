@@ -88,6 +88,8 @@ impl<'c> Exports<'c> {
                 Ok(plan) => format!("webgl2: {}", literal(plan, 1)),
                 Err(reason) => format!("webgl2: {}", quote(reason)),
             });
+            let promised = Tier::ALL.into_iter().filter(|&tier| callable.verdicts.runs(tier));
+            members.push(format!("promised: {}", Js::list(promised.map(|tier| quote(tier.name())))));
             members.extend(self.host_functions(printer, plan));
             members.push(format!("arity: {}", plan.parameters.len() - signature.bindings.len()));
         } else {

@@ -45,7 +45,7 @@ impl Face<'_> {
 }
 
 pub fn faces(analysis: &Analysis) -> Vec<(&Export, Face<'_>)> {
-    let verdicts = tiers::verdicts(analysis);
+    let verdicts = crate::verdicts::verdicts(analysis);
     let face = |export| face(analysis, export, &verdicts).unwrap_or_else(Face::Never);
     analysis.module.exports.iter().map(|export| (export, face(export))).collect()
 }

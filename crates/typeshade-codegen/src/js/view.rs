@@ -12,8 +12,8 @@ use typeshade_ir::{Export, ExportKind, GlobalId, Scalar};
 pub use self::mapped::View;
 use self::types::{Direction, Types, is_declarable};
 use super::face::{Callable, Face, Form, faces};
-use crate::mark::notice_from;
 use super::text::{is_name, is_reserved, property};
+use crate::mark::notice_from;
 use crate::plan::signature::Signature;
 use crate::writer::Writer;
 

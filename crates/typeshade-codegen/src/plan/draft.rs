@@ -115,7 +115,13 @@ impl Draft {
         let effects = Effects::of(module);
         let shader_of = |pass: &DraftPass| {
             let comments = self.comments.clone();
-            let options = Options { scope: Scope::Function(pass.entry), fp64_flavor, comments, ..Options::default() };
+            let options = Options {
+                scope: Scope::Function(pass.entry),
+                fp64_flavor,
+                has_padded_tails: true,
+                comments,
+                ..Options::default()
+            };
             crate::wgsl::emit(module, &options)
         };
         let shaders: Vec<Shader> = self.passes.iter().map(shader_of).collect();

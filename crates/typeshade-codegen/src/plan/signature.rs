@@ -1,11 +1,13 @@
 //! What a plan takes from its caller.
 
 use smol_str::SmolStr;
+use typeshade_analysis::kernel::{Kernel, in_place_pairs, tells_length};
 use typeshade_analysis::pipeline::Analysis;
 use typeshade_ir::layout::{self, Layout, Space};
 use typeshade_ir::plan::{Override, Parameter, ParameterKind, Plan, PlanKind, VERSION, ValueName};
 use typeshade_ir::{
-    ExportKind, Extent, FunctionId, GlobalId, GlobalKind, HostShape, Length, OrderedMap, Passing, TextureClass, Type,
+    ExportKind, Extent, Function, FunctionId, GlobalId, GlobalKind, HostShape, Length, OrderedMap, Passing,
+    TextureClass, Type,
 };
 
 use super::draft::{Draft, OverrideNames};
@@ -39,7 +41,11 @@ impl Signature {
                 Some(kernel) => kernel.written.contains(&param.local),
                 None => effects.params[position].is_written || param.passing == Passing::Out,
             };
-            parameters.push(Parameter { name: local.name.clone(), written, kind: kind(&local.name, &local.ty, shape) });
+            let (read, kind) = (effects.params[position].is_read, kind(&local.name, &local.ty, shape));
+            parameters.push(Parameter { name: local.name.clone(), read, written, kind });
+        }
+        if let Some(kernel) = kernel {
+            describe_arrays(analysis, function, kernel, &mut parameters);
         }
         let mut bindings = Vec::new();
         for used in effects.globals.iter().filter(|used| module[used.id].slot().is_some()) {
@@ -54,7 +60,12 @@ impl Signature {
                 GlobalKind::Storage(..) => buffer(Space::Storage),
                 _ => kind(&global.name, &global.ty, &HostShape::Plain),
             };
-            parameters.push(Parameter { name: global.name.clone(), written: used.is_written, kind });
+            parameters.push(Parameter {
+                name: global.name.clone(),
+                read: used.is_read,
+                written: used.is_written,
+                kind,
+            });
             bindings.push(used.id);
         }
         let is_extent = |id| {
@@ -96,13 +107,28 @@ impl Signature {
     }
 }
 
+fn describe_arrays(analysis: &Analysis, function: &Function, kernel: &Kernel, parameters: &mut [Parameter]) {
+    let pairs = in_place_pairs(&analysis.effects, function, kernel);
+    let position = |local| function.params.iter().position(|param| param.local == local);
+    for (param, parameter) in function.params.iter().zip(parameters) {
+        let ParameterKind::Array { must_fit, in_place_of, .. } = &mut parameter.kind else { continue };
+        *must_fit = kernel.pushed.contains(&param.local) && !tells_length(&analysis.module, function, param.local);
+        let inputs = pairs.iter().filter(|(output, _)| *output == param.local);
+        in_place_of.extend(inputs.filter_map(|&(_, input)| position(input)));
+    }
+}
+
 fn kind(name: &str, ty: &Type, shape: &HostShape) -> ParameterKind {
     let layout = |ty: &Type, shape: &HostShape| Layout::of(ty, shape, Space::Storage);
     match ty {
         // A host gives the ids of the string keys in such an array.
-        _ if ty.is_runtime_array() => {
-            ParameterKind::Array { layout: layout(ty, &HostShape::Plain), length: extent_name(name, ty), pushed: None }
-        }
+        _ if ty.is_runtime_array() => ParameterKind::Array {
+            layout: layout(ty, &HostShape::Plain),
+            length: extent_name(name, ty),
+            pushed: None,
+            must_fit: false,
+            in_place_of: Vec::new(),
+        },
         Type::Collection(collection) => {
             let (key_shape, value_shape) = match shape {
                 HostShape::Collection(key, value) => (&**key, &**value),

@@ -5,6 +5,8 @@ use typeshade_ir::plan::NAN_KEY;
 use typeshade_ir::value::Value;
 use typeshade_ir::{Literal, Scalar};
 
+use super::doubles;
+
 /// Writes `value` at `offset`. `bytes` grows as far as the value reaches.
 pub fn write(bytes: &mut Vec<u8>, offset: u64, value: &Value, layout: &Layout) {
     match layout {
@@ -36,10 +38,12 @@ pub fn reach(bytes: &mut Vec<u8>, end: u64) {
 /// The low word of a double lies `low` bytes after its high one.
 fn write_components(bytes: &mut Vec<u8>, offset: u64, value: &Value, low: u64) {
     for (at, component) in (offset..).step_by(4).zip(value.components()) {
-        write_word(bytes, at, word(component));
         if let Literal::F64(double) = component {
-            let rest = (double - f64::from(double as f32)) as f32;
-            write_word(bytes, at + low, if rest.is_finite() { rest.to_bits() } else { 0 });
+            let [high, rest] = doubles::split(double);
+            write_word(bytes, at, high.to_bits());
+            write_word(bytes, at + low, rest.to_bits());
+        } else {
+            write_word(bytes, at, word(component));
         }
     }
 }
@@ -87,11 +91,9 @@ pub fn read(bytes: &[u8], offset: u64, layout: &Layout) -> Value {
 }
 
 fn read_components(bytes: &[u8], offset: u64, scalar: Scalar, count: u8, low: u64) -> Value {
-    let float_at = |at| f64::from(f32::from_bits(read_word(bytes, at)));
+    let float_at = |at| f32::from_bits(read_word(bytes, at));
     Value::from_components((offset..).step_by(4).take(count.into()).map(|at| match scalar {
-        // An infinity's low word means nothing, and adding a zero would lose the sign of another.
-        Scalar::F64 if !float_at(at).is_finite() || float_at(at + low) == 0.0 => Literal::F64(float_at(at)),
-        Scalar::F64 => Literal::F64(float_at(at) + float_at(at + low)),
+        Scalar::F64 => Literal::F64(doubles::join([float_at(at), float_at(at + low)])),
         _ => from_word(scalar, read_word(bytes, at)),
     }))
 }

@@ -12,7 +12,7 @@ use typeshade_ir::{Literal, Scalar};
 
 use super::queue::{Dispatch, DispatchSize, Timestamps};
 use super::texture::DeviceTexture;
-use super::{Argument, Finished, Gpu, Launch, STORAGE, bytes, unavailable};
+use super::{Argument, Finished, Gpu, Launch, STORAGE, bytes, doubles, unavailable};
 use crate::run::{ErrorKind, RunError};
 use crate::table::Table;
 
@@ -193,7 +193,8 @@ impl Driver<'_, '_> {
         let mut contents = Vec::new();
         let (what, least, space) = match resource {
             &Resource::Argument { parameter } => {
-                let what = format!("`{}`", self.table.plan.parameters[parameter].name);
+                let described = &self.table.plan.parameters[parameter];
+                let what = format!("`{}`", described.name);
                 let (layout, value, least, space) =
                     match (&self.arguments[parameter], &self.table.plan.parameters[parameter].kind) {
                         (Argument::Resident(array), _) => return Ok(Made::Buffer(array.buffer.clone(), 0)),
@@ -205,22 +206,29 @@ impl Driver<'_, '_> {
                             ParameterKind::Array { layout: layout @ Layout::Array { stride, .. }, .. },
                         ) => (layout, value, *stride, Space::Storage),
                         (Argument::Value(value), ParameterKind::Binding { layout, space, size }) => {
-                            if ends_empty(value, layout) {
+                            if matches!(layout, Layout::Array { length: None, .. }) && value.parts().is_empty() {
                                 return Err(unavailable(format!(
                                     "{what} has an empty array, which WebGPU cannot bind"
                                 )));
                             }
-                            (layout, value, *size, *space)
+                            (layout, value, size + tail_bytes(value, layout), *space)
                         }
                         _ => return Err(RunError::new(ErrorKind::Usage, format!("{what} cannot be bound"))),
                     };
+                if described.read && doubles::are_in(layout) {
+                    check_range(&described.name, value)?;
+                }
                 bytes::write(&mut contents, 0, value, layout);
                 (what, least, space)
             }
             Resource::Values { space, size, fields } => {
-                fields
-                    .iter()
-                    .for_each(|it| bytes::write(&mut contents, it.offset, self.table.get(&it.value), &it.layout));
+                for field in fields {
+                    let value = self.table.get(&field.value);
+                    if self.table.plan.parameters.iter().all(|it| it.read || it.name != field.value) {
+                        check_range(&field.value, value)?;
+                    }
+                    bytes::write(&mut contents, field.offset, value, &field.layout);
+                }
                 ("the values of the call".to_owned(), *size, *space)
             }
             Resource::Scratch { name, stride, length, .. } => {
@@ -229,6 +237,8 @@ impl Driver<'_, '_> {
             }
             Resource::Lookup { parameter, entry } => {
                 let (collection, _, value_layout) = self.collection(*parameter);
+                let name = &self.table.plan.parameters[*parameter].name;
+                check_range(name, &Value::Collection(collection.clone()))?;
                 let mut entries: Vec<_> =
                     collection.entries().map(|(key, value)| (bytes::key_word(key), value)).collect();
                 entries.sort_unstable_by_key(|(word, _)| *word);
@@ -239,7 +249,7 @@ impl Driver<'_, '_> {
                         bytes::write(&mut contents, at + offset, value, layout);
                     }
                 }
-                (format!("`{}`", self.table.plan.parameters[*parameter].name), entry.stride, Space::Storage)
+                (format!("`{name}`"), entry.stride, Space::Storage)
             }
             Resource::Guard => {
                 let one = Texture { width: 1, height: 1, texels: vec![Vector::new([Literal::F32(1.0); 4])] };
@@ -253,12 +263,23 @@ impl Driver<'_, '_> {
 
     fn finish(mut self) -> Result<Finished, RunError> {
         self.submit();
+        self.check_pushes()?;
         let arguments = (0..self.arguments.len()).map(|parameter| self.written(parameter)).collect::<Result<_, _>>()?;
         self.gpu.wait()?;
         let times = self.timestamps.iter().map(|it| it.as_ref().map(|it| self.gpu.elapsed(it)).transpose());
         let gpu_time: Option<Duration> = times.collect::<Result<Vec<_>, _>>()?.into_iter().sum();
         let result = self.plan.result.as_ref().map(|name| self.table.get(name).clone()).unwrap_or_default();
         Ok(Finished { result, arguments, dispatches: self.dispatches, gpu_time })
+    }
+
+    fn check_pushes(&mut self) -> Result<(), RunError> {
+        for (position, parameter) in self.table.plan.parameters.iter().enumerate() {
+            if let ParameterKind::Array { pushed: Some(length), must_fit: true, .. } = parameter.kind {
+                let state = self.read(length.resource, length.offset + 4)?;
+                self.table.check_pushes(position, bytes::read_word(&state, length.offset))?;
+            }
+        }
+        Ok(())
     }
 
     fn written(&self, parameter: usize) -> Result<Value, RunError> {
@@ -268,26 +289,36 @@ impl Driver<'_, '_> {
         };
         let resource = self.plan.resources.iter().position(|it| *it == Resource::Argument { parameter });
         Ok(match (&described.kind, resource.and_then(|resource| self.made[resource].as_ref())) {
-            (ParameterKind::Value { value, .. } | ParameterKind::Collection { value, .. }, _) => {
-                self.table.get(value).clone()
-            }
+            (ParameterKind::Value { value, layout }, _) => restored(self.table.get(value).clone(), given, layout),
+            (ParameterKind::Collection { value, .. }, _) => self.table.get(value).clone(),
             (
                 ParameterKind::Array { layout, .. } | ParameterKind::Binding { layout, .. },
                 Some(Made::Buffer(buffer, used)),
-            ) => bytes::read(&self.gpu.read(buffer, *used)?, 0, layout),
+            ) => restored(bytes::read(&self.gpu.read(buffer, *used)?, 0, layout), given, layout),
             (_, Some(Made::Texture(texture))) => Value::Texture(Arc::new(self.gpu.read_texture(texture)?)),
             _ => given.clone(),
         })
     }
 }
 
-/// Whether the value is, or ends with, an array that has no length and no element.
-fn ends_empty(value: &Value, layout: &Layout) -> bool {
-    match layout {
-        Layout::Array { length: None, .. } => value.parts().is_empty(),
-        Layout::Struct { fields, .. } => {
-            fields.last().zip(value.parts().last()).is_some_and(|(field, part)| ends_empty(part, &field.layout))
-        }
-        _ => false,
+fn check_range(name: &str, value: &Value) -> Result<(), RunError> {
+    let Some(outlier) = doubles::first_outlier(value) else { return Ok(()) };
+    let message = format!("`{name}` holds {outlier:e}, and an `f64` on a GPU has only the range of an `f32`");
+    Err(RunError::new(ErrorKind::Unsupported, message))
+}
+
+fn restored(mut returned: Value, given: &Value, layout: &Layout) -> Value {
+    if doubles::are_in(layout) {
+        doubles::restore(&mut returned, given);
+    }
+    returned
+}
+
+/// What the elements of a struct's runtime-sized last field take. It is 0 for any other value.
+fn tail_bytes(value: &Value, layout: &Layout) -> u64 {
+    let Layout::Struct { fields, .. } = layout else { return 0 };
+    match (fields.last().map(|field| &field.layout), value.parts().last()) {
+        (Some(Layout::Array { length: None, stride, .. }), Some(tail)) => tail.parts().len() as u64 * stride,
+        _ => 0,
     }
 }

@@ -52,7 +52,7 @@ impl Gpu {
         };
         let [x, y, z] = pass.workgroup_size.each_ref().map(number);
         let memory = pass.workgroup_memory.iter().map(|it| it.bytes.saturating_mul(number(&it.times)).min(1 << 48));
-        let buffers = pass.bindings.iter().filter(|binding| matches!(binding.kind, BindingKind::Storage { .. }));
+        let count = |test: fn(&BindingKind) -> bool| pass.bindings.iter().filter(|it| test(&it.kind)).count() as u64;
         let groups = pass.bindings.iter().map(|binding| u64::from(binding.group) + 1).max().unwrap_or(0);
         let limits = self.device.limits();
         let demands = [
@@ -69,7 +69,22 @@ impl Gpu {
                 limits.max_compute_workgroup_storage_size,
                 "bytes of workgroup memory",
             ),
-            (buffers.count() as u64, limits.max_storage_buffers_per_shader_stage, "storage buffers"),
+            (
+                count(|it| matches!(it, BindingKind::Storage { .. })),
+                limits.max_storage_buffers_per_shader_stage,
+                "storage buffers",
+            ),
+            (count(|it| *it == BindingKind::Uniform), limits.max_uniform_buffers_per_shader_stage, "uniforms"),
+            (
+                count(|it| matches!(it, BindingKind::Texture { .. })),
+                limits.max_sampled_textures_per_shader_stage,
+                "textures",
+            ),
+            (
+                count(|it| matches!(it, BindingKind::StorageTexture { .. })),
+                limits.max_storage_textures_per_shader_stage,
+                "storage textures",
+            ),
             (groups, limits.max_bind_groups, "bind groups"),
         ];
         match demands.into_iter().find(|(needed, most, _)| *needed > u64::from(*most)) {

@@ -28,7 +28,13 @@ pub fn run(call: &Call) -> Result<Outcome, RunError> {
     }
     let (result, mut after) = match signature.entry {
         Some(entry) => interpreter.dispatch(entry, call.workgroups).map(|()| (Value::Void, Vec::new()))?,
-        None => interpreter.call(signature.function, arguments).map(|it| (it.result, it.arguments))?,
+        None => {
+            let returned = interpreter.call(signature.function, arguments)?;
+            for (parameter, &pushed) in returned.pushed.iter().enumerate() {
+                table.check_pushes(parameter, pushed)?;
+            }
+            (returned.result, returned.arguments)
+        }
     };
     let total = start.elapsed();
     let bindings = signature.inputs.iter().filter_map(|input| input.binding);

@@ -1,8 +1,9 @@
 //! Hover on a function or a kernel loop: where it runs, what it became, and the start of its WGSL.
 
 use typeshade_analysis::capabilities::Capabilities;
-use typeshade_analysis::tiers::{self, Kind, Tier, Verdicts};
+use typeshade_analysis::tiers::{Kind, Tier, Verdicts};
 use typeshade_codegen::plan::{PlanOptions, compile_functions};
+use typeshade_codegen::verdicts::verdicts_of;
 use typeshade_compiler::{Analysis, BuildOptions, Origin, Snapshot, generated_code};
 use typeshade_diagnostics::{Location, Span, TextRange, count};
 use typeshade_ir::plan::{Size, Step};
@@ -58,9 +59,9 @@ fn sections(
     only_loop: Option<usize>,
 ) -> Option<String> {
     let Some(facts) = last_good.function(function) else {
-        return Some(tier_table(&tiers::verdicts_of(last_good.present()?, function)?, None, &|_| None));
+        return Some(tier_table(&verdicts_of(last_good.present()?, function)?, None, &|_| None));
     };
-    let verdicts = tiers::verdicts_of(facts.analysis, function);
+    let verdicts = verdicts_of(facts.analysis, function);
     // A back end takes no program with an error, not even in another function.
     let built = last_good.program().filter(|built| built.analysis.module.functions.contains_key(&function));
     let built = built.filter(|_| verdicts.as_ref().is_none_or(has_wgsl));

@@ -30,3 +30,4 @@ mod support;
 mod surface;
 mod tracked_disk;
 mod typing;
+mod verdicts;

@@ -34,7 +34,7 @@ export async function make(path: string, request: Request, tier: TierName): Prom
   const reshapes = plan?.overrides.some(
     (it) => it.isExtent && (request.constants?.[it.name] ?? it.default) !== it.default,
   );
-  if (tier === 'webgl2' && reshapes) return { skipped: 'its constants change the workgroup' };
+  if (tier === 'webgl2' && reshapes) return { skipped: 'its constants change the workgroup', isExcused: true };
 
   const options = { prefer: [tier], fp64Flavor: request.fp64 ?? 'float' };
   configure(options);
