@@ -85,11 +85,11 @@ fn judge(
         note("accepted");
         has_no_conflict(proof, &in_order.trace)?;
     }
+    let awkward = sample.awkward_arguments();
     let call = Call { checked, name: &sample.name, has_gpu };
     calls.extend(call.compare(arguments, &in_order, Arguments::Fitting, note)?);
-    let arguments = sample.awkward_arguments();
-    let in_order = Run::of(&analysis, id, &arguments);
-    calls.extend(call.compare(arguments, &in_order, Arguments::Awkward, note)?);
+    let in_order = Run::of(&analysis, id, &awkward);
+    calls.extend(call.compare(awkward, &in_order, Arguments::Awkward, note)?);
     Ok(())
 }
 
