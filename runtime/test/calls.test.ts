@@ -10,7 +10,10 @@ import { BINARY, CHECKOUT, Project, SHARED, call, needs, open, run, verdictsIn }
 import type { Machine, Verdict } from './harness.js';
 
 const TIERS = (process.env.TYPESHADE_TEST_TIER?.split(',') ?? ['cpu', 'webgpu', 'webgl2']) as Machine[];
-const CONFORMANCE = join(SHARED, 'conformance/cases');
+const CONFORMANCE = join(SHARED, 'conformance');
+const CONFORMANCE_GROUPS = ['cases', 'next/answers', 'next/reports'];
+/** Where the Rust tests have saved random programs with their calls. If it is set, only those run. */
+const GENERATED = process.env.TYPESHADE_GENERATED_DIR;
 
 /** Verdicts excuse the other calls, and a compiler that says no to everything must not pass. */
 const LEAST_SHARE: Record<Machine, number> = { cpu: 0.9, webgpu: 0.2, webgl2: 0.1 };
@@ -24,11 +27,19 @@ interface Answer {
   written: Record<string, unknown>;
 }
 
-await test('the fixtures', needs(), (all) => checkAll(all, fixtureCases(join(CHECKOUT, 'test-fixtures'))));
-await test('the conformance cases', needs(CONFORMANCE), (all) => checkAll(all, conformanceCases(CONFORMANCE)));
+if (GENERATED) {
+  await test('the generated programs', needs(), (all) => checkAll(all, fixtureCases(GENERATED)));
+} else {
+  await test('the fixtures', needs(), (all) => checkAll(all, fixtureCases(join(CHECKOUT, 'test-fixtures'))));
+  await test('the conformance cases', needs(CONFORMANCE), (all) => {
+    const cases = CONFORMANCE_GROUPS.flatMap((group) => conformanceCases(join(CONFORMANCE, group)));
+    return checkAll(all, cases);
+  });
+}
 
 async function checkAll(all: TestContext, cases: Case[]): Promise<void> {
-  if (cases.length === 0) return all.skip('no path fits TYPESHADE_FIXTURES');
+  if (cases.length === 0 && process.env.TYPESHADE_FIXTURES) return all.skip('no path fits TYPESHADE_FIXTURES');
+  assert.notEqual(cases.length, 0, 'there are no cases');
   const project = new Project(all, 'calls');
   const built: [number, Case][] = [];
   await all.test('build', () => {
