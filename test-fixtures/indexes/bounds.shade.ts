@@ -40,9 +40,18 @@ export function forms(n: u32): vec4u {
   let k: u32 = 0;
   while (k < n - 2 && k < 50) k++;
   trips.x = k;
-  for (let i: u32 = 0; i !== n - 2; i++) if (++trips.y === 50) break;
-  for (let i: u32 = 0; i < (n - 1) / 2; i++) if (++trips.z === 50) break;
-  for (let low: u32 = 0, high = n - 1; low <= high; low++) if (++trips.w === 50) break;
+  for (let i: u32 = 0; i !== n - 2; i++) {
+    trips.y += 1;
+    if (trips.y === 50) break;
+  }
+  for (let i: u32 = 0; i < (n - 1) / 2; i++) {
+    trips.z += 1;
+    if (trips.z === 50) break;
+  }
+  for (let low: u32 = 0, high = n - 1; low <= high; low++) {
+    trips.w += 1;
+    if (trips.w === 50) break;
+  }
   return trips;
 }
 //> forms n=5 => [3, 3, 2, 5]

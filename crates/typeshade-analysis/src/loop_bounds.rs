@@ -12,7 +12,7 @@ use typeshade_ir::{
 
 use crate::counted::{Constants, Step, header};
 use crate::effects::{Effects, FunctionEffects, UseKind};
-use crate::kernel::{Kernel, Kernels, Verdict};
+use crate::kernel::{Kernel, Kernels, Verdict, WriteForm};
 
 pub(crate) fn stop_at_zero(module: &mut Module, effects: &Effects, kernels: &mut Kernels) {
     for &id in effects.order() {
@@ -32,21 +32,9 @@ pub(crate) fn stop_at_zero(module: &mut Module, effects: &Effects, kernels: &mut
         let mut changed = function.clone();
         headers.rewrite(Child::Block(&mut changed.body));
         if let Some(kernel) = kernels.get_mut(&id) {
-            update_ranges(module, &changed, Arc::make_mut(kernel));
+            headers.update_proofs(&changed, Arc::make_mut(kernel));
         }
         module.functions.insert(id, Arc::new(changed));
-    }
-}
-
-fn update_ranges(module: &Module, function: &Function, kernel: &mut Kernel) {
-    for looped in &mut kernel.loops {
-        if let (Ok(header), Verdict::Proved(proof)) =
-            (header(module, function, looped.code(function)), &mut looped.verdict)
-        {
-            let range = &mut proof.range;
-            (range.start, range.comparison, range.bound) =
-                (header.start.clone(), header.comparison, header.bound.clone());
-        }
     }
 }
 
@@ -86,6 +74,27 @@ fn only_if(fits: Expr, expr: &mut Expr, otherwise: Expr) {
 }
 
 impl Headers<'_> {
+    /// A proof repeats the bounds of its loops, so it follows the `changed` function.
+    fn update_proofs(&self, changed: &Function, kernel: &mut Kernel) {
+        for looped in &mut kernel.loops {
+            let (Ok(header), Verdict::Proved(proof)) =
+                (header(self.module, changed, looped.code(changed)), &mut looped.verdict)
+            else {
+                continue;
+            };
+            let range = &mut proof.range;
+            (range.start, range.comparison, range.bound) =
+                (header.start.clone(), header.comparison, header.bound.clone());
+            for write in proof.arrays.iter_mut().filter_map(|array| array.write.as_mut()) {
+                if let WriteForm::Rows { width } = &mut write.form
+                    && let Some(fits) = self.fits(width)
+                {
+                    only_if(fits, width, number(0, &range.bound));
+                }
+            }
+        }
+    }
+
     fn rewrite(&self, node: Child<&mut Expr, &mut Vec<Stmt>>) {
         match node {
             Child::Expr(expr) => expr.children_mut(|child| self.rewrite(child)),

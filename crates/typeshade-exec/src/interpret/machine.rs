@@ -8,7 +8,7 @@ use typeshade_ir::{Case, eval};
 
 use super::code::{Code, Op, has_error};
 use super::memory::{Cell, Place};
-use super::{Error, Interpreter, builtins};
+use super::{AccessKind, Error, Interpreter, builtins};
 
 pub enum Stop {
     Returned(Value),
@@ -103,6 +103,7 @@ impl<'a> Interpreter<'a> {
                 Op::SpareIfOutside(cell, ty) => {
                     let mut place = it.pop_place();
                     if self.peek(&mut it.cells, &place).is_none() {
+                        self.record(place.cell, place.element(), AccessKind::Read);
                         it.cells[frame.first_cell + cell] = Value::zero(ty).unwrap_or_default();
                         place = Place::new(Cell::Own(frame.first_cell + cell));
                     }

@@ -101,6 +101,10 @@ impl State {
     }
 
     pub fn close(&mut self, uri: &Url) {
+        // A document that is closed at once has not reached the project yet, and its errors would be missed.
+        if self.documents.get(uri).is_some_and(|document| document.is_edited && document.file.is_none()) {
+            self.apply_edits();
+        }
         let Some(closed) = self.documents.remove(uri) else { return };
         let pushed = closed.published.map(|(_, diagnostics)| diagnostics).unwrap_or_default();
         if let Some(twin) = self.documents.values_mut().find(|document| document.path == closed.path) {

@@ -20,10 +20,13 @@ use typeshade_exec::run::{Fp64Flavor, Outcome, Request};
 
 use self::program::{Program, Subset};
 use crate::fixtures::{assignments, keep_as_fixture};
-use crate::support::{Checked, check, has_gpu, repository, request, skip};
+use crate::support::{Checked, MAIN, check_files, has_gpu, repository, request, skip};
 
 /// The generator does not track sharing or fold constants, so these rules may rightly refuse a program.
 const FAIR_REFUSALS: [&str; 4] = ["reference-alias", "read-only-write", "shared-copy", "invalid-constant"];
+
+/// The programs have `@inout` on objects, which would otherwise be a sign of code that is written for copies.
+const SETTINGS: (&str, &str) = ("typeshade.toml", "objects = \"references\"");
 
 #[test]
 fn clean_programs_build_and_agree_with_the_interpreter() {
@@ -61,7 +64,7 @@ fn for_each_clean(
     for seed in seeds.clone() {
         let program = Program::generate(seed, subset);
         let attempt = || {
-            let checked = check(&program.source);
+            let checked = check_files(&[(MAIN, &program.source), SETTINGS]);
             if is_clean(&checked)? {
                 clean += 1;
                 judge(&program, &checked, seed)?;

@@ -213,7 +213,7 @@ fn a_wrong_argument_is_refused_by_name() {
         (pairs, json!({ "xs": [1, 2], "out": [0, 0, 0] }), "`out` has 3 elements, but `f` writes `out[3]`"),
         (rows, json!({ "w": 65536, "h": 65536, "out": [0] }), "`out` has 1 element, but `f` writes `out[4294967295]`"),
         (strided, json!({ "n": 2, "k": 3, "out": [] }), "`out` has 0 elements, but `f` writes `out[4]`"),
-        (strided, json!({ "n": 2, "k": 0, "out": [0, 0] }), "could write the same element of `out`"),
+        (strided, json!({ "n": 2, "k": 0, "out": [0, 0] }), "element of `out`: its stride is 0, or wraps"),
         (texels, json!({ "n": 7, "dst": { "width": 3, "height": 2 } }), "`dst` is 3 by 2 texels, but `f` needs 3 by 3"),
         (pairs, json!({ "xs": [1] }), "`f` needs a value for `out`, of type `array<f32>`"),
         (pairs, json!({ "xs": [1], "out": [], "otu": 1 }), "`f` has no parameter `otu`; did you mean `out`?"),

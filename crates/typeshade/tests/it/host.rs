@@ -25,7 +25,7 @@ fn the_cpu_tier_reads_like_its_source() {
         }",
     )
     .build(Target::Js);
-    let (code, rest) = module.split_once("function drift_checks").unwrap();
+    let (code, rest) = module.split_once("function drift_host(").unwrap();
     let helpers = &rest[rest.find("\nfunction $").unwrap()..];
     insta::assert_snapshot!(format!("{code}…\n{helpers}"));
 }

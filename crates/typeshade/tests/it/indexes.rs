@@ -12,7 +12,7 @@ fn has_guard(body: &str) -> bool {
          }}"
     );
     let wgsl = check(&source).assert_clean().wgsl();
-    wgsl.contains("select(f32(), ") || wgsl.contains("select(0.0, ") || wgsl.contains("< args.out_length")
+    wgsl.contains("select(f32(), ") || wgsl.contains("select(0.0f, ") || wgsl.contains("< args.out_length")
 }
 
 #[test]
@@ -74,6 +74,6 @@ fn the_fix_of_unsigned_wrap_gives_the_answer_of_javascript() {
         let text = checked.fixed("unsigned-wrap");
         assert!(text.contains(fixed), "{text}");
         let outcome = check(&text).assert_clean().run_cpu("f", json!({ "xs": [1, 2, 3, 4], "out": [0, 0, 0, 0] }));
-        assert_eq!(outcome.written["out"], json!(answer), "{text}");
+        assert_eq!(outcome.written["out"], json!(answer.map(f64::from)), "{text}");
     }
 }

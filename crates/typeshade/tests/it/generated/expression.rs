@@ -193,7 +193,7 @@ impl Generator {
         let (is_single, other_size) = (scalar == Scalar::F32, self.rng.u8(2..5));
         let other = Ty::Vector(scalar, other_size);
         let a = self.expr(ty, depth);
-        match self.rng.u32(..11) {
+        match self.rng.u32(..13) {
             0 => format!("({}({a}))", self.pick(&["-", "abs"])),
             1 => format!("{}({a}, {})", self.pick(&["min", "max"]), self.expr(ty, depth)),
             2 => format!("Math.{}({a} * 0.5)", self.pick(&["floor", "round"])),
@@ -214,6 +214,16 @@ impl Generator {
                 format!("{}.{lanes}", self.expr(&other, depth))
             }
             8 => limited(&format!("{} - {a}", self.expr(&Ty::Scalar(scalar), depth)), ty),
+            // The base is often negative. It is small, so that rounding mends a driver's `pow`.
+            9 if *ty == Ty::F32 => {
+                let exponent = format!("f32({} % 4)", self.expr(&Ty::U32, depth));
+                let exponent = self.pick(&[exponent.as_str(), "2", "3"]);
+                limited(&format!("Math.round((mod({a}, f32(8)) - 4) ** {exponent})"), ty)
+            }
+            10 if *ty == Ty::F32 => {
+                let far = format!("{} ? {}Infinity : {a}", self.expr(&Ty::BOOL, depth), self.pick(&["", "-"]));
+                limited(&far, ty)
+            }
             _ => limited(&format!("{a} {} {}", self.pick(&["+", "-", "*"]), self.expr(ty, depth)), ty),
         }
     }

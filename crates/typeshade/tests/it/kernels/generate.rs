@@ -55,6 +55,10 @@ const ACCEPTED: [&[&str]; 8] = [
         "b[i] = b[i] * 2 - f32(keys[i]);",
         "let lanes = vec3(1); lanes[keys[i]] += 2; b[i] = lanes.z + lanes[i];",
         "b[2 * i] = 1; b[2 * i + 1] = b[2 * i + 1] + 1;",
+        "b[i] = b[i] ** 3;",
+        "b[i] = Math.round((f32(keys[i]) - 4) ** f32(E % 4));",
+        "const far = C ? -Infinity : b[i]; b[i] = isFinite(far) ? far : max(far, -2);",
+        "if (C) b[i] = Infinity;",
     ],
     &[
         "bins[keys[i]] += E;",
@@ -73,7 +77,13 @@ const ACCEPTED: [&[&str]; 8] = [
         "s &= ~(1 << (E % 32));",
         "for (let x: u32 = 0; x < keys[i]; x++) s += x;",
     ],
-    &["t += noise[i];", "t = max(t, noise[i]);", "if (C) t = t + noise[i];"],
+    &[
+        "t += noise[i];",
+        "t = max(t, noise[i]);",
+        "if (C) t = t + noise[i];",
+        "t = min(t, C ? Infinity : noise[i]);",
+        "t = max(t, C ? Infinity : -Infinity);",
+    ],
     &[
         "if (C) kept.push(E);",
         "for (let x: u32 = 0; x < keys[i] % 3; x++) kept.push(i + x);",

@@ -185,7 +185,7 @@ impl Run {
             .map(|it| from_json(&it.name, &arguments[it.name.as_str()], &it.ty, &HostShape::Plain).unwrap())
             .collect();
         threads::on_big_stack(|| {
-            let mut interpreter = Interpreter::new(&analysis.module, Limits::default());
+            let mut interpreter = Interpreter::new(&analysis.module, Limits::default()).with_kernels(&analysis.kernels);
             let (returned, mut loops) = interpreter.trace(id, values).unwrap();
             let result = to_json(&returned.result, &function.result, &HostShape::Plain);
             let after = locals.clone().zip(&returned.arguments);
