@@ -3,6 +3,7 @@
 mod buffers;
 mod builtins;
 mod expression;
+mod lanes;
 mod print;
 mod stage_io;
 mod tails;
@@ -36,6 +37,7 @@ pub fn emit(whole: &Module, options: &Options) -> Shader {
         tails::discount_padding(&mut module);
     }
     doubles::lower(&mut module, options.fp64_flavor, guard_slot);
+    lanes::store_whole_vectors(&mut module);
     variables::split_swizzle_stores(&mut module);
     let mut attributes = buffers::lay_out(&mut module);
     variables::make_writable(&mut module);

@@ -11,11 +11,13 @@
 //! | a texture | `{ "width": 2, "height": 1, "texels": [[1, 0, 0, 1], [0, 1, 0, 1]] }`; without `texels` it is zero |
 
 mod compare;
+mod data;
 mod read;
 mod sample;
 
 pub use compare::{Difference, first_difference};
-pub use read::{Error, from_json};
+pub use data::Data;
+pub use read::{Error, from_json, from_text};
 pub use sample::sample;
 use serde_json::{Value as Json, json};
 use smol_str::SmolStr;
@@ -41,6 +43,10 @@ pub fn to_json(value: &Value, ty: &Type, shape: &HostShape) -> Json {
                 HostShape::Record(keys, _) => keys.iter().map(SmolStr::as_str).zip(elements).collect(),
                 _ => elements.collect(),
             }
+        }
+        (Value::Words(words), _) => {
+            let element = |&word| scalar_to_json(Literal::from_word(words.scalar, word), element_shape(shape));
+            words.bits.iter().map(element).collect()
         }
         (Value::Collection(collection), _) => {
             let (key_shape, value_shape) = collection_shapes(shape);

@@ -6,9 +6,11 @@ mod rounding;
 #[cfg_attr(not(feature = "gpu"), path = "run/no_gpu.rs")]
 mod webgpu;
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::time::Duration;
 
+use serde_json::value::RawValue;
 use serde_json::{Map, Value as Json};
 use typeshade_analysis::effects::Special;
 use typeshade_analysis::pipeline::Analysis;
@@ -18,13 +20,15 @@ use typeshade_diagnostics::Span;
 
 use self::call::{Call, Signature};
 use self::webgpu::Device;
-use crate::json::first_difference;
+use crate::json::{Data, first_difference};
 
 #[derive(Clone, Debug, Default)]
 pub struct Request {
     pub export: String,
     /// Parameters by name; for an entry, bindings by name.
     pub args: Map<String, Json>,
+    /// More of them, as text that is yet to be read. A long array takes far less memory so.
+    pub unread_args: BTreeMap<String, Box<RawValue>>,
     /// With `None`, the first tier that can.
     pub tier: Option<Tier>,
     /// For an entry. With `None`, one.
@@ -37,20 +41,31 @@ pub struct Request {
     pub tolerance: f64,
 }
 
+/// The written arguments, before they become JSON.
+pub type Written = Vec<(String, Data)>;
+
 #[derive(Clone, Debug, PartialEq)]
-pub struct Outcome {
+pub struct Outcome<W = Map<String, Json>> {
     pub tier: Tier,
     pub adapter: Option<String>,
     pub dispatches: u32,
     /// `None` for a function that returns nothing.
     pub result: Option<Json>,
     /// Each argument that the function can write.
-    pub written: Map<String, Json>,
+    pub written: W,
     /// A GPU records none: on WebGPU they are those of the statements that the host runs.
     pub console: Vec<ConsoleLine>,
     /// The better tiers, each with the reason why it did not run.
     pub passed_over: Vec<(Tier, String)>,
     pub times: Times,
+}
+
+impl Outcome<Written> {
+    pub fn into_json(self) -> Outcome {
+        let Self { tier, adapter, dispatches, result, written, console, passed_over, times } = self;
+        let written = written.into_iter().map(|(name, data)| (name, data.to_json())).collect();
+        Outcome { tier, adapter, dispatches, result, written, console, passed_over, times }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -73,8 +88,8 @@ pub struct Times {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Comparison {
-    pub cpu: Outcome,
-    pub webgpu: Outcome,
+    pub cpu: Outcome<Written>,
+    pub webgpu: Outcome<Written>,
     /// The first value that differs, such as "written.ys[3]: the CPU gives 1, and WebGPU gives 2".
     pub difference: Option<String>,
 }
@@ -152,6 +167,11 @@ impl Runner {
 
     /// `analysis` must have no errors.
     pub fn run(&self, analysis: &Analysis, request: &Request) -> Result<Outcome, RunError> {
+        self.run_for_data(analysis, request).map(Outcome::into_json)
+    }
+
+    /// As [`Self::run`], for a caller that may get long arrays.
+    pub fn run_for_data(&self, analysis: &Analysis, request: &Request) -> Result<Outcome<Written>, RunError> {
         let call = Call::new(analysis, request)?;
         let on_cpu_because = |reason| Ok(Outcome { passed_over: vec![(Tier::WebGpu, reason)], ..cpu::run(&call)? });
         match request.tier {
@@ -175,7 +195,7 @@ impl Runner {
         Ok(Comparison { difference: difference(&cpu, &webgpu, request.tolerance), cpu, webgpu })
     }
 
-    fn require_gpu(&self, call: &Call, request: &Request) -> Result<Outcome, RunError> {
+    fn require_gpu(&self, call: &Call, request: &Request) -> Result<Outcome<Written>, RunError> {
         self.device.run(call, request.fp64_flavor).map_err(|mut error| {
             if error.is_about_the_tier() {
                 error.message = format!("`{}` cannot run on WebGPU: {}", call.signature.name, error.message);
@@ -185,11 +205,11 @@ impl Runner {
     }
 }
 
-fn difference(cpu: &Outcome, webgpu: &Outcome, tolerance: f64) -> Option<String> {
-    let results = cpu.result.iter().zip(&webgpu.result).map(|pair| ("result".to_owned(), pair));
-    let written = cpu.written.iter().zip(webgpu.written.values());
-    let written = written.map(|((name, left), right)| (format!("written.{name}"), (left, right)));
-    let first =
-        results.chain(written).find_map(|(name, (left, right))| first_difference(&name, left, right, tolerance))?;
+fn difference(cpu: &Outcome<Written>, webgpu: &Outcome<Written>, tolerance: f64) -> Option<String> {
+    let results = cpu.result.iter().zip(&webgpu.result);
+    let in_result = results.filter_map(|(left, right)| first_difference("result", left, right, tolerance));
+    let in_written = (cpu.written.iter().zip(&webgpu.written))
+        .filter_map(|((name, left), (_, right))| left.first_difference(&format!("written.{name}"), right, tolerance));
+    let first = in_result.chain(in_written).next()?;
     Some(format!("{}: the CPU gives {}, and WebGPU gives {}", first.path, first.left, first.right))
 }

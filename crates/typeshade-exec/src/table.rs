@@ -26,7 +26,7 @@ impl<'a> Table<'a> {
     pub fn enter(&mut self, parameter: usize, argument: &Value) {
         match (&self.plan.parameters[parameter].kind, argument) {
             (ParameterKind::Value { value, .. }, _) => self.set(value, argument.clone()),
-            (ParameterKind::Array { length, .. }, _) => self.set(length, (argument.parts().len() as u32).into()),
+            (ParameterKind::Array { length, .. }, _) => self.set(length, (argument.length() as u32).into()),
             (ParameterKind::Collection { value, size, .. }, Value::Collection(collection)) => {
                 self.set(size, (collection.entries().len() as u32).into());
                 self.set(value, argument.clone());

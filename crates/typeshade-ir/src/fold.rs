@@ -211,7 +211,7 @@ pub fn to_expr(value: &Value, ty: &Type, origin: Span) -> Expr {
             let element_ty = ty.element().unwrap_or(Type::Invalid);
             elements.iter().map(|element| to_expr(element, &element_ty, origin)).collect()
         }
-        (Value::Void | Value::Collection(_) | Value::Texture(_), _) => return Expr::invalid(origin),
+        (Value::Void | Value::Words(_) | Value::Collection(_) | Value::Texture(_), _) => return Expr::invalid(origin),
     };
     Expr::new(ExprKind::Construct(parts), ty.clone(), origin)
 }

@@ -266,6 +266,26 @@ impl Literal {
         }
     }
 
+    /// Its bits in a buffer. A double is rounded.
+    pub fn word(self) -> u32 {
+        match self {
+            Self::Bool(value) => value.into(),
+            Self::I32(value) => value.cast_unsigned(),
+            Self::U32(value) => value,
+            Self::F32(value) => value.to_bits(),
+            Self::F64(value) => (value as f32).to_bits(),
+        }
+    }
+
+    pub const fn from_word(scalar: Scalar, word: u32) -> Self {
+        match scalar {
+            Scalar::Bool => Self::Bool(word != 0),
+            Scalar::I32 => Self::I32(word.cast_signed()),
+            Scalar::U32 => Self::U32(word),
+            Scalar::F32 | Scalar::F64 => Self::F32(f32::from_bits(word)),
+        }
+    }
+
     pub fn as_integer(self) -> Option<i64> {
         self.scalar().is_integer().then(|| self.as_f64() as i64)
     }

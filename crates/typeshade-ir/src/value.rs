@@ -15,8 +15,24 @@ pub enum Value {
     Vector(Vector),
     /// The elements of an array, the fields of a struct, or the columns of a matrix.
     Composite(Arc<Vec<Value>>),
+    /// An array of no fixed length whose elements are 32-bit numbers. It takes a tenth of the room of a `Composite`.
+    Words(Arc<Words>),
     Collection(Arc<Collection>),
     Texture(Arc<Texture>),
+}
+
+/// The bits of each element, as a buffer holds them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Words {
+    pub scalar: Scalar,
+    pub bits: Vec<u32>,
+}
+
+impl Words {
+    /// Whether elements of this type can be held so.
+    pub const fn holds(scalar: Scalar) -> bool {
+        matches!(scalar, Scalar::I32 | Scalar::U32 | Scalar::F32)
+    }
 }
 
 impl Value {
@@ -99,7 +115,26 @@ impl Value {
     pub fn part(&self, index: usize) -> Option<Self> {
         match self {
             Self::Vector(vector) => (index < vector.size()).then(|| Self::Scalar(vector.lane(index))),
+            Self::Words(words) => Some(Self::Scalar(Literal::from_word(words.scalar, *words.bits.get(index)?))),
             _ => self.parts().get(index).cloned(),
+        }
+    }
+
+    /// Replaces what [`Self::part`] gives. `None` if there is no such part.
+    pub fn set_part(&mut self, index: usize, part: Self) -> Option<()> {
+        match self {
+            Self::Vector(vector) => return (index < vector.size()).then(|| vector.set_lane(index, part.component(0))),
+            Self::Words(words) => *Arc::make_mut(words).bits.get_mut(index)? = part.component(0).word(),
+            _ => *self.parts_mut().get_mut(index)? = part,
+        }
+        Some(())
+    }
+
+    /// How many elements an array has.
+    pub fn length(&self) -> usize {
+        match self {
+            Self::Words(words) => words.bits.len(),
+            _ => self.parts().len(),
         }
     }
 

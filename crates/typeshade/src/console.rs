@@ -55,8 +55,13 @@ static IS_OUTPUT_CLOSED: AtomicBool = AtomicBool::new(false);
 
 /// Writes bytes to standard output as they are. A reader that has gone away is no failure.
 pub fn write(bytes: &[u8]) -> Result<(), Failure> {
-    let mut output = io::stdout().lock();
-    written(output.write_all(bytes).and_then(|()| output.flush()))
+    write_with(|output| output.write_all(bytes))
+}
+
+/// As [`write`], for output that is too long to hold.
+pub fn write_with(fill: impl FnOnce(&mut io::BufWriter<io::StdoutLock<'_>>) -> io::Result<()>) -> Result<(), Failure> {
+    let mut output = io::BufWriter::new(io::stdout().lock());
+    written(fill(&mut output).and_then(|()| output.flush()))
 }
 
 /// As [`write`], for text with colours, which only a terminal gets.

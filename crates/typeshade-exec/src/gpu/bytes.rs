@@ -1,8 +1,10 @@
 //! Values as the bytes of a buffer, and back.
 
+use std::sync::Arc;
+
 use typeshade_ir::layout::{Layout, low_plane_offset};
 use typeshade_ir::plan::NAN_KEY;
-use typeshade_ir::value::Value;
+use typeshade_ir::value::{Value, Words};
 use typeshade_ir::{Literal, Scalar};
 
 use super::doubles;
@@ -16,6 +18,11 @@ pub fn write(bytes: &mut Vec<u8>, offset: u64, value: &Value, layout: &Layout) {
             for (index, column) in (0..).zip(value.parts()) {
                 write_components(bytes, offset + index * stride, column, low_plane_offset(*rows));
             }
+        }
+        Layout::Array { .. } if let Value::Words(words) = value => {
+            reach(bytes, offset + 4 * words.bits.len() as u64);
+            let places = bytes[offset as usize..].chunks_exact_mut(4);
+            places.zip(&words.bits).for_each(|(place, word)| place.copy_from_slice(&word.to_le_bytes()));
         }
         Layout::Array { element, stride, .. } => {
             reach(bytes, offset + value.parts().len() as u64 * stride);
@@ -43,7 +50,7 @@ fn write_components(bytes: &mut Vec<u8>, offset: u64, value: &Value, low: u64) {
             write_word(bytes, at, high.to_bits());
             write_word(bytes, at + low, rest.to_bits());
         } else {
-            write_word(bytes, at, word(component));
+            write_word(bytes, at, component.word());
         }
     }
 }
@@ -53,19 +60,9 @@ pub fn write_word(bytes: &mut Vec<u8>, offset: u64, word: u32) {
     bytes[offset as usize..][..4].copy_from_slice(&word.to_le_bytes());
 }
 
-pub fn word(literal: Literal) -> u32 {
-    match literal {
-        Literal::Bool(value) => value.into(),
-        Literal::I32(value) => value.cast_unsigned(),
-        Literal::U32(value) => value,
-        Literal::F32(value) => value.to_bits(),
-        Literal::F64(value) => (value as f32).to_bits(),
-    }
-}
-
 /// A collection's keys hold no -0.
 pub fn key_word(key: Literal) -> u32 {
-    if key.as_f64().is_nan() { NAN_KEY } else { word(key) }
+    if key.as_f64().is_nan() { NAN_KEY } else { key.word() }
 }
 
 /// The value at `offset`. An array with no length takes the rest of `bytes`.
@@ -79,6 +76,13 @@ pub fn read(bytes: &[u8], offset: u64, layout: &Layout) -> Value {
             Value::composite((0..columns.into()).map(|index: u64| {
                 read_components(bytes, offset + index * stride, scalar, rows, low_plane_offset(rows))
             }))
+        }
+        Layout::Array { element, length: None, .. }
+            if let Layout::Scalar { scalar, .. } = **element
+                && Words::holds(scalar) =>
+        {
+            let (words, _) = bytes.get(offset as usize..).unwrap_or_default().as_chunks();
+            Value::Words(Arc::new(Words { scalar, bits: words.iter().copied().map(u32::from_le_bytes).collect() }))
         }
         Layout::Array { element, stride, length, .. } => {
             let length = length.map_or((bytes.len() as u64).saturating_sub(offset) / stride, u64::from);
@@ -94,19 +98,10 @@ fn read_components(bytes: &[u8], offset: u64, scalar: Scalar, count: u8, low: u6
     let float_at = |at| f32::from_bits(read_word(bytes, at));
     Value::from_components((offset..).step_by(4).take(count.into()).map(|at| match scalar {
         Scalar::F64 => Literal::F64(doubles::join([float_at(at), float_at(at + low)])),
-        _ => from_word(scalar, read_word(bytes, at)),
+        _ => Literal::from_word(scalar, read_word(bytes, at)),
     }))
 }
 
 pub fn read_word(bytes: &[u8], offset: u64) -> u32 {
     bytes[offset as usize..].first_chunk().map_or(0, |word| u32::from_le_bytes(*word))
-}
-
-pub fn from_word(scalar: Scalar, word: u32) -> Literal {
-    match scalar {
-        Scalar::Bool => Literal::Bool(word != 0),
-        Scalar::I32 => Literal::I32(word.cast_signed()),
-        Scalar::U32 => Literal::U32(word),
-        Scalar::F32 | Scalar::F64 => Literal::F32(f32::from_bits(word)),
-    }
 }

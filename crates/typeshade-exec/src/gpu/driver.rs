@@ -146,7 +146,7 @@ impl Driver<'_, '_> {
             let value =
                 value_layout.as_ref().zip(entry.value_offset).map(|(layout, at)| bytes::read(added, at, layout));
             Arc::make_mut(&mut collection)
-                .insert(bytes::from_word(key, bytes::read_word(added, 0)), value.unwrap_or_default());
+                .insert(Literal::from_word(key, bytes::read_word(added, 0)), value.unwrap_or_default());
         }
         self.table.enter(parameter, &Value::Collection(collection));
         Ok(())
@@ -206,7 +206,7 @@ impl Driver<'_, '_> {
                             ParameterKind::Array { layout: layout @ Layout::Array { stride, .. }, .. },
                         ) => (layout, value, *stride, Space::Storage),
                         (Argument::Value(value), ParameterKind::Binding { layout, space, size }) => {
-                            if matches!(layout, Layout::Array { length: None, .. }) && value.parts().is_empty() {
+                            if matches!(layout, Layout::Array { length: None, .. }) && value.length() == 0 {
                                 return Err(unavailable(format!(
                                     "{what} has an empty array, which WebGPU cannot bind"
                                 )));
@@ -318,7 +318,7 @@ fn restored(mut returned: Value, given: &Value, layout: &Layout) -> Value {
 fn tail_bytes(value: &Value, layout: &Layout) -> u64 {
     let Layout::Struct { fields, .. } = layout else { return 0 };
     match (fields.last().map(|field| &field.layout), value.parts().last()) {
-        (Some(Layout::Array { length: None, stride, .. }), Some(tail)) => tail.parts().len() as u64 * stride,
+        (Some(Layout::Array { length: None, stride, .. }), Some(tail)) => tail.length() as u64 * stride,
         _ => 0,
     }
 }

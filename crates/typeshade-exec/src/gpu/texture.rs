@@ -46,7 +46,7 @@ fn encode(format: TexelFormat, size: usize, channel: Literal) -> u32 {
     match (channel, size) {
         (Literal::F32(value), 1) => ((f64::from(value) * scale(format)).round() as i32).cast_unsigned(),
         (Literal::F32(value), 2) => half::f16::from_f32(value).to_bits().into(),
-        _ => super::bytes::word(channel),
+        _ => channel.word(),
     }
 }
 
@@ -61,7 +61,7 @@ fn decode(format: TexelFormat, bytes: &[u8]) -> Literal {
             Literal::F32((steps / scale(format)).max(-1.0) as f32)
         }
         (Scalar::F32, 2) => Literal::F32(half::f16::from_bits(word as u16).to_f32()),
-        (scalar, _) => super::bytes::from_word(scalar, word),
+        (scalar, _) => Literal::from_word(scalar, word),
     }
 }
 

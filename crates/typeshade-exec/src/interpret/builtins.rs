@@ -52,15 +52,13 @@ impl Interpreter<'_> {
             }
             (Builtin::ArrayLength, _) => {
                 self.record(place.cell, None, AccessKind::Measure);
-                let capacity = self.peek(cells, place).map_or(0, |array| array.parts().len() as u32);
+                let capacity = self.peek(cells, place).map_or(0, |array| array.length() as u32);
                 Some(self.kernel.pushed_length(place.cell).unwrap_or(capacity).into())
             }
             (Builtin::ArrayPush, _) => {
                 self.record(place.cell, None, AccessKind::Append);
                 let position = self.kernel.push(place.cell) as usize;
-                if let Some(element) = self.variable(cells, place.cell).parts_mut().get_mut(position) {
-                    *element = args.first().cloned().unwrap_or_default();
-                }
+                self.variable(cells, place.cell).set_part(position, args.first().cloned().unwrap_or_default());
                 Some(Value::Void)
             }
             _ => None,

@@ -1,9 +1,11 @@
 //! What the facts of a kernel function add to running it as written.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 use typeshade_analysis::kernel::{Combine, Kernel, KernelLoop};
-use typeshade_ir::LocalId;
-use typeshade_ir::value::Value;
+use typeshade_ir::value::{Value, Words};
+use typeshade_ir::{LocalId, Scalar};
 
 use super::memory::{Cell, Place};
 use super::tree::Tree;
@@ -84,7 +86,7 @@ impl<'a> KernelRun<'a> {
         }
         for &array in &running.float_scatters {
             let cell = self.cell(array);
-            let zeros = Value::composite(cells[cell].parts().iter().map(|_| 0_f32.into()));
+            let zeros = Value::Words(Arc::new(Words { scalar: Scalar::F32, bits: vec![0; cells[cell].length()] }));
             let start = std::mem::replace(&mut cells[cell], zeros);
             self.scatters.push(FloatScatter { cell, start, touched: Vec::new(), trees: FxHashMap::default() });
         }
@@ -106,7 +108,8 @@ impl<'a> KernelRun<'a> {
             touched.sort_unstable();
             touched.dedup();
             for element in touched.drain(..) {
-                let sum = std::mem::replace(&mut cells[*cell].parts_mut()[element], 0_f32.into());
+                let sum = cells[*cell].part(element).unwrap_or_default();
+                cells[*cell].set_part(element, 0_f32.into());
                 trees.entry(element).or_insert_with(|| Tree::new(Combine::Add, &sum)).add(self.iterations - 1, sum);
             }
         }
@@ -120,8 +123,8 @@ impl<'a> KernelRun<'a> {
         }
         for FloatScatter { cell, mut start, trees, .. } in self.scatters.drain(..) {
             for (element, tree) in trees {
-                let element = &mut start.parts_mut()[element];
-                *element = tree.finish(element.clone(), self.iterations);
+                let total = tree.finish(start.part(element).unwrap_or_default(), self.iterations);
+                start.set_part(element, total);
             }
             cells[cell] = start;
         }

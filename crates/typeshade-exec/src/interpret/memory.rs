@@ -49,7 +49,7 @@ impl Place {
         let mut value = variable;
         for &index in &self.path {
             let index = usize::try_from(index).ok()?;
-            if let Value::Vector(_) = value {
+            if let Value::Vector(_) | Value::Words(_) = value {
                 return value.part(index);
             }
             value = value.parts().get(index)?;
@@ -61,8 +61,8 @@ impl Place {
         let mut target = variable;
         for &index in &self.path {
             let index = usize::try_from(index).ok()?;
-            if let Value::Vector(vector) = target {
-                return (index < vector.size()).then(|| vector.set_lane(index, value.component(0)));
+            if let Value::Vector(_) | Value::Words(_) = target {
+                return target.set_part(index, value);
             }
             target = target.parts_mut().get_mut(index)?;
         }

@@ -3,10 +3,12 @@
 use std::fmt;
 use std::sync::Arc;
 
+use serde::de::{Deserialize, Deserializer, SeqAccess, Visitor};
+use serde_json::value::RawValue;
 use serde_json::{Map, Value as Json};
 use smol_str::SmolStr;
 use typeshade_diagnostics::{count, nearest_name};
-use typeshade_ir::value::{Collection, Texture, Value, Vector};
+use typeshade_ir::value::{Collection, Texture, Value, Vector, Words};
 use typeshade_ir::{CollectionType, HostShape, Length, Literal, Scalar, TextureClass, TextureType, Type, eval};
 
 use super::{collection_shapes, element_shape, field_shape, number_from_json};
@@ -49,6 +51,50 @@ impl Error {
 /// Reads the parameter or binding `name`.
 pub fn from_json(name: &str, json: &Json, ty: &Type, shape: &HostShape) -> Result<Value, Error> {
     read(json, ty, shape).map_err(|error| error.under(name))
+}
+
+/// As [`from_json`]. An array is read one element at a time, since a whole tree would dwarf the data.
+pub fn from_text(name: &str, text: &RawValue, ty: &Type, shape: &HostShape) -> Result<Value, Error> {
+    let value = match ty {
+        Type::Array(array) if ty.is_runtime_array() && text.get().starts_with('[') => {
+            text.deserialize_seq(Elements { ty: &array.element, shape: element_shape(shape) })
+        }
+        _ => Json::deserialize(text).map(|json| read(&json, ty, shape)),
+    };
+    value.unwrap_or_else(|error| Err(Error::new(format!("cannot be read: {error}")))).map_err(|error| error.under(name))
+}
+
+struct Elements<'a> {
+    ty: &'a Type,
+    shape: &'a HostShape,
+}
+
+impl<'de> Visitor<'de> for Elements<'_> {
+    type Value = Result<Value, Error>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a list")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Self::Value, A::Error> {
+        let (mut words, mut values, mut fault) = (Vec::new(), Vec::new(), None);
+        let packed = match *self.ty {
+            Type::Scalar(scalar) | Type::Atomic(scalar) if Words::holds(scalar) => Some(scalar),
+            _ => None,
+        };
+        while let Some(element) = list.next_element::<Json>()? {
+            match read(&element, self.ty, self.shape) {
+                Ok(value) if packed.is_some() => words.push(value.component(0).word()),
+                Ok(value) => values.push(value),
+                Err(error) => _ = fault.get_or_insert(error.under(format_args!("[{}]", words.len() + values.len()))),
+            }
+        }
+        Ok(match (fault, packed) {
+            (Some(fault), _) => Err(fault),
+            (None, Some(scalar)) => Ok(Value::Words(Arc::new(Words { scalar, bits: words }))),
+            (None, None) => Ok(Value::Composite(Arc::new(values))),
+        })
+    }
 }
 
 fn read(json: &Json, ty: &Type, shape: &HostShape) -> Result<Value, Error> {

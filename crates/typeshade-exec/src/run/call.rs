@@ -9,9 +9,9 @@ use typeshade_ir::plan::Plan;
 use typeshade_ir::value::Value;
 use typeshade_ir::{Entry, ExportKind, FunctionId, GlobalId, GlobalKind, HostParam, HostShape, Literal, Stage, Type};
 
-use super::{ErrorKind, Request, RunError};
+use super::{ErrorKind, Request, RunError, Written};
 use crate::interpret::{Interpreter, Limits};
-use crate::json;
+use crate::json::{self, Data};
 
 /// What a caller can pass to an export.
 pub struct Signature<'a> {
@@ -97,7 +97,8 @@ impl<'a> Signature<'a> {
     }
 
     pub fn samples(&self) -> Map<String, Json> {
-        self.inputs.iter().map(|input| input.to_json(&json::sample(input.ty, input.shape))).collect()
+        let samples = self.inputs.iter().map(|input| input.data(json::sample(input.ty, input.shape)));
+        samples.map(|(name, data)| (name, data.to_json())).collect()
     }
 
     pub fn default_constants(&self) -> Map<String, Json> {
@@ -114,9 +115,9 @@ impl<'a> Signature<'a> {
         (*ty != Type::Void).then(|| json::to_json(result, ty, self.result_shape))
     }
 
-    pub fn written_to_json(&self, arguments: &[Value]) -> Map<String, Json> {
+    pub fn written(&self, arguments: &[Value]) -> Written {
         let all = self.inputs.iter().zip(arguments).zip(&self.plan().parameters);
-        all.filter(|(_, parameter)| parameter.written).map(|((input, value), _)| input.to_json(value)).collect()
+        all.filter(|(_, parameter)| parameter.written).map(|((input, value), _)| input.data(value.clone())).collect()
     }
 
     fn constant(&self, name: &str, given: &Json) -> Result<(GlobalId, Literal), RunError> {
@@ -161,8 +162,16 @@ fn inputs<'a>(analysis: &'a Analysis, id: FunctionId, params: &'a [HostParam]) -
 }
 
 impl Input<'_> {
-    fn to_json(&self, value: &Value) -> (String, Json) {
-        (self.name.to_owned(), json::to_json(value, self.ty, self.shape))
+    fn data(&self, value: Value) -> (String, Data) {
+        (self.name.to_owned(), Data { value, ty: self.ty.clone(), shape: self.shape.clone() })
+    }
+
+    /// `None` if the request has no value for it.
+    fn read(&self, request: &Request) -> Option<Result<Value, json::Error>> {
+        match request.unread_args.get(self.name) {
+            Some(text) => Some(json::from_text(self.name, text, self.ty, self.shape)),
+            None => Some(json::from_json(self.name, request.args.get(self.name)?, self.ty, self.shape)),
+        }
     }
 }
 
@@ -173,7 +182,8 @@ impl<'a> Call<'a> {
         let names = || signature.inputs.iter().map(|input| input.name);
         // A binding that this function does not reach is harmless: one set of arguments can serve several entries.
         let is_binding = |name: &str| analysis.module.globals.values().any(|it| it.slot().is_some() && it.name == name);
-        if let Some(name) = request.args.keys().find(|name| !names().any(|it| it == *name) && !is_binding(name)) {
+        let mut given = request.args.keys().chain(request.unread_args.keys());
+        if let Some(name) = given.find(|name| !names().any(|it| it == *name) && !is_binding(name)) {
             return Err(unknown(
                 &owner,
                 if signature.entry.is_some() { "binding" } else { "parameter" },
@@ -192,10 +202,8 @@ impl<'a> Call<'a> {
             limits: Limits { steps: request.step_limit, cancel: None },
             signature,
         };
-        let arguments = call.signature.inputs.iter().map(|input| match (request.args.get(input.name), input.default) {
-            (Some(given), _) => {
-                json::from_json(input.name, given, input.ty, input.shape).map_err(|error| usage(error.to_string()))
-            }
+        let arguments = call.signature.inputs.iter().map(|input| match (input.read(request), input.default) {
+            (Some(given), _) => given.map_err(|error| usage(error.to_string())),
             (None, Some(default)) => Ok(call.interpreter().call(default, Vec::new())?.result),
             (None, None) => Err(usage(format!("{owner} needs a value for `{}`, of type `{}`", input.name, input.ty))),
         });

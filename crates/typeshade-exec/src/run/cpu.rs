@@ -7,12 +7,12 @@ use typeshade_ir::HostShape;
 use typeshade_ir::value::Value;
 
 use super::call::Call;
-use super::{ConsoleLine, ErrorKind, Outcome, RunError, Tier, Times};
+use super::{ConsoleLine, ErrorKind, Outcome, RunError, Tier, Times, Written};
 use crate::interpret::{self, ConsoleArgument, ConsoleEvent};
 use crate::json::to_json;
 use crate::table::Table;
 
-pub fn run(call: &Call) -> Result<Outcome, RunError> {
+pub fn run(call: &Call) -> Result<Outcome<Written>, RunError> {
     let signature = &call.signature;
     let mut table = Table::new(&signature.checks, signature.plan(), call.limits.clone());
     call.arguments.iter().enumerate().for_each(|(parameter, argument)| table.enter(parameter, argument));
@@ -44,7 +44,7 @@ pub fn run(call: &Call) -> Result<Outcome, RunError> {
         adapter: None,
         dispatches: 0,
         result: signature.result_to_json(&result),
-        written: signature.written_to_json(&after),
+        written: signature.written(&after),
         console: interpreter.take_console().into_iter().map(ConsoleLine::from).collect(),
         passed_over: Vec::new(),
         times: Times { total, gpu: None },

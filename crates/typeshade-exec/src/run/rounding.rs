@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value as Json};
 
-use super::{Comparison, Outcome};
+use super::{Comparison, Outcome, Written};
 
 /// About a hundred units in the last place of an `f32`.
 const TOLERANCE: f64 = 1e-5;
@@ -10,7 +10,9 @@ const TOLERANCE: f64 = 1e-5;
 impl Comparison {
     /// Whether the tiers differ only in the last digits of floats. `args` are those of the call.
     pub fn is_within_rounding(&self, args: &Map<String, Json>) -> bool {
-        let values = |it: &Outcome| it.result.iter().chain(it.written.values()).cloned().collect::<Json>();
+        let values = |it: &Outcome<Written>| -> Json {
+            it.result.iter().cloned().chain(it.written.iter().map(|(_, data)| data.to_json())).collect()
+        };
         let least_scale = args.values().map(largest_number).fold(0.0, f64::max).min(1.0);
         is_close(&values(&self.cpu), &values(&self.webgpu), least_scale)
     }

@@ -6,7 +6,7 @@ use std::time::Instant;
 use typeshade_codegen::plan::{PlanOptions, compile_functions};
 
 use super::call::Call;
-use super::{ConsoleLine, ErrorKind, Fp64Flavor, Outcome, RunError, Tier, Times};
+use super::{ConsoleLine, ErrorKind, Fp64Flavor, Outcome, RunError, Tier, Times, Written};
 use crate::gpu::{Argument, Gpu, Launch};
 use crate::table::Table;
 
@@ -27,7 +27,7 @@ impl Device {
         self.gpu().map(Gpu::name)
     }
 
-    pub fn run(&self, call: &Call, fp64_flavor: Fp64Flavor) -> Result<Outcome, RunError> {
+    pub fn run(&self, call: &Call, fp64_flavor: Fp64Flavor) -> Result<Outcome<Written>, RunError> {
         let (signature, analysis) = (&call.signature, call.signature.analysis);
         let options = PlanOptions { fp64_flavor, ..PlanOptions::default() };
         let compiled = compile_functions(analysis, [(signature.name.clone(), signature.function)], options);
@@ -49,7 +49,7 @@ impl Device {
             adapter: Some(gpu.name().to_owned()),
             dispatches: finished.dispatches,
             result: signature.result_to_json(&finished.result),
-            written: signature.written_to_json(&finished.arguments),
+            written: signature.written(&finished.arguments),
             console: table.take_console().into_iter().map(ConsoleLine::from).collect(),
             passed_over: Vec::new(),
             times,

@@ -5,10 +5,10 @@ use std::io;
 use serde_json::{Value as Json, json};
 use tracing::level_filters::LevelFilter;
 use typeshade_compiler::{Analysis, Tier, describe_io_error};
-use typeshade_exec::run::{ErrorKind, Outcome, Request, RunError, Runner, sample_arguments};
+use typeshade_exec::run::{ErrorKind, Outcome, Request, RunError, Runner, Written, sample_arguments};
 use typeshade_lsp::{Call, Ending, RunJob};
 
-use super::run::{describe, to_json};
+use super::run::{Printed, describe};
 use crate::console::{self, Exit, Failure};
 use crate::render::Place;
 use crate::workspace::Workspace;
@@ -63,15 +63,15 @@ fn run(workspace: &Workspace, analysis: &Analysis, call: Call, step_limit: u64) 
         step_limit: Some(step_limit),
         ..Request::default()
     };
-    let timed = |outcome: Outcome| {
+    let timed = |outcome: Outcome<Written>| {
         let [total, gpu] = [Some(outcome.times.total), outcome.times.gpu].map(|it| Some(it?.as_secs_f64() * 1e3));
-        let mut json = to_json(workspace, outcome);
+        let mut json = json!(Printed::new(workspace, &outcome));
         json["times"] = json!({ "totalMs": total, "gpuMs": gpu });
         json
     };
     let runner = Runner::new();
     let mut json = match call.compare.unwrap_or_default().then(|| runner.compare(analysis, &request)) {
-        None => timed(runner.run(analysis, &request)?),
+        None => timed(runner.run_for_data(analysis, &request)?),
         Some(Ok(comparison)) => {
             let is_within_rounding = comparison.is_within_rounding(&request.args);
             let mut json = timed(comparison.webgpu);
@@ -80,7 +80,7 @@ fn run(workspace: &Workspace, analysis: &Analysis, call: Call, step_limit: u64) 
             json
         }
         Some(Err(error)) if matches!(error.kind, ErrorKind::Unavailable | ErrorKind::Unsupported) => {
-            let on_cpu = runner.run(analysis, &Request { tier: Some(Tier::Cpu), ..request.clone() })?;
+            let on_cpu = runner.run_for_data(analysis, &Request { tier: Some(Tier::Cpu), ..request.clone() })?;
             timed(Outcome { passed_over: vec![(Tier::WebGpu, error.message)], ..on_cpu })
         }
         Some(Err(error)) => return Err(error),

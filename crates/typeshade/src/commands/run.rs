@@ -1,11 +1,14 @@
 //! `typeshade run`.
 
-use std::fmt::Write;
+use std::collections::BTreeMap;
+use std::io::{self, Write};
 
-use serde_json::{Map, Value as Json, json};
+use serde::{Serialize, Serializer};
+use serde_json::value::RawValue;
+use serde_json::{Value as Json, json};
 use typeshade_diagnostics::Span;
 use typeshade_disk::Decoded;
-use typeshade_exec::run::{ConsoleLine, Outcome, Request, RunError, Runner};
+use typeshade_exec::run::{ConsoleLine, Outcome, Request, RunError, Runner, Written};
 
 use crate::args::{DataFormat, Run};
 use crate::console::{self, Exit, Failure};
@@ -15,7 +18,7 @@ use crate::workspace::Workspace;
 pub fn run(args: &Run) -> Result<Exit, Failure> {
     let request = Request {
         export: args.export.clone(),
-        args: args.args.as_deref().map(read_arguments).transpose()?.unwrap_or_default(),
+        unread_args: args.args.as_deref().map(read_arguments).transpose()?.unwrap_or_default(),
         tier: args.tier,
         workgroups: args.workgroups,
         constants: args.constants.clone(),
@@ -36,8 +39,10 @@ pub fn run(args: &Run) -> Result<Exit, Failure> {
     };
     let runner = Runner::new();
     if !args.compare {
-        return match runner.run(&analysis, &request) {
-            Ok(outcome) => print(&workspace, outcome, args.format, Map::new()).map(|()| Exit::Done),
+        return match runner.run_for_data(&analysis, &request) {
+            Ok(outcome) => {
+                print(&workspace, &outcome, args.format, Printed::new(&workspace, &outcome)).map(|()| Exit::Done)
+            }
             Err(error) => Ok(report(&workspace, &error)),
         };
     }
@@ -45,9 +50,12 @@ pub fn run(args: &Run) -> Result<Exit, Failure> {
         Ok(comparison) => comparison,
         Err(error) => return Ok(report(&workspace, &error)),
     };
-    let extra =
-        [("cpu".into(), to_json(&workspace, comparison.cpu)), ("difference".into(), json!(comparison.difference))];
-    print(&workspace, comparison.webgpu, args.format, Map::from_iter(extra))?;
+    let compared = Compared {
+        webgpu: Printed::new(&workspace, &comparison.webgpu),
+        cpu: Printed::new(&workspace, &comparison.cpu),
+        difference: comparison.difference.as_deref(),
+    };
+    print(&workspace, &comparison.webgpu, args.format, compared)?;
     match &comparison.difference {
         Some(difference) => {
             console::error(format!("the tiers differ at {difference}"));
@@ -60,7 +68,7 @@ pub fn run(args: &Run) -> Result<Exit, Failure> {
     Ok(Exit::findings_if(comparison.difference.is_some()))
 }
 
-fn read_arguments(given: &str) -> Result<Map<String, Json>, Failure> {
+fn read_arguments(given: &str) -> Result<BTreeMap<String, Box<RawValue>>, Failure> {
     let cannot_read = |error| Failure::io(format_args!("cannot read `{}`", &given[1..]), &error);
     let (text, source) = match given.strip_prefix('@') {
         Some("-") => (console::read_input()?.text, "standard input".to_owned()),
@@ -68,8 +76,8 @@ fn read_arguments(given: &str) -> Result<Map<String, Json>, Failure> {
         None => (given.to_owned(), "`--args`".to_owned()),
     };
     match serde_json::from_str(&text) {
-        Ok(Json::Object(arguments)) => Ok(arguments),
-        Ok(_) => {
+        Ok(arguments) => Ok(arguments),
+        Err(error) if error.is_data() => {
             Err(Failure::new(format!(r#"{source} must hold an object of values by name, such as `{{"xs": [1, 2]}}`"#)))
         }
         Err(error) => Err(Failure::new(format!("{source} is not valid JSON: {error}"))),
@@ -90,30 +98,41 @@ fn place(workspace: &Workspace, span: Span) -> Option<Place> {
     (!span.is_generated()).then(|| Place::new(workspace, workspace.project.locate(span)))
 }
 
-fn print(workspace: &Workspace, outcome: Outcome, format: DataFormat, extra: Map<String, Json>) -> Result<(), Failure> {
+fn print(
+    workspace: &Workspace,
+    outcome: &Outcome<Written>,
+    format: DataFormat,
+    json: impl Serialize,
+) -> Result<(), Failure> {
     for (tier, reason) in &outcome.passed_over {
         console::note(format!("not run on {}: {reason}", tier.title()));
     }
     if format == DataFormat::Json {
-        let mut json = to_json(workspace, outcome);
-        extra.into_iter().for_each(|(key, value)| json[key] = value);
-        return console::write(format!("{json}\n").as_bytes());
+        return console::write_with(|output| write_line(output, &json));
     }
     for line in &outcome.console {
         console::note(console_line(workspace, line));
     }
-    let adapter = outcome.adapter.map(|name| format!(" ({name})")).unwrap_or_default();
+    let adapter = outcome.adapter.as_ref().map(|name| format!(" ({name})")).unwrap_or_default();
     let dispatches = match outcome.dispatches {
         0 => String::new(),
         1 => ", in 1 dispatch".to_owned(),
         many => format!(", in {many} dispatches"),
     };
     console::note(format!("ran on {}{adapter}{dispatches}", outcome.tier.title()));
-    let mut text = outcome.result.map(|result| format!("{result}\n")).unwrap_or_default();
-    for (name, value) in &outcome.written {
-        _ = writeln!(text, "{name} = {value}");
-    }
-    console::write(text.as_bytes())
+    console::write_with(|output| {
+        outcome.result.iter().try_for_each(|result| write_line(output, result))?;
+        for (name, data) in &outcome.written {
+            write!(output, "{name} = ")?;
+            write_line(output, data)?;
+        }
+        Ok(())
+    })
+}
+
+fn write_line(output: &mut impl Write, json: &impl Serialize) -> io::Result<()> {
+    serde_json::to_writer(&mut *output, json)?;
+    writeln!(output)
 }
 
 fn console_line(workspace: &Workspace, line: &ConsoleLine) -> String {
@@ -123,20 +142,49 @@ fn console_line(workspace: &Workspace, line: &ConsoleLine) -> String {
     words.join(" ")
 }
 
-pub fn to_json(workspace: &Workspace, outcome: Outcome) -> Json {
-    let mut json = json!({ "tier": outcome.tier.name(), "adapter": outcome.adapter, "dispatches": outcome.dispatches });
-    json["result"] = outcome.result.unwrap_or_default();
-    json["written"] = outcome.written.into();
-    if !outcome.passed_over.is_empty() {
+/// An outcome as `--format json` has it.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Printed<'a> {
+    tier: &'static str,
+    adapter: Option<&'a str>,
+    dispatches: u32,
+    result: Option<&'a Json>,
+    #[serde(serialize_with = "by_name")]
+    written: &'a Written,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    passed_over: Vec<Json>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    console: Vec<Json>,
+}
+
+#[derive(Serialize)]
+struct Compared<'a> {
+    #[serde(flatten)]
+    webgpu: Printed<'a>,
+    cpu: Printed<'a>,
+    difference: Option<&'a str>,
+}
+
+fn by_name<S: Serializer>(written: &Written, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(written.iter().map(|(name, data)| (name, data)))
+}
+
+impl<'a> Printed<'a> {
+    pub fn new(workspace: &Workspace, outcome: &'a Outcome<Written>) -> Self {
         let skipped = outcome.passed_over.iter().map(|(tier, reason)| json!({ "tier": tier.name(), "reason": reason }));
-        json["passedOver"] = skipped.collect();
-    }
-    if !outcome.console.is_empty() {
         let lines = outcome.console.iter().map(|line| {
             let at = place(workspace, line.origin);
             json!({ "method": line.method, "args": line.args, "invocation": line.invocation, "at": at })
         });
-        json["console"] = lines.collect();
+        Self {
+            tier: outcome.tier.name(),
+            adapter: outcome.adapter.as_deref(),
+            dispatches: outcome.dispatches,
+            result: outcome.result.as_ref(),
+            written: &outcome.written,
+            passed_over: skipped.collect(),
+            console: lines.collect(),
+        }
     }
-    json
 }

@@ -159,3 +159,13 @@ fn very_long_chains_of_else_if_build() {
         assert_eq!(outcome.result, Some(json!(250)));
     }
 }
+
+#[test]
+fn a_lane_is_stored_with_its_vector_only_in_a_variable_that_is_indexed_at_run_time() {
+    let wgsl = |index: &str| {
+        let body = format!("const rows = array<vec2, 2>(); rows[1].y = x; return rows[{index}];");
+        check(&format!("export function f(x: f32, at: u32): vec2 {{ {body} }}")).wgsl()
+    };
+    assert!(wgsl("at").contains("lanes.y = x;\n  rows[1i] = lanes;"), "{}", wgsl("at"));
+    assert!(wgsl("0").contains("rows[1i].y = x;"), "{}", wgsl("0"));
+}

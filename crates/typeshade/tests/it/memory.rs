@@ -32,3 +32,16 @@ fn many_cores_give_the_usual_answer() {
         }
     }
 }
+
+#[test]
+fn a_run_holds_a_long_array_in_a_small_multiple_of_its_size() {
+    let source = "export function last(xs: array<f32>) { xs[xs.length - 1] = 3.; }";
+    let sandbox = Sandbox::new(&[("a.shade.ts", &format!("{DIRECTIVE} {source}"))]);
+    // A tree of these would take 144 MB, on the way in and again on the way out.
+    let ones = vec!["1.0"; 2_000_000].join(",");
+    sandbox.write("args.json", format!(r#"{{"xs": [{ones}]}}"#));
+    let (code, output) =
+        capped(&sandbox, "-d 160000", &["run", "a.shade.ts", "last", "--args", "@args.json", "--tier", "cpu"]);
+    assert_eq!(code, Some(0));
+    assert!(output == format!("xs = [{},3.0]\n", &ones[4..]));
+}

@@ -17,7 +17,7 @@ type Calls = (arrays: Resident<Float32Array>[], device: Device) => Promise<numbe
 /** Makes the calls apart and then fused, each time on ten new arrays, of which the first holds 0, 1, 2 and so on. */
 async function fused(calls: Calls): Promise<FuseReport> {
   let report!: FuseReport;
-  await withDevice({ prefer: ['webgpu', 'cpu'] }, async (device) => {
+  await withDevice({ prefer: ['webgpu', 'cpu'], limits: { maxStorageBuffersPerShaderStage: 8 } }, async (device) => {
     const counting = Float32Array.from({ length: LENGTH }, (_, at) => at);
     const [apart, together] = [0, 1].map(() =>
       Array.from({ length: 10 }, (_, at) => (at === 0 ? device.array(counting) : device.array(LENGTH, 'f32'))),
