@@ -22,8 +22,9 @@ use self::program::{Program, Subset};
 use crate::fixtures::{assignments, keep_as_fixture};
 use crate::support::{Checked, MAIN, check_files, has_gpu, repository, request, skip};
 
-/// The generator does not track sharing or fold constants, so these rules may rightly refuse a program.
-const FAIR_REFUSALS: [&str; 4] = ["reference-alias", "read-only-write", "shared-copy", "invalid-constant"];
+/// The generator does not track sharing, fold constants or know what wraps, so these rules may rightly refuse a program.
+const FAIR_REFUSALS: [&str; 5] =
+    ["unsigned-wrap", "reference-alias", "read-only-write", "shared-copy", "invalid-constant"];
 
 /// The programs have `@inout` on objects, which would otherwise be a sign of code that is written for copies.
 const SETTINGS: (&str, &str) = ("typeshade.toml", "objects = \"references\"");
