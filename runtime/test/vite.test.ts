@@ -29,11 +29,9 @@ const SHARING = `"use typeshade";
 interface Level { value: f32 }
 export function louder(x: f32): f32 {
   const level: Level = { value: x };
-  raise(level);
+  let raised = level;
+  raised.value += 1.;
   return level.value;
-}
-function raise(level: Level) {
-  level.value += 1.;
 }
 `;
 

@@ -60,6 +60,8 @@ pub struct Finished {
     pub result: Value,
     /// Each written argument afterwards. The others, and resident ones, are `Void`.
     pub arguments: Vec<Value>,
+    /// For each parameter that is pushed to, how many elements were pushed.
+    pub pushed: Vec<Option<u32>>,
     pub dispatches: u32,
     /// The time of the dispatches, where the device has timestamps.
     pub gpu_time: Option<Duration>,

@@ -83,8 +83,9 @@ pub struct Returned {
     pub result: Value,
     /// What each parameter held at the end.
     pub arguments: Vec<Value>,
-    /// For each parameter, how many elements were pushed to it, whether or not they fit.
-    pub pushed: Vec<u32>,
+    /// For each parameter, how many elements were pushed to it, whether or not they fit. `None` where the function
+    /// has no push.
+    pub pushed: Vec<Option<u32>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -216,7 +217,7 @@ impl<'a> Interpreter<'a> {
         let cells = function.params.iter().map(|param| base + param.local.0 as usize);
         Ok(Returned {
             result: result?,
-            pushed: cells.clone().map(|cell| run.pushed_length(Cell::Own(cell)).unwrap_or(0)).collect(),
+            pushed: cells.clone().map(|cell| run.pushed_length(Cell::Own(cell))).collect(),
             arguments: cells.map(|cell| std::mem::take(&mut invocation.cells[cell])).collect(),
         })
     }

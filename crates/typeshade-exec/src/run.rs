@@ -53,6 +53,8 @@ pub struct Outcome<W = Map<String, Json>> {
     pub result: Option<Json>,
     /// Each argument that the function can write.
     pub written: W,
+    /// For each array that the function can push to, how many elements it pushed, whether or not they fit.
+    pub pushed: BTreeMap<String, u32>,
     /// A GPU records none: on WebGPU they are those of the statements that the host runs.
     pub console: Vec<ConsoleLine>,
     /// The better tiers, each with the reason why it did not run.
@@ -62,9 +64,9 @@ pub struct Outcome<W = Map<String, Json>> {
 
 impl Outcome<Written> {
     pub fn into_json(self) -> Outcome {
-        let Self { tier, adapter, dispatches, result, written, console, passed_over, times } = self;
+        let Self { tier, adapter, dispatches, result, written, pushed, console, passed_over, times } = self;
         let written = written.into_iter().map(|(name, data)| (name, data.to_json())).collect();
-        Outcome { tier, adapter, dispatches, result, written, console, passed_over, times }
+        Outcome { tier, adapter, dispatches, result, written, pushed, console, passed_over, times }
     }
 }
 

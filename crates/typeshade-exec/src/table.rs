@@ -70,18 +70,20 @@ impl<'a> Table<'a> {
         fault.map_or(Ok(()), |message| Err(RunError::new(ErrorKind::Usage, message)))
     }
 
-    /// Fails a call whose caller would not learn that some of the `pushed` elements are lost.
-    pub fn check_pushes(&self, parameter: usize, pushed: u32) -> Result<(), RunError> {
-        let parameter = &self.plan.parameters[parameter];
-        match &parameter.kind {
-            ParameterKind::Array { length, must_fit: true, .. } if f64::from(pushed) > self.number(length) => {
+    /// Fails a call whose caller would not learn that some pushed elements are lost. `counts` has one for each
+    /// parameter.
+    pub fn check_pushes(&self, counts: &[Option<u32>]) -> Result<(), RunError> {
+        for (parameter, &pushed) in self.plan.parameters.iter().zip(counts) {
+            if let (ParameterKind::Array { length, must_fit: true, .. }, Some(pushed)) = (&parameter.kind, pushed)
+                && f64::from(pushed) > self.number(length)
+            {
                 let room = count(self.number(length) as usize, "element");
                 let message =
                     format!("`{}` has room for {room}, but `{}` pushed {pushed}", parameter.name, self.plan.name);
-                Err(RunError::new(ErrorKind::Failed, message))
+                return Err(RunError::new(ErrorKind::Failed, message));
             }
-            _ => Ok(()),
         }
+        Ok(())
     }
 
     fn fault(&self, test: &Check) -> Option<String> {

@@ -150,6 +150,7 @@ fn accepted_params(method: &str, params: Json) -> Json {
         // with the capabilities in the one place that takes any JSON.
         "initialize" if params.is_object() => json!({
             "processId": params["processId"].as_u64().and_then(|id| u32::try_from(id).ok()),
+            "clientInfo": params["clientInfo"]["name"].as_str().map(|name| json!({ "name": name })),
             "rootUri": params["rootUri"],
             "workspaceFolders": params["workspaceFolders"],
             "initializationOptions": params["initializationOptions"],

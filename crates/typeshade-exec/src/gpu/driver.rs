@@ -263,23 +263,27 @@ impl Driver<'_, '_> {
 
     fn finish(mut self) -> Result<Finished, RunError> {
         self.submit();
-        self.check_pushes()?;
+        let pushed = self.pushed_counts()?;
+        self.table.check_pushes(&pushed)?;
         let arguments = (0..self.arguments.len()).map(|parameter| self.written(parameter)).collect::<Result<_, _>>()?;
         self.gpu.wait()?;
         let times = self.timestamps.iter().map(|it| it.as_ref().map(|it| self.gpu.elapsed(it)).transpose());
         let gpu_time: Option<Duration> = times.collect::<Result<Vec<_>, _>>()?.into_iter().sum();
         let result = self.plan.result.as_ref().map(|name| self.table.get(name).clone()).unwrap_or_default();
-        Ok(Finished { result, arguments, dispatches: self.dispatches, gpu_time })
+        Ok(Finished { result, arguments, pushed, dispatches: self.dispatches, gpu_time })
     }
 
-    fn check_pushes(&mut self) -> Result<(), RunError> {
-        for (position, parameter) in self.table.plan.parameters.iter().enumerate() {
-            if let ParameterKind::Array { pushed: Some(length), must_fit: true, .. } = parameter.kind {
-                let state = self.read(length.resource, length.offset + 4)?;
-                self.table.check_pushes(position, bytes::read_word(&state, length.offset))?;
-            }
+    fn pushed_counts(&mut self) -> Result<Vec<Option<u32>>, RunError> {
+        let mut counts = Vec::new();
+        for parameter in &self.table.plan.parameters {
+            let ParameterKind::Array { pushed: Some(length), .. } = parameter.kind else {
+                counts.push(None);
+                continue;
+            };
+            let state = self.read(length.resource, length.offset + 4)?;
+            counts.push(Some(bytes::read_word(&state, length.offset)));
         }
-        Ok(())
+        Ok(counts)
     }
 
     fn written(&self, parameter: usize) -> Result<Value, RunError> {

@@ -1,5 +1,7 @@
 //! A request, checked against the export that it names.
 
+use std::collections::BTreeMap;
+
 use serde_json::{Map, Value as Json};
 use smol_str::SmolStr;
 use typeshade_analysis::pipeline::Analysis;
@@ -118,6 +120,11 @@ impl<'a> Signature<'a> {
     pub fn written(&self, arguments: &[Value]) -> Written {
         let all = self.inputs.iter().zip(arguments).zip(&self.plan().parameters);
         all.filter(|(_, parameter)| parameter.written).map(|((input, value), _)| input.data(value.clone())).collect()
+    }
+
+    /// Names the counts of the arrays that are pushed to. `counts` has one for each parameter.
+    pub fn pushed(&self, counts: &[Option<u32>]) -> BTreeMap<String, u32> {
+        self.inputs.iter().zip(counts).filter_map(|(input, &count)| Some((input.name.to_owned(), count?))).collect()
     }
 
     fn constant(&self, name: &str, given: &Json) -> Result<(GlobalId, Literal), RunError> {

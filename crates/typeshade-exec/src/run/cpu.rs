@@ -26,17 +26,17 @@ pub fn run(call: &Call) -> Result<Outcome<Written>, RunError> {
             None => arguments.push(value.clone()),
         }
     }
+    let mut pushed = Vec::new();
     let (result, mut after) = match signature.entry {
         Some(entry) => interpreter.dispatch(entry, call.workgroups).map(|()| (Value::Void, Vec::new()))?,
         None => {
             let returned = interpreter.call(signature.function, arguments)?;
-            for (parameter, &pushed) in returned.pushed.iter().enumerate() {
-                table.check_pushes(parameter, pushed)?;
-            }
+            pushed = returned.pushed;
             (returned.result, returned.arguments)
         }
     };
     let total = start.elapsed();
+    table.check_pushes(&pushed)?;
     let bindings = signature.inputs.iter().filter_map(|input| input.binding);
     after.extend(bindings.map(|global| interpreter.binding(global).cloned().unwrap_or_default()));
     Ok(Outcome {
@@ -45,6 +45,7 @@ pub fn run(call: &Call) -> Result<Outcome<Written>, RunError> {
         dispatches: 0,
         result: signature.result_to_json(&result),
         written: signature.written(&after),
+        pushed: signature.pushed(&pushed),
         console: interpreter.take_console().into_iter().map(ConsoleLine::from).collect(),
         passed_over: Vec::new(),
         times: Times { total, gpu: None },

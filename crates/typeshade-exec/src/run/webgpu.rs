@@ -50,6 +50,7 @@ impl Device {
             dispatches: finished.dispatches,
             result: signature.result_to_json(&finished.result),
             written: signature.written(&finished.arguments),
+            pushed: signature.pushed(&finished.pushed),
             console: table.take_console().into_iter().map(ConsoleLine::from).collect(),
             passed_over: Vec::new(),
             times,

@@ -19,7 +19,10 @@ impl LanguageServer for Server {
     async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
         // The transport has put all of the capabilities there.
         let offered = params.capabilities.experimental.unwrap_or_default();
-        let support = *self.support.get_or_init(|| ClientSupport::read(&offered));
+        let mut support = ClientSupport::read(&offered);
+        // Helix opens documents on request, but does not declare it.
+        support.shows_documents |= params.client_info.is_some_and(|client| client.name == "helix");
+        let support = *self.support.get_or_init(|| support);
         let mut folders: Vec<Url> = params.workspace_folders.into_iter().flatten().map(|folder| folder.uri).collect();
         if folders.is_empty() {
             folders.extend(params.root_uri);

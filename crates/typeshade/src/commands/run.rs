@@ -152,6 +152,8 @@ pub struct Printed<'a> {
     result: Option<&'a Json>,
     #[serde(serialize_with = "by_name")]
     written: &'a Written,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pushed: &'a BTreeMap<String, u32>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     passed_over: Vec<Json>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -183,6 +185,7 @@ impl<'a> Printed<'a> {
             dispatches: outcome.dispatches,
             result: outcome.result.as_ref(),
             written: &outcome.written,
+            pushed: &outcome.pushed,
             passed_over: skipped.collect(),
             console: lines.collect(),
         }

@@ -63,8 +63,8 @@ end
 ---@param mappings typeshade.Mapping[]
 function M.respell_uris(mappings)
   local respelled = vim.defaulttable(function(uri)
-    -- Neovim calls a buffer with no name "file://", to which the server adds a slash.
-    return uri == "file:///" and "file://" or vim.uri_from_fname(vim.uri_to_fname(uri))
+    -- Neovim calls a buffer with no name "file://", which is no path.
+    return uri == "file://" and uri or vim.uri_from_fname(vim.uri_to_fname(uri))
   end)
   for _, mapping in ipairs(mappings) do
     mapping.source.uri = respelled[mapping.source.uri]

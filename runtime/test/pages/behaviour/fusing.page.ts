@@ -12,12 +12,19 @@ import { copyNarrowly, copySome, heights, offset, reverse, square } from './step
 
 const LENGTH = 300;
 
+/** WebGPU raises the limit for all stages to the highest of those for single ones. */
+const EIGHT_BUFFERS = {
+  maxStorageBuffersPerShaderStage: 8,
+  maxStorageBuffersInVertexStage: 8,
+  maxStorageBuffersInFragmentStage: 8,
+};
+
 type Calls = (arrays: Resident<Float32Array>[], device: Device) => Promise<number> | void;
 
 /** Makes the calls apart and then fused, each time on ten new arrays, of which the first holds 0, 1, 2 and so on. */
 async function fused(calls: Calls): Promise<FuseReport> {
   let report!: FuseReport;
-  await withDevice({ prefer: ['webgpu', 'cpu'], limits: { maxStorageBuffersPerShaderStage: 8 } }, async (device) => {
+  await withDevice({ prefer: ['webgpu', 'cpu'], limits: EIGHT_BUFFERS }, async (device) => {
     const counting = Float32Array.from({ length: LENGTH }, (_, at) => at);
     const [apart, together] = [0, 1].map(() =>
       Array.from({ length: 10 }, (_, at) => (at === 0 ? device.array(counting) : device.array(LENGTH, 'f32'))),

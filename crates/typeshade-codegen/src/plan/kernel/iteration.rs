@@ -5,6 +5,7 @@ use typeshade_analysis::effects::Special;
 use typeshade_analysis::kernel::{Combine, WriteForm};
 use typeshade_ir::{
     Access, BinaryOp, Block, Child, Expr, ExprKind, FunctionKind, LocalId, LocalKind, Node, Root, Stmt, StmtKind, Type,
+    layout,
 };
 
 use super::binder::{Binder, Needs};
@@ -26,6 +27,8 @@ const GATHERING_ROUNDS: u32 = 8;
 
 /// The most statements and expressions in a light loop, with those of what it calls.
 const LIGHT_NODES: usize = 120;
+/// The largest variable that a light body declares.
+const LIGHT_BYTES: u64 = 256;
 
 #[derive(Clone, Copy)]
 pub struct Shape {
@@ -151,15 +154,23 @@ impl Planner<'_> {
     pub(super) fn is_light(&self, looped: Looped) -> bool {
         let (module, effects) = (&self.source.analysis.module, &self.source.analysis.effects);
         let body = &looped.facts.code(self.source.function).body;
-        let mut blocks = vec![body];
+        let mut blocks = vec![(self.source.function, body)];
         let mut nodes = 0;
-        while let Some(block) = blocks.pop().filter(|_| nodes <= LIGHT_NODES) {
+        while let Some((function, block)) = blocks.pop().filter(|_| nodes <= LIGHT_NODES) {
             for stmt in block {
                 stmt.walk(&mut |node| {
                     nodes += 1;
                     match node {
                         Node::Stmt(Stmt { kind: StmtKind::Loop(_), .. }) => nodes += LIGHT_NODES,
-                        Node::Expr(Expr { kind: ExprKind::Call(id, _), .. }) => blocks.push(&module[*id].body),
+                        // Each repetition gets a variable of its own, and large ones can crash a driver's compiler.
+                        Node::Stmt(Stmt { kind: StmtKind::Let { local, .. }, .. })
+                            if layout::size(&function[*local].ty, layout::Space::Storage) > LIGHT_BYTES =>
+                        {
+                            nodes += LIGHT_NODES;
+                        }
+                        Node::Expr(Expr { kind: ExprKind::Call(id, _), .. }) => {
+                            blocks.push((&module[*id], &module[*id].body));
+                        }
                         _ => {}
                     }
                 });

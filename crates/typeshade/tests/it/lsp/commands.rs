@@ -118,6 +118,22 @@ fn a_run_sees_unsaved_text_and_has_sample_arguments() {
 }
 
 #[test]
+fn a_run_counts_what_was_pushed_on_each_tier() {
+    let large = r#""use typeshade";
+export function large(xs: array<f32>, out: array<f32>) { for (const x of xs) if (x > 4.) out.push(x); }
+"#;
+    let mut client = Client::new(&[(MAIN, large)]);
+    client.open(MAIN);
+    let args = json!({ "xs": [1, 5, 2, 6], "out": [0, 0, 0, 0] });
+    let call = json!({ "uri": client.uri(MAIN), "export": "large", "args": args, "compare": true });
+    let outcome = client.execute("typeshade.run", call).unwrap();
+    assert_eq!(outcome["pushed"], json!({ "out": 2 }));
+    if has_gpu() {
+        assert_eq!(outcome["cpu"]["pushed"], json!({ "out": 2 }));
+    }
+}
+
+#[test]
 fn the_samples_name_the_overrides_and_tell_when_the_program_changes() {
     let entry = r#""use typeshade";
 import { scale } from "./scale.shade.ts";
