@@ -193,6 +193,8 @@ async function building(editor: Editor): Promise<void> {
   await editor.step('Build Workspace fills the folder of each, and names what it skips', async () => {
     await editor.start('typeshade.buildWorkspace');
     await editor.pick('reflect');
+    // VS Code shows only a few toasts in quick succession, and the builds before this one had theirs.
+    await editor.start('notifications.showList');
     await editor.notification('skipped blurs/plain.ts').waitFor();
     assert.match(built('pond/dist/shaders/pond.json'), /"advance"/);
     assert.match(built('blurs/gen/b/blur.json'), /"plans"/);
