@@ -24,6 +24,7 @@ import {
   Misfit,
   describe,
   elementOf,
+  elements,
   fromHost,
   isObject,
   packedLength,
@@ -331,10 +332,6 @@ export class Order {
 
 function memoryOf(target: object): object {
   return ArrayBuffer.isView(target) ? target.buffer : target;
-}
-
-function elements(count: number): string {
-  return `${count} element${count === 1 ? '' : 's'}`;
 }
 
 const idLayouts = new WeakMap<Parameter, Layout>();

@@ -43,6 +43,10 @@ export function withArticle(noun: string): string {
   return `${/^[AEIO]/i.test(noun) ? 'an' : 'a'} ${noun}`;
 }
 
+export function elements(count: number): string {
+  return `${count} element${count === 1 ? '' : 's'}`;
+}
+
 export function describe(value: unknown): string {
   if (typeof value === 'string') return JSON.stringify(value);
   if (typeof value === 'function') return 'a function';

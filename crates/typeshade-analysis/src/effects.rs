@@ -267,11 +267,7 @@ impl Effects {
 
     /// Visits the special operations in `node` and in what it calls.
     pub fn specials(&self, node: Node<'_>, visit: &mut impl FnMut(Special, Site)) {
-        let mut visit_node = |node: Node<'_>| self.specials_at(node, visit);
-        match node {
-            Node::Stmt(stmt) => stmt.walk(&mut visit_node),
-            Node::Expr(expr) => expr.walk(&mut visit_node),
-        }
+        node.walk(&mut |node| self.specials_at(node, visit));
     }
 
     /// For each local of `function`, whether something other than its declaration writes it, or a part of it.

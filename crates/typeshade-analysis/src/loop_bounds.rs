@@ -162,12 +162,14 @@ impl Headers<'_> {
 
     /// The test that `expr` has not gone below zero, if it is a difference that must not.
     fn fits(&self, expr: &Expr) -> Option<Expr> {
-        if expr.ty != Type::U32 || self.constant(expr).is_some() || self.effects.is_observable(expr) {
+        if expr.ty != Type::U32
+            || self.constant(expr).is_some()
+            || self.effects.is_observable(expr)
+            || expr.holds_statements()
+        {
             return None;
         }
-        let mut declares = false;
-        expr.walk(&mut |node| declares |= matches!(node, Node::Stmt(_)));
-        let definition = Some(self.constants.resolve(expr)).filter(|_| !declares)?;
+        let definition = self.constants.resolve(expr);
         let can_repeat = std::ptr::eq(definition, expr) || self.is_steady(definition);
         match &definition.kind {
             ExprKind::Binary(BinaryOp::Divide | BinaryOp::ShiftRight, dividend, _) if can_repeat => self.fits(dividend),
@@ -227,8 +229,7 @@ impl Headers<'_> {
 
     /// Whether `expr` has the same value wherever in its scope it is evaluated again.
     fn is_steady(&self, expr: &Expr) -> bool {
-        let mut is_steady = !self.effects.is_observable(expr);
-        expr.walk(&mut |node| is_steady &= matches!(node, Node::Expr(_)));
+        let mut is_steady = !self.effects.is_observable(expr) && !expr.holds_statements();
         self.effects.uses(Node::Expr(expr), &mut |used| {
             is_steady &= match used.root {
                 _ if used.kind == UseKind::Measure => true,

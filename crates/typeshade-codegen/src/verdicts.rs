@@ -84,6 +84,10 @@ impl Pipeline<'_> {
         self.effects[self.entry.function].globals.iter().map(|used| &self.module[used.id])
     }
 
+    fn count_globals(&self, test: impl Fn(&Global) -> bool) -> u64 {
+        self.globals().filter(|global| test(global)).count() as u64
+    }
+
     /// The entry's name, or the loop that a pass runs.
     fn origin(&self) -> Span {
         self.module[self.entry.function].origin

@@ -92,6 +92,23 @@ pub enum Node<'a> {
     Expr(&'a Expr),
 }
 
+impl<'a> Node<'a> {
+    /// Visits this node and everything inside it, parents first.
+    pub fn walk(self, visit: &mut impl FnMut(Self)) {
+        match self {
+            Self::Stmt(stmt) => stmt.walk(visit),
+            Self::Expr(expr) => expr.walk(visit),
+        }
+    }
+
+    /// Whether this node, or one inside it, passes `test`.
+    pub fn any(self, test: impl Fn(Self) -> bool) -> bool {
+        let mut found = false;
+        self.walk(&mut |node| found = found || test(node));
+        found
+    }
+}
+
 fn walk_child<'a>(child: Child<&'a Expr, &'a Block>, visit: &mut impl FnMut(Node<'a>)) {
     match child {
         Child::Expr(expr) => expr.walk(visit),
@@ -111,6 +128,16 @@ impl Expr {
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(Node<'a>)) {
         visit(Node::Expr(self));
         self.children(|child| walk_child(child, visit));
+    }
+
+    /// Whether this expression, or one inside it, passes `test`.
+    pub fn any_part(&self, test: impl Fn(&Self) -> bool) -> bool {
+        Node::Expr(self).any(|node| matches!(node, Node::Expr(part) if test(part)))
+    }
+
+    /// Whether a block with statements is inside it.
+    pub fn holds_statements(&self) -> bool {
+        Node::Expr(self).any(|node| matches!(node, Node::Stmt(_)))
     }
 
     /// Changes this expression and every one inside it, children first.

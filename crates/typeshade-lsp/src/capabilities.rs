@@ -62,7 +62,7 @@ pub struct Refreshes {
 
 impl ClientSupport {
     /// `all` is the client's capabilities as it sent them. What the server does not know in them is ignored.
-    pub fn read(all: &Json) -> Self {
+    pub fn read(client_name: &str, all: &Json) -> Self {
         let has = |path: &str| all.pointer(path).is_some_and(|value| value == true);
         let has_object = |path: &str| all.pointer(path).is_some_and(Json::is_object);
         let list = |path: &str| all.pointer(path).and_then(Json::as_array);
@@ -89,7 +89,8 @@ impl ClientSupport {
             takes_action_literals: has_object("/textDocument/codeAction/codeActionLiteralSupport"),
             applies_edits: has("/workspace/applyEdit"),
             prepares_renames: has("/textDocument/rename/prepareSupport"),
-            shows_documents: has("/window/showDocument/support"),
+            // Helix opens documents on request, but does not declare it.
+            shows_documents: has("/window/showDocument/support") || client_name == "helix",
             formats: Formats {
                 // Before a client could choose, every hover was Markdown and all documentation was plain.
                 hover: format("/textDocument/hover/contentFormat").unwrap_or(Format::Markdown),

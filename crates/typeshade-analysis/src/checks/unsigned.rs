@@ -133,15 +133,10 @@ impl<'a> Signs<'a> {
     }
 
     fn changes(&self, expr: &Expr) -> bool {
-        let mut changes = false;
-        expr.walk(&mut |node| {
-            if let Node::Expr(part) = node
-                && let Some(Root::Local(local)) = part.root()
-            {
-                changes |= part.ty == Type::U32 && self.own.write_counts.of(local) > 0;
-            }
-        });
-        changes
+        expr.any_part(|part| {
+            let is_written = matches!(part.root(), Some(Root::Local(local)) if self.own.write_counts.of(local) > 0);
+            is_written && part.ty == Type::U32
+        })
     }
 }
 

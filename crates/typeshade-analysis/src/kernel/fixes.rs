@@ -74,11 +74,5 @@ fn sole_declaration(scope: &Stmt, local: LocalId) -> Option<&Stmt> {
 }
 
 fn mentions(node: Node<'_>, local: LocalId) -> bool {
-    let mut found = false;
-    let mut visit = |node: Node<'_>| found |= matches!(node, Node::Expr(expr) if expr.kind == ExprKind::Local(local));
-    match node {
-        Node::Stmt(stmt) => stmt.walk(&mut visit),
-        Node::Expr(expr) => expr.walk(&mut visit),
-    }
-    found
+    node.any(|node| matches!(node, Node::Expr(expr) if expr.kind == ExprKind::Local(local)))
 }

@@ -168,15 +168,11 @@ impl Splitter<'_> {
 
     fn assigns(&self, node: Node<'_>) -> bool {
         let mut assigns = false;
-        let mut visit = |node: Node<'_>| {
+        node.walk(&mut |node| {
             self.program.writes_at(node, &mut |write| {
                 assigns |= write.is_whole && write.place.kind == ExprKind::Local(self.param);
             });
-        };
-        match node {
-            Node::Stmt(stmt) => stmt.walk(&mut visit),
-            Node::Expr(expr) => expr.walk(&mut visit),
-        }
+        });
         assigns
     }
 

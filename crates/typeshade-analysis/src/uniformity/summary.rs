@@ -5,8 +5,7 @@ use smallvec::SmallVec;
 use typeshade_diagnostics::Span;
 use typeshade_ir::{
     Access, BinaryOp, Builtin, BuiltinClass, Case, Child, Entry, Expr, ExprKind, Function, FunctionId, IoBinding,
-    LocalId, Loop, Module, Node, OrderedMap, Root, Scalar, Stage, StageIo, Stmt, StmtKind, TextureClass, TextureType,
-    Type,
+    LocalId, Loop, Module, OrderedMap, Root, Scalar, Stage, StageIo, Stmt, StmtKind, TextureClass, TextureType, Type,
 };
 
 use super::class::{Class, Flow, Level};
@@ -302,11 +301,7 @@ impl Walker<'_> {
 
     /// Whether a `?:` becomes WGSL's `select`, which evaluates both arms.
     fn is_select(&self, ty: &Type, arms: [&Expr; 2]) -> bool {
-        let needs_statements = |arm: &Expr| {
-            let mut has_block = false;
-            arm.walk(&mut |node| has_block |= matches!(node, Node::Stmt(_)));
-            has_block || self.effects.is_observable(arm)
-        };
+        let needs_statements = |arm: &Expr| arm.holds_statements() || self.effects.is_observable(arm);
         matches!(ty, Type::Scalar(_) | Type::Vector(Scalar::Bool | Scalar::I32 | Scalar::U32 | Scalar::F32, _))
             && !arms.into_iter().any(needs_statements)
     }

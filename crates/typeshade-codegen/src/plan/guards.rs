@@ -100,17 +100,13 @@ struct Pass<'a> {
 
 /// By its form alone, since planning has added functions whose effects nobody has worked out.
 pub fn may_have_effects(expr: &Expr) -> bool {
-    let mut found = false;
-    expr.walk(&mut |node| {
-        found |= match node {
-            Node::Stmt(_) => true,
-            Node::Expr(Expr { kind: ExprKind::Builtin(builtin, _), .. }) => {
-                builtin.class() != BuiltinClass::Math && *builtin != Builtin::ArrayLength
-            }
-            Node::Expr(part) => matches!(part.kind, ExprKind::Call(..) | ExprKind::Console(_)),
-        };
-    });
-    found
+    Node::Expr(expr).any(|node| match node {
+        Node::Stmt(_) => true,
+        Node::Expr(Expr { kind: ExprKind::Builtin(builtin, _), .. }) => {
+            builtin.class() != BuiltinClass::Math && *builtin != Builtin::ArrayLength
+        }
+        Node::Expr(part) => matches!(part.kind, ExprKind::Call(..) | ExprKind::Console(_)),
+    })
 }
 
 fn is_worth_holding(index: &Expr) -> bool {

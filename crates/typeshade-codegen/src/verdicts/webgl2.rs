@@ -2,7 +2,7 @@
 
 use typeshade_analysis::effects::Special;
 use typeshade_analysis::tiers::Lost;
-use typeshade_ir::{BuiltinClass, Global, GlobalKind, IoBinding, Stage, StageIo, Type};
+use typeshade_ir::{BuiltinClass, GlobalKind, IoBinding, Stage, StageIo, Type};
 
 use super::{Check, Pipeline};
 use crate::glsl::is_memory;
@@ -27,10 +27,9 @@ pub(super) fn check(pipeline: &Pipeline<'_>, own_textures: u64) -> Check {
         let reason = format!("it needs {needed} {what}, and WebGL2's `{name}` may be as low as {most}");
         Err(Lost { reason, at: pipeline.origin() })
     };
-    let count = |test: fn(&Global) -> bool| pipeline.globals().filter(|global| test(global)).count() as u64;
-    let textures = count(|it| is_memory(it) || matches!(it.ty, Type::Texture(_))) + own_textures;
+    let textures = pipeline.count_globals(|it| is_memory(it) || matches!(it.ty, Type::Texture(_))) + own_textures;
     admit(textures, "textures, which also hold its arrays", "MAX_TEXTURE_IMAGE_UNITS", 16)?;
-    let blocks = count(|it| matches!(it.kind, GlobalKind::Uniform(_)) && !is_memory(it));
+    let blocks = pipeline.count_globals(|it| matches!(it.kind, GlobalKind::Uniform(_)) && !is_memory(it));
     admit(blocks, "uniform blocks", "MAX_FRAGMENT_UNIFORM_BLOCKS", 12)?;
     let entry = pipeline.entry;
     match entry.stage {

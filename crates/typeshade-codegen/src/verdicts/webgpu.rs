@@ -93,15 +93,15 @@ pub fn vertex_storage(module: &Module, effects: &Effects, entry: &Entry) -> Chec
 }
 
 fn binding_counts(pipeline: &Pipeline<'_>) -> Check {
-    let count = |test: fn(&Global) -> bool| pipeline.globals().filter(|global| test(global)).count() as u64;
     let admit = |limit: &Limit, needed: u64, what: &str| {
         limit.admit(needed, pipeline.origin(), || format!("it binds {needed} {what}"))
     };
-    admit(&UNIFORM_BUFFERS, count(|it| matches!(it.kind, GlobalKind::Uniform(_))), "uniforms")?;
-    admit(&SAMPLERS, count(|it| matches!(it.ty, Type::Sampler { .. })), "samplers")?;
-    let stored = count(|it| matches!(it.ty, Type::Texture(TextureType { class: TextureClass::Storage(..), .. })));
+    admit(&UNIFORM_BUFFERS, pipeline.count_globals(|it| matches!(it.kind, GlobalKind::Uniform(_))), "uniforms")?;
+    admit(&SAMPLERS, pipeline.count_globals(|it| matches!(it.ty, Type::Sampler { .. })), "samplers")?;
+    let stored = pipeline
+        .count_globals(|it| matches!(it.ty, Type::Texture(TextureType { class: TextureClass::Storage(..), .. })));
     admit(&STORAGE_TEXTURES, stored, "storage textures")?;
-    let sampled = count(|it| matches!(it.ty, Type::Texture(_))) - stored;
+    let sampled = pipeline.count_globals(|it| matches!(it.ty, Type::Texture(_))) - stored;
     admit(&TEXTURES, sampled, "textures")?;
     let has_guard = pipeline.effects[pipeline.entry.function].reaches(|it| it == Special::F64).is_some();
     admit(&TEXTURES, sampled + u64::from(has_guard), "textures, with the one that `f64` needs")

@@ -9,6 +9,7 @@ use serde_json::{Map, Value};
 use super::{PACKAGES, is_relative, with_ending};
 use crate::FileSystem;
 use crate::file_system::{describe_io_error, is_absent, normalize};
+use crate::source::name;
 
 const FILE_NAMES: [&str; 2] = ["tsconfig.json", "jsconfig.json"];
 
@@ -164,8 +165,4 @@ fn extended(files: &dyn FileSystem, folder: &Path, written: &str) -> Option<Path
 /// A string, or those of a list.
 fn strings(value: &Value) -> impl Iterator<Item = &str> {
     value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice).iter().filter_map(Value::as_str)
-}
-
-fn name(path: &Path) -> String {
-    crate::source::name(path).into_owned()
 }

@@ -502,9 +502,7 @@ impl<'p, 'a> Flattener<'p, 'a> {
 }
 
 fn runs_code(expr: &Expr) -> bool {
-    let mut found = false;
-    expr.walk(&mut |node| found |= matches!(node, Node::Stmt(_) | Node::Expr(Expr { kind: ExprKind::Call(..), .. })));
-    found
+    Node::Expr(expr).any(|node| matches!(node, Node::Stmt(_) | Node::Expr(Expr { kind: ExprKind::Call(..), .. })))
 }
 
 fn is_flat_texture(ty: &Type) -> bool {

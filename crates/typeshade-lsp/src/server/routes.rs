@@ -19,10 +19,8 @@ impl LanguageServer for Server {
     async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
         // The transport has put all of the capabilities there.
         let offered = params.capabilities.experimental.unwrap_or_default();
-        let mut support = ClientSupport::read(&offered);
-        // Helix opens documents on request, but does not declare it.
-        support.shows_documents |= params.client_info.is_some_and(|client| client.name == "helix");
-        let support = *self.support.get_or_init(|| support);
+        let name = params.client_info.map(|client| client.name).unwrap_or_default();
+        let support = *self.support.get_or_init(|| ClientSupport::read(&name, &offered));
         let mut folders: Vec<Url> = params.workspace_folders.into_iter().flatten().map(|folder| folder.uri).collect();
         if folders.is_empty() {
             folders.extend(params.root_uri);

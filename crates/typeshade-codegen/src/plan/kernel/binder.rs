@@ -140,12 +140,7 @@ impl Planner<'_> {
             };
             arrays.extend(operands.iter().filter(|it| it.ty.is_runtime_array()).filter_map(local_of));
         };
-        for node in code {
-            match node {
-                Node::Stmt(stmt) => stmt.walk(&mut visit),
-                Node::Expr(expr) => expr.walk(&mut visit),
-            }
-        }
+        code.into_iter().for_each(|node| node.walk(&mut visit));
         arrays
     }
 

@@ -25,11 +25,14 @@ impl Planner<'_> {
             && !self.gathers(looped)
             && !looped.proof.has_continue
             && bound.collides.is_none();
+        if !applies {
+            return None;
+        }
         let mut body = self.body_of(looped);
         let mut arrays = preloadable(&body, looped);
         let guarded = self.guarded_arrays(body.iter().map(Node::Stmt));
         arrays.retain(|array| !guarded.contains(array));
-        if !applies || arrays.is_empty() {
+        if arrays.is_empty() {
             return None;
         }
 

@@ -49,12 +49,6 @@ pub struct Known<'a> {
     pub frame: Frame,
 }
 
-fn holds_statements(expr: &Expr) -> bool {
-    let mut found = false;
-    expr.walk(&mut |node| found |= matches!(node, Node::Stmt(_)));
-    found
-}
-
 impl Frame {
     pub fn new(source: &Source, id: FunctionId) -> Self {
         let is_written = source.analysis.effects.written_locals(&source.analysis.module[id]);
@@ -92,7 +86,7 @@ impl<'a> Known<'a> {
     }
 
     pub fn closed(&self, expr: &Expr) -> Option<Expr> {
-        if holds_statements(expr) {
+        if expr.holds_statements() {
             return None;
         }
         let (mut closed, mut is_closed) = (expr.clone(), true);
@@ -114,7 +108,7 @@ impl<'a> Known<'a> {
         let ExprKind::Call(id, arguments) = &call.kind else { return None };
         let (callee, effects) = (&self.source.analysis.module[*id], &self.source.analysis.effects);
         let [Stmt { kind: StmtKind::Return(Some(result)), .. }] = &callee.body[..] else { return None };
-        if holds_statements(result)
+        if result.holds_statements()
             || effects.is_observable(result)
             || effects.is_observable(call)
             || size(call) > MOST_NODES

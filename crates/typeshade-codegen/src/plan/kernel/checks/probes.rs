@@ -81,7 +81,9 @@ impl Probes {
             let counter = levels[level].range.counter;
             let shapes_inner = probes.iter().flat_map(|probe| &probe.access.levels[depth + 1..]).any(|&inner| {
                 let range = &levels[inner].range;
-                [&range.start, &range.bound].into_iter().any(|end| holds(end, |it| it.kind == ExprKind::Local(counter)))
+                [&range.start, &range.bound]
+                    .into_iter()
+                    .any(|end| end.any_part(|it| it.kind == ExprKind::Local(counter)))
             });
             block.extend(at_both_ends(&levels[level], shapes_inner, body, code));
         }
@@ -126,12 +128,6 @@ impl Probes {
 fn implies(tried: &Access, other: &Access) -> bool {
     let is_met = |condition: &Expr| other.conditions.iter().any(|it| is_same(it, condition));
     tried.is_same_element(other) && other.levels.starts_with(&tried.levels) && tried.conditions.iter().all(is_met)
-}
-
-fn holds(expr: &Expr, test: impl Fn(&Expr) -> bool) -> bool {
-    let mut found = false;
-    expr.walk(&mut |node| found |= matches!(node, Node::Expr(part) if test(part)));
-    found
 }
 
 /// Runs `body` in the first and the last iteration, or with `takes_two` in two at each end.
@@ -179,7 +175,7 @@ fn probe<'p, 'a>(access: &'p Access<'a>, finder: &Finder, code: &Builder) -> Pro
     let linear = indexes.linear(&access.index, code);
     // The device may round a float otherwise than the host.
     let may_differ = |expr: &Expr| {
-        holds(expr, |it| {
+        expr.any_part(|it| {
             matches!(it.kind, ExprKind::Call(..)) || it.ty.scalar().is_some_and(|scalar| scalar.is_float())
         })
     };
@@ -209,7 +205,7 @@ impl<'i> Indexes<'i> {
     }
 
     fn varies(&self, expr: &Expr) -> bool {
-        holds(expr, |part| self.level_of(part).is_some())
+        expr.any_part(|part| self.level_of(part).is_some())
     }
 
     /// `index` as its first value plus a stride times the trips of each level. Only those parts wrap, so that no
@@ -261,7 +257,7 @@ impl<'i> Indexes<'i> {
     }
 
     fn constant(&self, expr: &Expr) -> Option<i64> {
-        let is_closed = !holds(expr, |part| matches!(part.kind, ExprKind::Local(_)));
+        let is_closed = !expr.any_part(|part| matches!(part.kind, ExprKind::Local(_)));
         is_closed.then(|| integer_constant(&self.source.analysis.module, self.source.function, expr)).flatten()
     }
 }
