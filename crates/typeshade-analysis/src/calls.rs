@@ -1,10 +1,8 @@
 //! The call graph: an order with callees first, and the refusal of cycles and of chains that are too deep.
 
-use std::sync::Arc;
-
 use smallvec::SmallVec;
 use typeshade_diagnostics::{Diagnostic, Rule, Span};
-use typeshade_ir::{ExprKind, FunctionId, Module};
+use typeshade_ir::{FunctionId, Module};
 
 use crate::survey::Survey;
 
@@ -33,22 +31,29 @@ struct Frame {
     depth: u32,
 }
 
-/// Orders the functions with callees first. A call that closes a cycle or passes the depth limit is reported and
-/// becomes `Invalid`, so that what follows may assume neither.
-pub fn order_and_cut(module: &mut Module, diagnostics: &mut Vec<Diagnostic>) -> Vec<FunctionId> {
-    let mut surveys: Vec<Survey> = module.functions.values().map(|function| Survey::of(function)).collect();
-    order_surveyed(module, &mut surveys, diagnostics)
+/// The functions that a function calls, each with its first call.
+pub type Calls<'f, 'a> = &'f dyn Fn(FunctionId) -> &'a [(FunctionId, Span)];
+
+#[derive(Clone, Default)]
+pub struct Order {
+    pub callees_first: Vec<FunctionId>,
+    /// Each caller with a callee whose call closes a cycle or passes the depth limit. The order leaves those calls out.
+    pub refused: Vec<(FunctionId, FunctionId)>,
+    pub diagnostics: Vec<Diagnostic>,
 }
 
-/// As [`order_and_cut`], with a survey for each function, which it keeps true.
-pub(crate) fn order_surveyed(
-    module: &mut Module,
-    surveys: &mut [Survey],
-    diagnostics: &mut Vec<Diagnostic>,
-) -> Vec<FunctionId> {
+/// For a module that has no call cycle.
+pub fn callees_first(module: &Module) -> Vec<FunctionId> {
+    let surveys: Vec<Survey> = module.functions.values().map(|function| Survey::of(function)).collect();
+    order(module, &|id| module.functions.get_index_of(&id).map_or(&[], |position| &surveys[position].calls))
+        .callees_first
+}
+
+/// Orders the functions of `module`. Calls of others are passed over.
+pub fn order(module: &Module, calls: Calls<'_, '_>) -> Order {
     let count = module.functions.len();
     let mut visits = vec![Visit::Unseen; count];
-    let mut order = Vec::with_capacity(count);
+    let Order { mut callees_first, mut refused, mut diagnostics } = Order::default();
     let mut stack: Vec<Frame> = Vec::new();
     let mut has_reported_depth = false;
     for root in 0..count {
@@ -56,19 +61,19 @@ pub(crate) fn order_surveyed(
             continue;
         }
         visits[root] = Visit::Open(0);
-        stack.push(open(module, surveys, root));
+        stack.push(open(module, calls, root));
         while let Some(top) = stack.len().checked_sub(1) {
             let caller = stack[top].function;
             let Some(&(callee, call)) = stack[top].calls.get(stack[top].next) else {
                 visits[caller] = Visit::Done { depth: stack[top].depth };
-                order.push(id_at(module, caller));
+                callees_first.push(id_at(module, caller));
                 stack.pop();
                 continue;
             };
             match visits[callee] {
                 Visit::Unseen => {
                     visits[callee] = Visit::Open(stack.len());
-                    stack.push(open(module, surveys, callee));
+                    stack.push(open(module, calls, callee));
                     continue;
                 }
                 Visit::Open(start) => {
@@ -76,46 +81,32 @@ pub(crate) fn order_surveyed(
                     if !diagnostics.iter().any(|seen| seen.rule == Rule::Recursion && seen.at == call) {
                         diagnostics.push(cycle(module, &stack[start..], call));
                     }
-                    cut(module, surveys, caller, callee);
+                    refused.push((id_at(module, caller), id_at(module, callee)));
                 }
                 Visit::Done { depth } if depth >= MAX_CALL_DEPTH => {
                     if !std::mem::replace(&mut has_reported_depth, true) {
                         let message = format!("this call starts a chain of more than {MAX_CALL_DEPTH} nested calls");
-                        Diagnostic::push(diagnostics, Rule::Limit, call, message)
+                        Diagnostic::push(&mut diagnostics, Rule::Limit, call, message)
                             .help("merge some of the functions, or write the repetition as a loop");
                     }
-                    cut(module, surveys, caller, callee);
+                    refused.push((id_at(module, caller), id_at(module, callee)));
                 }
                 Visit::Done { depth } => stack[top].depth = stack[top].depth.max(depth + 1),
             }
             stack[top].next += 1;
         }
     }
-    order
+    Order { callees_first, refused, diagnostics }
 }
 
 fn id_at(module: &Module, position: usize) -> FunctionId {
     module.functions.keys()[position]
 }
 
-fn open(module: &Module, surveys: &[Survey], function: usize) -> Frame {
-    let calls = surveys[function].calls.iter();
+fn open(module: &Module, calls: Calls<'_, '_>, function: usize) -> Frame {
+    let calls = calls(id_at(module, function)).iter();
     let calls = calls.filter_map(|(callee, at)| Some((module.functions.get_index_of(callee)?, *at))).collect();
     Frame { function, calls, next: 0, depth: 0 }
-}
-
-fn cut(module: &mut Module, surveys: &mut [Survey], caller: usize, callee: usize) {
-    let callee = id_at(module, callee);
-    let function = Arc::make_mut(&mut module.functions[caller]);
-    function.has_errors = true;
-    for stmt in &mut function.body {
-        stmt.rewrite(&mut |expr| {
-            if matches!(expr.kind, ExprKind::Call(id, _) if id == callee) {
-                expr.kind = ExprKind::Invalid;
-            }
-        });
-    }
-    surveys[caller] = Survey::of(function);
 }
 
 fn cycle(module: &Module, frames: &[Frame], call: Span) -> Diagnostic {

@@ -4,18 +4,16 @@
 //! that algebra, although an earlier step rounded, can only be meant to recover what that step lost.
 
 use std::hash::{BuildHasher, Hash};
-use std::sync::Arc;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::{SmallVec, smallvec};
 use typeshade_diagnostics::{Diagnostic, Rule, Span};
 use typeshade_ir::{
-    BinaryOp, Block, Builtin, Child, Expr, ExprKind, Function, Global, GlobalKind, Literal, Module, Node, Root, Scalar,
-    Stmt, StmtKind, Type, UnaryOp,
+    BinaryOp, Block, Builtin, Child, Definitions, Expr, ExprKind, Function, FunctionId, Global, GlobalKind, Literal,
+    Node, Root, Scalar, Stmt, StmtKind, Type, UnaryOp,
 };
 
-use crate::effects::Effects;
-use crate::memo::Passes;
+use crate::effects::EffectLookup;
 
 /// A longer sum counts as one unknown.
 const MAX_TERMS: usize = 6;
@@ -27,20 +25,31 @@ type Number = u64;
 const ONE: Number = 0;
 
 /// Reports `f32` code that recovers a rounding error.
-pub(crate) fn check(module: &Module, effects: &Effects, passes: &mut Passes<'_>) {
+pub fn check(module: &dyn Definitions, effects: &dyn EffectLookup, id: FunctionId, diagnostics: &mut Vec<Diagnostic>) {
+    let (function, traits) = (&module[id], effects.body(id).traits);
+    if function.has_errors {
+        return;
+    }
     let mut flow =
         Flow { module, effects, variables: FxHashMap::default(), parts: Vec::new(), clock: 0, found: Vec::new() };
-    let is_negative = |global: &Arc<Global>| matches!(global.kind, GlobalKind::Constant(Expr { kind: ExprKind::Literal(it), .. }) if it.as_f64() < 0.0);
-    let has_negative_constant = module.globals.values().any(is_negative);
-    for (&id, function) in module.functions.iter().filter(|(_, function)| !function.has_errors) {
-        // Terms cancel only where one is subtracted or negative.
-        let traits = effects[id].traits;
-        if traits.has_negative_float || (traits.reads_float_global && has_negative_constant) {
-            passes.step(id, |steps| &mut steps.cancellation, |found| report(&flow.recoveries(function), found));
-        } else {
-            debug_assert_eq!(flow.recoveries(function), []);
-        }
+    // Terms cancel only where one is subtracted or negative.
+    if traits.has_negative_float || (traits.reads_float_global && reads_negative_constant(module, function)) {
+        report(&flow.recoveries(function), diagnostics);
+    } else {
+        debug_assert_eq!(flow.recoveries(function), []);
     }
+}
+
+fn reads_negative_constant(module: &dyn Definitions, function: &Function) -> bool {
+    let is_negative = |global: &Global| match &global.kind {
+        GlobalKind::Constant(Expr { kind: ExprKind::Literal(value), .. }) => value.as_f64() < 0.0,
+        _ => false,
+    };
+    let reads_one = |node: Node<'_>| match node {
+        Node::Expr(Expr { kind: ExprKind::Global(id), .. }) => module.global(*id).is_some_and(is_negative),
+        _ => false,
+    };
+    function.body.iter().any(|stmt| Node::Stmt(stmt).any(reads_one))
 }
 
 fn report(found: &[(Span, Span)], diagnostics: &mut Vec<Diagnostic>) {
@@ -107,8 +116,8 @@ fn is_float(ty: &Type) -> bool {
 }
 
 struct Flow<'a> {
-    module: &'a Module,
-    effects: &'a Effects,
+    module: &'a dyn Definitions,
+    effects: &'a dyn EffectLookup,
     variables: FxHashMap<Root, Value>,
     /// The last few fields and elements that were assigned, by the number of the place.
     parts: Vec<(Number, Value)>,
@@ -192,7 +201,7 @@ impl Flow<'_> {
             ExprKind::Literal(literal) => constant(*literal),
             ExprKind::Global(id)
                 if let Some(GlobalKind::Constant(Expr { kind: ExprKind::Literal(literal), .. })) =
-                    self.module.globals.get(id).map(|global| &global.kind) =>
+                    self.module.global(*id).map(|global| &global.kind) =>
             {
                 constant(*literal)
             }

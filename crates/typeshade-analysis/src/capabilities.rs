@@ -2,11 +2,12 @@
 
 use typeshade_diagnostics::{Diagnostic, Rule, Severity, Span};
 use typeshade_ir::{
-    Access, Builtin, BuiltinClass, Dimension, Entry, Expr, ExprKind, Function, FunctionId, Global, GlobalKind,
-    IoBinding, Module, Node, Scalar, Stage, StageIo, TexelFormat, TextureClass, TextureType, Type, reserved,
+    Access, Builtin, BuiltinClass, Definitions, Dimension, Entry, Expr, ExprKind, Function, FunctionId, Global,
+    GlobalKind, IoBinding, Module, Node, Scalar, Stage, StageIo, TexelFormat, TextureClass, TextureType, Type,
+    reserved,
 };
 
-use crate::Effects;
+use crate::effects::EffectLookup;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Capability {
@@ -109,44 +110,26 @@ pub struct Capabilities {
 
 impl Capabilities {
     /// What all of a module uses, reached or not.
-    pub fn of_module(module: &Module, effects: &Effects) -> Self {
+    pub fn of_module(module: &Module, effects: &dyn EffectLookup) -> Self {
         let mut all = Self::default();
         all.add_directives(module);
         module.entries.iter().for_each(|entry| all.add_entry(module, entry));
         module.globals.values().for_each(|global| all.add_global(global, false));
         module.functions.values().for_each(|function| all.add_function(function));
-        Self { no_glsl: Self::of_render_side(module, effects).no_glsl, ..all }
+        Self { no_glsl: no_glsl(module, module, effects, &|_| false), ..all }
     }
 
     /// What one entry reaches, with the module's directives.
-    pub fn of_entry(module: &Module, effects: &Effects, entry: &Entry) -> Self {
+    pub fn of_entry(module: &Module, effects: &dyn EffectLookup, entry: &Entry) -> Self {
         let mut found = Self::of_function(module, effects, entry.function);
         found.add_entry(module, entry);
         found
     }
 
     /// What one function reaches, with the module's directives.
-    pub fn of_function(module: &Module, effects: &Effects, function: FunctionId) -> Self {
+    pub fn of_function(module: &Module, effects: &dyn EffectLookup, function: FunctionId) -> Self {
         let mut found = Self::default();
-        found.add_reached(module, effects, &[function]);
-        found.add_directives(module);
-        found
-    }
-
-    fn of_render_side(module: &Module, effects: &Effects) -> Self {
-        let (compute, render): (Vec<&Entry>, Vec<&Entry>) =
-            module.entries.iter().partition(|entry| entry.stage == Stage::Compute);
-        let mut found = Self::default();
-        render.iter().for_each(|entry| found.add_entry(module, entry));
-        found.add_reached(module, effects, &render.iter().map(|entry| entry.function).collect::<Vec<_>>());
-        // A pipeline's layout has every binding, so one that nothing uses counts too.
-        let kernels = module.functions.iter().filter(|(_, function)| function.is_kernel()).map(|(id, _)| *id);
-        let others: Vec<FunctionId> = compute.iter().map(|entry| entry.function).chain(kernels).collect();
-        for (&id, global) in module.globals.iter().filter(|(_, global)| global.slot().is_some()) {
-            if others.iter().all(|&function| effects[function].global(id).is_none()) {
-                found.add_global(global, false);
-            }
-        }
+        found.add_reached(module, effects, &[function], &|_| false);
         found.add_directives(module);
         found
     }
@@ -175,11 +158,19 @@ impl Capabilities {
         self.no_glsl.get_or_insert_with(|| NoGlsl { reason: format!("GLSL ES 3.00 has no {what}"), at });
     }
 
-    fn add_reached(&mut self, module: &Module, effects: &Effects, roots: &[FunctionId]) {
+    fn add_reached(
+        &mut self,
+        code: &dyn Definitions,
+        effects: &dyn EffectLookup,
+        roots: &[FunctionId],
+        skips: Skips<'_>,
+    ) {
         for used in roots.iter().flat_map(|&root| &effects[root].globals) {
-            self.add_global(&module[used.id], used.is_written);
+            self.add_global(&code[used.id], used.is_written);
         }
-        effects.reachable(roots.iter().copied()).into_iter().for_each(|id| self.add_function(&module[id]));
+        for id in effects.reachable_where(roots.iter().copied(), |id| !skips(id)) {
+            self.add_function(&code[id]);
+        }
     }
 
     fn add_directives(&mut self, module: &Module) {
@@ -192,7 +183,7 @@ impl Capabilities {
         }
     }
 
-    fn add_entry(&mut self, module: &Module, entry: &Entry) {
+    fn add_entry(&mut self, module: &dyn Definitions, entry: &Entry) {
         let function = &module[entry.function];
         if entry.stage == Stage::Compute {
             self.add(Capability::Compute, function.origin);
@@ -324,14 +315,51 @@ fn add_once(list: &mut Vec<&'static str>, name: &'static str) {
     }
 }
 
+/// Tells a function that need not be looked at, nor any that it calls.
+type Skips<'a> = &'a dyn Fn(FunctionId) -> bool;
+
+/// Whether GLSL has all that the function's own body uses.
+pub fn has_glsl_form(function: &Function) -> bool {
+    let mut found = Capabilities::default();
+    found.add_function(function);
+    found.no_glsl.is_none()
+}
+
+/// See [`Capabilities::no_glsl`]. `module` must hold the resources, the entries, and the kernel functions that use a
+/// resource.
+fn no_glsl(module: &Module, code: &dyn Definitions, effects: &dyn EffectLookup, skips: Skips<'_>) -> Option<NoGlsl> {
+    let (compute, render): (Vec<&Entry>, Vec<&Entry>) =
+        module.entries.iter().partition(|entry| entry.stage == Stage::Compute);
+    let mut found = Capabilities::default();
+    render.iter().for_each(|entry| found.add_entry(code, entry));
+    found.add_reached(code, effects, &render.iter().map(|entry| entry.function).collect::<Vec<_>>(), skips);
+    // A pipeline's layout has every binding, so one that nothing uses counts too.
+    let kernels = module.functions.iter().filter(|(_, function)| function.is_kernel()).map(|(id, _)| *id);
+    let others: Vec<FunctionId> = compute.iter().map(|entry| entry.function).chain(kernels).collect();
+    for (&id, global) in module.globals.iter().filter(|(_, global)| global.slot().is_some()) {
+        if others.iter().all(|&function| effects[function].global(id).is_none()) {
+            found.add_global(global, false);
+        }
+    }
+    found.add_directives(module);
+    found.no_glsl
+}
+
 /// Warns when a module with a vertex or a fragment entry has no GLSL form, or has one in which a name that the host
-/// sees is reserved. Call it last: a program with an error gets neither.
-pub fn check(module: &Module, effects: &Effects, diagnostics: &mut Vec<Diagnostic>) {
+/// sees is reserved. Call it last: a program with an error gets neither. `is_all_glsl` tells a function that
+/// [`has_glsl_form`], as have all that it calls.
+pub fn check(
+    module: &Module,
+    code: &dyn Definitions,
+    effects: &dyn EffectLookup,
+    is_all_glsl: Skips<'_>,
+    diagnostics: &mut Vec<Diagnostic>,
+) {
     let render_entries = || module.entries.iter().filter(|entry| entry.stage != Stage::Compute);
     if render_entries().next().is_none() || diagnostics.iter().any(Diagnostic::is_error) || module.has_errors {
         return;
     }
-    if let Some(NoGlsl { reason, at }) = Capabilities::of_render_side(module, effects).no_glsl {
+    if let Some(NoGlsl { reason, at }) = no_glsl(module, code, effects, is_all_glsl) {
         Diagnostic::push(diagnostics, Rule::Backend, at, format!("the module cannot run on WebGL2: {reason}"))
             .severity(Severity::Warning)
             .help("its WGSL is still built, and WebGPU runs it");

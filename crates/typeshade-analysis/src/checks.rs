@@ -8,42 +8,42 @@ mod loops;
 mod sizes;
 mod unsigned;
 
-use typeshade_ir::Module;
+use typeshade_diagnostics::{Diagnostic, SourceText};
 use typeshade_ir::fold::Folder;
+use typeshade_ir::{Definitions, Function, FunctionId, Global};
 
-use crate::effects::Effects;
-use crate::memo::Passes;
-use crate::survey::Survey;
+pub use self::assignment::Params;
+pub use self::exports::{RESERVED_EXPORT, check_exports};
+use crate::effects::EffectLookup;
+use crate::survey::Traits;
+
+pub fn check_global(module: &dyn Definitions, global: &Global, diagnostics: &mut Vec<Diagnostic>) {
+    constants::check_global(&Folder::new(module), global, diagnostics);
+    sizes::check_global(global, diagnostics);
+}
 
 /// The checks that need the author's own declarations, which the object pass changes.
-pub(crate) fn check_lowered(module: &Module, surveys: &[Survey], passes: &mut Passes<'_>) {
-    let folder = Folder::new(module);
-    constants::check_globals(module, &folder, &mut passes.diagnostics);
-    sizes::check_globals(module, &mut passes.diagnostics);
-    exports::check(module, &mut passes.diagnostics);
-    for ((&id, function), &Survey { traits, .. }) in module.functions.iter().zip(surveys) {
-        passes.step(
-            id,
-            |steps| &mut steps.checked,
-            |diagnostics| {
-                sizes::check_function(function, traits, diagnostics);
-                assignment::check(module, function, traits, diagnostics);
-                constants::check_function(&folder, function, diagnostics);
-            },
-        );
-    }
+pub fn check_lowered(
+    module: &dyn Definitions,
+    params: Params<'_, '_>,
+    function: &Function,
+    traits: Traits,
+    diagnostics: &mut Vec<Diagnostic>,
+) {
+    sizes::check_function(function, traits, diagnostics);
+    assignment::check(params, function, traits, diagnostics);
+    constants::check_function(&Folder::new(module), function, diagnostics);
 }
 
 /// The checks that need to know what calls write.
-pub(crate) fn check_strict(module: &Module, effects: &Effects, passes: &mut Passes<'_>) {
-    let (folder, source) = (Folder::new(module), passes.source);
-    for (&id, function) in &module.functions {
-        let check = |found: &mut Vec<_>| {
-            let mut own = Vec::new();
-            loops::check(module, effects, &folder, id, function, &mut own);
-            unsigned::check(module, effects, source, id, &mut own);
-            found.append(&mut own);
-        };
-        passes.step(id, |steps| &mut steps.loops, check);
-    }
+pub fn check_strict(
+    module: &dyn Definitions,
+    effects: &dyn EffectLookup,
+    source: &dyn SourceText,
+    id: FunctionId,
+) -> Vec<Diagnostic> {
+    let mut diagnostics = Vec::new();
+    loops::check(module, effects, &Folder::new(module), id, &module[id], &mut diagnostics);
+    unsigned::check(module, effects, source, id, &mut diagnostics);
+    diagnostics
 }

@@ -3,11 +3,11 @@
 use smallvec::SmallVec;
 use typeshade_diagnostics::Span;
 use typeshade_ir::{
-    BinaryOp, Expr, ExprKind, Function, FunctionId, GlobalKind, LocalId, LocalKind, Loop, LoopForm, Module, Node, Root,
-    Scalar, Stmt, StmtKind, Type, UnaryOp,
+    BinaryOp, Definitions, Expr, ExprKind, Function, FunctionId, GlobalKind, LocalId, LocalKind, Loop, LoopForm, Node,
+    Root, Scalar, Stmt, StmtKind, Type, UnaryOp,
 };
 
-use crate::effects::{Effects, FunctionEffects, UseKind, WriteCounts};
+use crate::effects::{BodyFacts, EffectLookup, UseKind, WriteCounts};
 
 /// The header of a counted loop.
 #[derive(Clone, Copy, Debug)]
@@ -48,8 +48,8 @@ pub enum Uncounted {
 
 /// The header of `looped`, a loop of `function` in a strict module.
 pub(crate) fn counted<'a>(
-    module: &Module,
-    effects: &Effects,
+    module: &dyn Definitions,
+    effects: &dyn EffectLookup,
     function: &Function,
     write_counts: &WriteCounts,
     looped: &'a Loop,
@@ -84,12 +84,17 @@ pub(crate) fn counted<'a>(
 }
 
 /// The header of `looped`, if it is a counted loop of the function `id`.
-pub fn counted_in<'a>(module: &Module, effects: &Effects, id: FunctionId, looped: &'a Loop) -> Option<Counted<'a>> {
-    counted(module, effects, &module[id], &effects[id].write_counts, looped).ok()
+pub fn counted_in<'a>(
+    module: &dyn Definitions,
+    effects: &dyn EffectLookup,
+    id: FunctionId,
+    looped: &'a Loop,
+) -> Option<Counted<'a>> {
+    counted(module, effects, &module[id], &effects.body(id).write_counts, looped).ok()
 }
 
 /// The form of the header alone, whatever the body writes.
-pub fn header<'a>(module: &Module, function: &Function, looped: &'a Loop) -> Result<Counted<'a>, Uncounted> {
+pub fn header<'a>(module: &dyn Definitions, function: &Function, looped: &'a Loop) -> Result<Counted<'a>, Uncounted> {
     if looped.form == LoopForm::While {
         return Err(Uncounted::While);
     }
@@ -142,22 +147,26 @@ pub const fn mirror(comparison: BinaryOp) -> BinaryOp {
 }
 
 /// The value of an integer expression that is built of literals, module constants and local `const`s of such values.
-pub fn integer_constant(module: &Module, function: &Function, expr: &Expr) -> Option<i64> {
+pub fn integer_constant(module: &dyn Definitions, function: &Function, expr: &Expr) -> Option<i64> {
     constant_with(module, expr, &|local| initializer(function, local))
 }
 
 /// As [`integer_constant`], for a caller that knows the initializer of each `const`.
-pub(crate) fn constant_with<'a>(module: &Module, expr: &Expr, initializer: Initializers<'_, 'a>) -> Option<i64> {
+pub(crate) fn constant_with<'a>(
+    module: &dyn Definitions,
+    expr: &Expr,
+    initializer: Initializers<'_, 'a>,
+) -> Option<i64> {
     // Constants that each name the one before them twice would take exponential time.
     let mut budget = 256;
     evaluate(module, initializer, expr, &mut budget)
 }
 
 /// The initializer of each variable of a function that nothing else writes.
-pub(crate) struct Constants<'a>(Vec<Option<&'a Expr>>);
+pub struct Constants<'a>(Vec<Option<&'a Expr>>);
 
 impl<'a> Constants<'a> {
-    pub fn of(function: &'a Function, own: &FunctionEffects) -> Self {
+    pub fn of(function: &'a Function, own: &BodyFacts) -> Self {
         let mut initializers = vec![None; function.locals.len()];
         own.traits.each_stmt(function, &mut |stmt| {
             if let StmtKind::Let { local, init } = &stmt.kind
@@ -179,21 +188,21 @@ impl<'a> Constants<'a> {
         expr
     }
 
-    pub fn value(&self, module: &Module, expr: &Expr) -> Option<i64> {
+    pub fn value(&self, module: &dyn Definitions, expr: &Expr) -> Option<i64> {
         constant_with(module, expr, &|local| self.0[local.0 as usize])
     }
 }
 
 type Initializers<'f, 'a> = &'f dyn Fn(LocalId) -> Option<&'a Expr>;
 
-fn evaluate(module: &Module, initializer: Initializers<'_, '_>, expr: &Expr, budget: &mut u32) -> Option<i64> {
+fn evaluate(module: &dyn Definitions, initializer: Initializers<'_, '_>, expr: &Expr, budget: &mut u32) -> Option<i64> {
     let Type::Scalar(scalar @ (Scalar::I32 | Scalar::U32)) = expr.ty else { return None };
     *budget = budget.checked_sub(1)?;
     let mut value_of = |expr: &Expr| evaluate(module, initializer, expr, budget);
     let value = match &expr.kind {
         ExprKind::Literal(literal) => literal.as_integer()?,
         ExprKind::Local(local) => value_of(initializer(*local)?)?,
-        ExprKind::Global(id) => match &module.globals.get(id)?.kind {
+        ExprKind::Global(id) => match &module.global(*id)?.kind {
             GlobalKind::Constant(value) => value_of(value)?,
             _ => return None,
         },

@@ -1,24 +1,34 @@
 //! What each function reads, writes and reaches, with everything that it calls.
 
-use std::ops::Index;
+use std::ops::{Deref, Index};
 
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 use typeshade_diagnostics::Span;
 use typeshade_ir::{
-    Builtin, BuiltinClass, Child, Expr, ExprKind, Function, FunctionId, GlobalId, GlobalKind, LocalId, Module, Node,
-    OrderedSet, Passing, Root, Scalar, Stmt, StmtKind, Type,
+    Child, Definitions, Expr, ExprKind, Function, FunctionId, GlobalId, GlobalKind, LocalId, Module, Node, OrderedSet,
+    Passing, Root, Scalar, Stmt, StmtKind, Type,
 };
 
+use crate::calls;
+pub use crate::operations::{Special, UseKind, place_uses_of};
 use crate::survey::{Survey, Traits};
 
-/// The effects of every function of a strict module that has no call cycle. Index it by a [`FunctionId`].
+/// The effects of strict functions that have no call cycle. Index it by a [`FunctionId`].
+pub trait EffectLookup {
+    fn get(&self, id: FunctionId) -> Option<&FunctionEffects>;
+
+    fn body(&self, id: FunctionId) -> &BodyFacts;
+}
+
+/// Those of every function of a module.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Effects {
     order: Vec<FunctionId>,
-    functions: FxHashMap<FunctionId, FunctionEffects>,
+    functions: FxHashMap<FunctionId, (FunctionEffects, BodyFacts)>,
 }
 
+/// What a caller can tell of a call. Most edits of the body leave it equal.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct FunctionEffects {
     /// One for each parameter.
@@ -27,15 +37,20 @@ pub struct FunctionEffects {
     pub globals: Vec<GlobalUse>,
     /// The first site of each kind of operation that it reaches.
     pub specials: Vec<(Special, Site)>,
-    /// The functions that its own body calls, each with its first call.
+}
+
+/// What the passes over one function share about its own body.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct BodyFacts {
+    /// The functions that it calls, each with its first call.
     pub callees: SmallVec<[(FunctionId, Span); 2]>,
-    pub(crate) traits: Traits,
-    pub(crate) write_counts: WriteCounts,
+    pub traits: Traits,
+    pub write_counts: WriteCounts,
 }
 
 /// For each local, how many places in its function write it or a part of it, up to 255. Its declaration is none.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct WriteCounts(SmallVec<[u8; 16]>);
+pub struct WriteCounts(SmallVec<[u8; 16]>);
 
 impl WriteCounts {
     fn zero(function: &Function) -> Self {
@@ -74,7 +89,6 @@ pub struct GlobalUse {
     pub is_written: bool,
     /// The first write, or else the first use.
     pub site: Site,
-    position: u32,
 }
 
 /// Where something happens.
@@ -84,51 +98,6 @@ pub struct Site {
     pub at: Span,
     /// In the function's own body: the operation, or the call that leads to it.
     pub via: Span,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Special {
-    /// A built-in of any class but `Math` and `Member`.
-    Builtin(Builtin),
-    Console,
-    Discard,
-    /// An expression that is an `f64`, or a vector or a matrix of them.
-    F64,
-}
-
-impl Special {
-    pub fn is_class(self, class: BuiltinClass) -> bool {
-        matches!(self, Self::Builtin(builtin) if builtin.class() == class)
-    }
-
-    /// A sample whose level comes from derivatives.
-    pub const fn is_implicit_sample(self) -> bool {
-        matches!(
-            self,
-            Self::Builtin(Builtin::TextureSample | Builtin::TextureSampleBias | Builtin::TextureSampleCompare)
-        )
-    }
-
-    /// Whether it must run even when its result is unused.
-    pub fn is_observable(self) -> bool {
-        matches!(self, Self::Console | Self::Discard)
-            || self.is_class(BuiltinClass::Barrier)
-            || self.is_class(BuiltinClass::Atomic)
-    }
-
-    pub(crate) fn of(node: Node<'_>) -> Option<Self> {
-        match node {
-            Node::Stmt(stmt) => matches!(stmt.kind, StmtKind::Discard).then_some(Self::Discard),
-            Node::Expr(expr) => match expr.kind {
-                ExprKind::Builtin(builtin, _) => {
-                    (!matches!(builtin.class(), BuiltinClass::Math | BuiltinClass::Member))
-                        .then_some(Self::Builtin(builtin))
-                }
-                ExprKind::Console(_) => Some(Self::Console),
-                _ => None,
-            },
-        }
-    }
 }
 
 /// One use of a variable by a statement or an expression.
@@ -141,14 +110,6 @@ pub struct Use<'a> {
     /// The function that does it, to its argument or to a global.
     pub callee: Option<FunctionId>,
     pub site: Site,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum UseKind {
-    Read,
-    Write,
-    /// Its length or its size is asked for, or a callee takes it by reference and leaves it alone.
-    Measure,
 }
 
 impl FunctionEffects {
@@ -182,28 +143,17 @@ impl FunctionEffects {
     }
 }
 
-impl Index<FunctionId> for Effects {
-    type Output = FunctionEffects;
-
-    fn index(&self, id: FunctionId) -> &FunctionEffects {
-        &self.functions[&id]
-    }
-}
-
 impl Effects {
     /// For a strict module with no call cycle, such as one that a later pass has changed.
     pub fn of(module: &Module) -> Self {
-        let mut module = module.clone();
+        let surveys: FxHashMap<FunctionId, Survey> =
+            module.functions.iter().map(|(&id, function)| (id, Survey::of(function))).collect();
         let mut effects = Self::default();
-        for id in crate::calls::order_and_cut(&mut module, &mut Vec::new()) {
-            effects.insert(id, effects.of_function(&module, &module[id], Survey::of(&module[id])));
+        for id in calls::order(module, &|id| &surveys[&id].calls).callees_first {
+            let (own, body) = effects.of_function(module, &module[id], surveys[&id].clone());
+            effects.insert(id, own, body);
         }
         effects
-    }
-
-    pub(crate) fn with_capacity(functions: usize) -> Self {
-        let order = Vec::with_capacity(functions);
-        Self { order, functions: FxHashMap::with_capacity_and_hasher(functions, Default::default()) }
     }
 
     /// Every function, each after all that it calls.
@@ -211,16 +161,55 @@ impl Effects {
         &self.order
     }
 
-    pub fn get(&self, id: FunctionId) -> Option<&FunctionEffects> {
-        self.functions.get(&id)
+    /// Adds a function whose callees are here already.
+    pub fn insert(&mut self, id: FunctionId, effects: FunctionEffects, body: BodyFacts) {
+        self.functions.insert(id, (effects, body));
+        self.order.push(id);
+    }
+}
+
+impl EffectLookup for Effects {
+    fn get(&self, id: FunctionId) -> Option<&FunctionEffects> {
+        self.functions.get(&id).map(|(effects, _)| effects)
     }
 
+    fn body(&self, id: FunctionId) -> &BodyFacts {
+        &self.functions[&id].1
+    }
+}
+
+impl Deref for Effects {
+    type Target = dyn EffectLookup;
+
+    fn deref(&self) -> &Self::Target {
+        self
+    }
+}
+
+impl Index<FunctionId> for dyn EffectLookup + '_ {
+    type Output = FunctionEffects;
+
+    fn index(&self, id: FunctionId) -> &FunctionEffects {
+        self.get(id).expect("every function that is called has effects")
+    }
+}
+
+impl dyn EffectLookup + '_ {
     /// `roots`, and then everything that they call.
     pub fn reachable(&self, roots: impl IntoIterator<Item = FunctionId>) -> OrderedSet<FunctionId> {
+        self.reachable_where(roots, |_| true)
+    }
+
+    /// As [`Self::reachable`], through only the callees that pass `test`.
+    pub fn reachable_where(
+        &self,
+        roots: impl IntoIterator<Item = FunctionId>,
+        test: impl Fn(FunctionId) -> bool,
+    ) -> OrderedSet<FunctionId> {
         let mut found: OrderedSet<FunctionId> = roots.into_iter().collect();
         let mut next = 0;
         while let Some(&id) = found.get_index(next) {
-            found.extend(self[id].callees.iter().map(|(callee, _)| *callee));
+            found.extend(self.body(id).callees.iter().map(|&(callee, _)| callee).filter(|&callee| test(callee)));
             next += 1;
         }
         found
@@ -275,37 +264,38 @@ impl Effects {
         self.write_counts(function).0.iter().map(|&count| count > 0).collect()
     }
 
-    pub(crate) fn write_counts(&self, function: &Function) -> WriteCounts {
+    pub fn write_counts(&self, function: &Function) -> WriteCounts {
         let mut counts = WriteCounts::zero(function);
         function.body.iter().for_each(|stmt| self.stmt_uses(stmt, &mut |used| counts.count(&used)));
         counts
     }
 
-    /// For a strict function whose callees are already here.
-    pub(crate) fn of_function(&self, module: &Module, function: &Function, survey: Survey) -> FunctionEffects {
-        let has_specials = self.may_reach_special(&survey);
-        let (callees, traits, write_counts) = (survey.calls, survey.traits, WriteCounts::zero(function));
-        let mut found = FunctionEffects { callees, traits, write_counts, ..FunctionEffects::default() };
+    /// For a strict function whose callees are known here.
+    pub fn of_function(
+        &self,
+        module: &dyn Definitions,
+        function: &Function,
+        survey: Survey,
+    ) -> (FunctionEffects, BodyFacts) {
+        let (mut found, mut write_counts) = (FunctionEffects::default(), WriteCounts::zero(function));
         found.params.extend(function.params.iter().map(|param| ParamUse {
             is_reference: param.passing != Passing::Value || matches!(function[param.local].ty, Type::Texture(_)),
             ..ParamUse::default()
         }));
         for stmt in &function.body {
-            self.stmt_uses(stmt, &mut |used| record(module, function, &mut found, used));
+            self.stmt_uses(stmt, &mut |used| {
+                write_counts.count(&used);
+                record(module, function, &mut found, used);
+            });
         }
-        if has_specials {
+        if self.may_reach_special(&survey) {
             function.walk(&mut |node| self.specials_at(node, &mut |special, site| found.reach(special, site)));
         }
-        found
+        (found, BodyFacts { callees: survey.calls, traits: survey.traits, write_counts })
     }
 
-    pub(crate) fn may_reach_special(&self, survey: &Survey) -> bool {
+    pub fn may_reach_special(&self, survey: &Survey) -> bool {
         survey.traits.has_special || survey.callees().any(|id| self.get(id).is_some_and(|it| !it.specials.is_empty()))
-    }
-
-    pub(crate) fn insert(&mut self, id: FunctionId, found: FunctionEffects) {
-        self.functions.insert(id, found);
-        self.order.push(id);
     }
 
     fn specials_at(&self, node: Node<'_>, visit: &mut impl FnMut(Special, Site)) {
@@ -357,7 +347,7 @@ impl Effects {
                 self.index_uses(expr, visit);
                 place_use(UseKind::Read, expr, None, expr.origin, visit);
             }
-            ExprKind::Call(id, arguments) if self.functions.contains_key(id) => {
+            ExprKind::Call(id, arguments) if self.get(*id).is_some() => {
                 self.call_uses(*id, arguments, expr.origin, visit);
             }
             ExprKind::Builtin(builtin, arguments) => match (place_uses_of(*builtin), arguments.split_first()) {
@@ -404,24 +394,6 @@ impl Effects {
     }
 }
 
-/// What a built-in does to the place that is its first argument. Empty when it takes only values.
-pub fn place_uses_of(builtin: Builtin) -> &'static [UseKind] {
-    match builtin {
-        Builtin::ArrayLength | Builtin::TextureDimensions | Builtin::TextureNumLayers | Builtin::TextureNumSamples => {
-            &[UseKind::Measure]
-        }
-        Builtin::AtomicStore | Builtin::TextureStore | Builtin::ArrayPush | Builtin::SetAdd | Builtin::MapSet => {
-            &[UseKind::Write]
-        }
-        Builtin::AtomicLoad | Builtin::WorkgroupUniformLoad => &[UseKind::Read],
-        _ => match builtin.class() {
-            BuiltinClass::Atomic => &[UseKind::Read, UseKind::Write],
-            BuiltinClass::Member => &[UseKind::Read],
-            _ => &[],
-        },
-    }
-}
-
 fn kinds(is_read: bool, is_written: bool, is_measured: bool) -> impl Iterator<Item = UseKind> {
     let is_measured = is_measured || !(is_read || is_written);
     [(is_measured, UseKind::Measure), (is_read, UseKind::Read), (is_written, UseKind::Write)]
@@ -441,8 +413,7 @@ fn place_use<'a>(
     }
 }
 
-fn record(module: &Module, function: &Function, found: &mut FunctionEffects, used: Use<'_>) {
-    found.write_counts.count(&used);
+fn record(module: &dyn Definitions, function: &Function, found: &mut FunctionEffects, used: Use<'_>) {
     let (is_read, is_written) = (used.kind == UseKind::Read, used.kind == UseKind::Write);
     match used.root {
         Root::Local(local) => {
@@ -454,12 +425,10 @@ fn record(module: &Module, function: &Function, found: &mut FunctionEffects, use
             param.is_copy_written |= is_written && !param.is_reference;
         }
         Root::Global(id) => {
-            let Some((position, _, global)) = module.globals.get_full(&id) else { return };
-            if matches!(global.kind, GlobalKind::Constant(_)) {
+            if module.global(id).is_none_or(|global| matches!(global.kind, GlobalKind::Constant(_))) {
                 return;
             }
-            let position = position as u32;
-            match found.globals.binary_search_by_key(&position, |global| global.position) {
+            match found.globals.binary_search_by(|known| module.global_order(known.id, id)) {
                 Ok(slot) => {
                     let global = &mut found.globals[slot];
                     if is_written && !global.is_written {
@@ -469,7 +438,7 @@ fn record(module: &Module, function: &Function, found: &mut FunctionEffects, use
                     global.is_written |= is_written;
                 }
                 Err(slot) => {
-                    found.globals.insert(slot, GlobalUse { id, is_read, is_written, site: used.site, position });
+                    found.globals.insert(slot, GlobalUse { id, is_read, is_written, site: used.site });
                 }
             }
         }

@@ -26,39 +26,28 @@ pub use pushed_length::tells_length;
 use smallvec::{SmallVec, smallvec};
 use typeshade_diagnostics::{Diagnostic, Rule, SourceText, Span};
 use typeshade_ir::{
-    Expr, ExprKind, Function, FunctionId, FunctionKind, LocalId, LocalKind, Loop, Module, OrderedMap, Root, StmtKind,
-    Type,
+    Definitions, Expr, ExprKind, Function, FunctionId, FunctionKind, LocalId, LocalKind, Loop, OrderedMap, Root,
+    StmtKind, Type,
 };
 
 use crate::counted::{Counted, Uncounted};
-use crate::effects::{Effects, WriteCounts};
-use crate::memo::Passes;
+use crate::effects::{EffectLookup, WriteCounts};
 use crate::survey::Traits;
 
 /// The facts of each kernel function that has no error.
 pub type Kernels = OrderedMap<FunctionId, Arc<Kernel>>;
 
-/// Proves every kernel function of a strict module, and reports TS8070, TS8077 and `no-gpu-form`.
-///
-/// A function is left out when it, or one that it calls, has an error from the checker or from an earlier pass.
-pub(crate) fn prove(module: &Module, effects: &Effects, passes: &mut Passes<'_>) -> Kernels {
-    let (errors, source) = (errors(module, &passes.diagnostics), passes.source);
-    let mut kernels = Kernels::default();
-    for (&id, function) in &module.functions {
-        if !function.is_kernel() || errors.as_ref().is_some_and(|it| broken_part(module, effects, it, id).is_some()) {
-            continue;
-        }
-        let prove = |found: &mut _| {
-            let own = &effects[id];
-            let context = Context::new(module, effects, source, function, own.traits, &own.write_counts);
-            prove_function(&context, id, found).map(Arc::new)
-        };
-        kernels.extend(passes.step(id, |steps| &mut steps.kernel, prove).map(|kernel| (id, kernel)));
-    }
-    kernels
-}
-
-fn prove_function(context: &Context<'_>, id: FunctionId, diagnostics: &mut Vec<Diagnostic>) -> Option<Kernel> {
+/// Proves a strict kernel function, and reports TS8070, TS8077 and `no-gpu-form`. Neither it nor a function that it
+/// calls may have an error.
+pub fn prove(
+    module: &dyn Definitions,
+    effects: &dyn EffectLookup,
+    source: &dyn SourceText,
+    id: FunctionId,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Option<Kernel> {
+    let body = effects.body(id);
+    let context = &Context::new(module, effects, source, &module[id], body.traits, &body.write_counts);
     let reported = diagnostics.len();
     let mut kernel = shape::prove(context, diagnostics);
     if let Some(error) = workgroup_error(context, &kernel) {
@@ -70,24 +59,6 @@ fn prove_function(context: &Context<'_>, id: FunctionId, diagnostics: &mut Vec<D
         kernel.obstacle = gpu_form::obstacle(context, &context.effects[id], &kernel, diagnostics);
     }
     Some(kernel)
-}
-
-/// Where the errors among `diagnostics` are. `None` when neither they nor the checker found any.
-pub(crate) fn errors(module: &Module, diagnostics: &[Diagnostic]) -> Option<Vec<Span>> {
-    let errors: Vec<Span> = diagnostics.iter().filter(|it| it.is_error()).map(|it| it.at).collect();
-    (!errors.is_empty() || module.functions.values().any(|function| function.has_errors)).then_some(errors)
-}
-
-/// The first of `id` and the functions that it calls to have an error.
-pub(crate) fn broken_part<'a>(
-    module: &'a Module,
-    effects: &Effects,
-    errors: &[Span],
-    id: FunctionId,
-) -> Option<&'a Function> {
-    let is_broken =
-        |function: &&Function| function.has_errors || errors.iter().any(|&error| contains(function.extent, error));
-    effects.reachable([id]).into_iter().map(|id| &module[id]).find(is_broken)
 }
 
 fn workgroup_error(context: &Context<'_>, kernel: &Kernel) -> Option<Diagnostic> {
@@ -103,8 +74,8 @@ fn workgroup_error(context: &Context<'_>, kernel: &Kernel) -> Option<Diagnostic>
 
 /// One kernel function, with what every part of the proof asks about it.
 struct Context<'a> {
-    module: &'a Module,
-    effects: &'a Effects,
+    module: &'a dyn Definitions,
+    effects: &'a dyn EffectLookup,
     source: &'a dyn SourceText,
     function: &'a Function,
     traits: Traits,
@@ -115,8 +86,8 @@ struct Context<'a> {
 
 impl<'a> Context<'a> {
     fn new(
-        module: &'a Module,
-        effects: &'a Effects,
+        module: &'a dyn Definitions,
+        effects: &'a dyn EffectLookup,
         source: &'a dyn SourceText,
         function: &'a Function,
         traits: Traits,
@@ -167,7 +138,7 @@ impl<'a> Context<'a> {
     fn root_name(&self, root: Root) -> &'a str {
         match root {
             Root::Local(local) => self.name(local),
-            Root::Global(id) => self.module.globals.get(&id).map_or("", |global| &global.display_name),
+            Root::Global(id) => self.module.global(id).map_or("", |global| &global.display_name),
         }
     }
 

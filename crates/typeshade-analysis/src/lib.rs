@@ -1,22 +1,25 @@
-//! Facts about core IR: effects, the loop proof, uniformity, lints and tier verdicts.
+//! Facts about core IR: effects, the loop proof, uniformity, lints and tier verdicts. Nothing here changes code.
+//!
+//! Most passes take one function, and read its callees and the globals through [`Definitions`] and [`EffectLookup`].
+//! The modules depend on each other in one direction only, which a test checks.
+//!
+//! [`Definitions`]: typeshade_ir::Definitions
 
+mod analysis;
 pub mod calls;
 pub mod cancellation;
 pub mod capabilities;
 pub mod checks;
 pub mod counted;
 pub mod effects;
+pub mod identity;
 pub mod integers;
 pub mod kernel;
-mod loop_bounds;
-mod memo;
-pub mod objects;
-pub mod pipeline;
+mod operations;
 pub mod stages;
-mod survey;
+pub mod survey;
 pub mod tiers;
 pub mod uniformity;
 
-pub use effects::Effects;
-pub use memo::Memo;
-pub use pipeline::{Analysis, Options, analyze};
+pub use analysis::Analysis;
+pub use effects::{EffectLookup, Effects};

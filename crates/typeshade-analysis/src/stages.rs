@@ -5,20 +5,20 @@ mod buffers;
 use rustc_hash::FxHashSet;
 use typeshade_diagnostics::{Diagnostic, Rule, Span};
 use typeshade_ir::{
-    Access, Builtin, BuiltinClass, Entry, Expr, ExprKind, GlobalKind, Module, Node, Stage, TextureClass, TextureType,
-    Type,
+    Access, Builtin, BuiltinClass, Definitions, Entry, Expr, ExprKind, GlobalKind, Module, Node, Stage, TextureClass,
+    TextureType, Type,
 };
 
-use crate::Effects;
-use crate::effects::{Site, Special};
+use crate::effects::{EffectLookup, Site, Special};
 
-pub fn check(module: &Module, effects: &Effects, diagnostics: &mut Vec<Diagnostic>) {
+/// Checks the entries and the resources of `module`. What the entries reach is read through `code`.
+pub fn check(module: &Module, code: &dyn Definitions, effects: &dyn EffectLookup, diagnostics: &mut Vec<Diagnostic>) {
     buffers::check(module, diagnostics);
     let mut reported = FxHashSet::default();
-    for entry in module.entries.iter().filter(|entry| effects.get(entry.function).is_some()) {
-        diagnostics.extend(misplaced_operation(module, effects, entry));
+    for entry in &module.entries {
+        diagnostics.extend(misplaced_operation(code, effects, entry));
         if entry.stage != Stage::Compute {
-            check_workgroup_uses(module, effects, entry, &mut reported, diagnostics);
+            check_workgroup_uses(code, effects, entry, &mut reported, diagnostics);
         }
     }
 }
@@ -39,12 +39,12 @@ pub fn stages_of(special: Special) -> &'static [Stage] {
     }
 }
 
-fn describe(module: &Module, entry: &Entry) -> String {
+fn describe(module: &dyn Definitions, entry: &Entry) -> String {
     format!("the {} entry `{}`", entry.stage.name(), module[entry.function].display_name)
 }
 
 /// The first operation that the entry's stage lacks, apart from a barrier.
-fn misplaced_operation(module: &Module, effects: &Effects, entry: &Entry) -> Option<Diagnostic> {
+fn misplaced_operation(module: &dyn Definitions, effects: &dyn EffectLookup, entry: &Entry) -> Option<Diagnostic> {
     let reached = &effects[entry.function];
     let is_misplaced =
         |special: Special| !special.is_class(BuiltinClass::Barrier) && !stages_of(special).contains(&entry.stage);
@@ -88,8 +88,8 @@ fn misplaced_operation(module: &Module, effects: &Effects, entry: &Entry) -> Opt
 
 /// Reports each barrier and each use of workgroup memory that a vertex or a fragment entry reaches.
 fn check_workgroup_uses(
-    module: &Module,
-    effects: &Effects,
+    module: &dyn Definitions,
+    effects: &dyn EffectLookup,
     entry: &Entry,
     reported: &mut FxHashSet<Span>,
     diagnostics: &mut Vec<Diagnostic>,
@@ -112,7 +112,7 @@ fn check_workgroup_uses(
                     (Rule::BarrierPlacement, format!("`{}`", builtin.name()))
                 }
                 ExprKind::Global(id)
-                    if let Some(global) = module.globals.get(id).filter(|it| it.kind == GlobalKind::Workgroup)
+                    if let Some(global) = module.global(*id).filter(|it| it.kind == GlobalKind::Workgroup)
                         && !(last_barrier.anchor == origin.anchor && last_barrier.range.contains(origin.range))
                         && seen.insert(*id) =>
                 {

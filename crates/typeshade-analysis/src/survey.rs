@@ -7,11 +7,11 @@ use typeshade_ir::{
     StmtKind, Type, UnaryOp,
 };
 
-use crate::effects::{Special, UseKind, place_uses_of};
-use crate::objects::is_object;
+use crate::identity::is_object;
+use crate::operations::{Special, UseKind, place_uses_of};
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Survey {
+pub struct Survey {
     /// The functions that the body calls, each with its first call.
     pub calls: SmallVec<[(FunctionId, Span); 2]>,
     pub traits: Traits,
@@ -19,7 +19,7 @@ pub(crate) struct Survey {
 
 /// Of the function's own body, leaving aside what it calls.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Traits {
+pub struct Traits {
     /// Its blocks, branches and loops. It nests no deeper than that.
     pub compounds: usize,
     /// The most parts that a constructor has.

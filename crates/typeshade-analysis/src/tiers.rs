@@ -6,15 +6,15 @@ mod kernels;
 mod plain;
 
 use smol_str::SmolStr;
-use typeshade_diagnostics::Span;
-use typeshade_ir::{BuiltinClass, Export, ExportKind, FunctionId, Stage};
+use typeshade_diagnostics::{Diagnostic, Span};
+use typeshade_ir::{BuiltinClass, Export, ExportKind, Function, FunctionId, Module, Stage};
 
 pub use self::entries::is_full_screen;
 pub use self::plain::has_host_value;
+use crate::analysis::Analysis;
 use crate::capabilities::{Capabilities, Capability};
-use crate::effects::{FunctionEffects, Special};
+use crate::effects::{Effects, FunctionEffects, Special};
 use crate::kernel;
-use crate::pipeline::Analysis;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Tier {
@@ -151,7 +151,7 @@ struct Judge<'a> {
 
 impl<'a> Judge<'a> {
     fn new(analysis: &'a Analysis) -> Self {
-        Self { analysis, errors: kernel::errors(&analysis.module, &analysis.diagnostics) }
+        Self { analysis, errors: errors(&analysis.module, &analysis.diagnostics) }
     }
 
     fn export(&self, export: &Export) -> Option<Verdicts> {
@@ -177,7 +177,7 @@ impl<'a> Judge<'a> {
             None => Kind::Function,
         };
         let has_error = |at: Span, subject: &str| everywhere(lost(at, format!("{subject} has an error")));
-        let broken = self.errors.as_ref().and_then(|errors| kernel::broken_part(module, effects, errors, id));
+        let broken = self.errors.as_ref().and_then(|errors| broken_part(module, effects, errors, id));
         let checks = match (broken, entry, kernels.get(&id)) {
             (Some(part), ..) if std::ptr::eq(part, function) => has_error(function.origin, "it"),
             (Some(part), ..) => has_error(part.origin, &format!("it calls `{}`, which", part.display_name)),
@@ -224,4 +224,18 @@ fn computes_on_webgl2(capabilities: &Capabilities) -> Check {
         return lost(at, format!("WebGL2 has no {what}"));
     }
     capabilities.too_nested.as_ref().map_or(Ok(()), |it| lost(it.at, &it.reason))
+}
+
+/// Where the errors among `diagnostics` are. `None` when neither they nor the checker found any.
+fn errors(module: &Module, diagnostics: &[Diagnostic]) -> Option<Vec<Span>> {
+    let errors: Vec<Span> = diagnostics.iter().filter(|it| it.is_error()).map(|it| it.at).collect();
+    (!errors.is_empty() || module.functions.values().any(|function| function.has_errors)).then_some(errors)
+}
+
+/// The first of `id` and the functions that it calls to have an error.
+fn broken_part<'a>(module: &'a Module, effects: &Effects, errors: &[Span], id: FunctionId) -> Option<&'a Function> {
+    let is_broken = |function: &&Function| {
+        function.has_errors || errors.iter().any(|&error| kernel::contains(function.extent, error))
+    };
+    effects.reachable([id]).into_iter().map(|id| &module[id]).find(is_broken)
 }

@@ -8,13 +8,13 @@ mod summary;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use typeshade_diagnostics::{Diagnostic, Rule, Severity, Span};
-use typeshade_ir::{Builtin, BuiltinClass, DerivativeUniformity, FunctionId, IoBinding, Module, Stage};
+use typeshade_ir::{Builtin, BuiltinClass, DerivativeUniformity, Entry, Function, FunctionId, IoBinding, Stage};
 
 use self::class::{Class, Flow, Level};
-use self::summary::{Operation, Site, Summary};
-use crate::effects::Special;
+pub use self::summary::{Lookups, Summary, summarize};
+use self::summary::{Operation, Site};
+use crate::effects::{FunctionEffects, Special};
 use crate::stages::stages_of;
-use crate::{Analysis, Effects};
 
 /// How a function is reached, joined over all of its calls.
 #[derive(Default)]
@@ -24,48 +24,48 @@ struct Context {
     stages: Vec<Stage>,
 }
 
-pub fn check(module: &Module, effects: &Effects, diagnostics: &mut Vec<Diagnostic>) {
-    let checks_derivatives = module.derivative_uniformity != DerivativeUniformity::Off;
-    let is_checked = |special: Special| matches!(special, Special::Builtin(it) if needs_uniform_flow(it) && (checks_derivatives || !takes_derivatives(it)));
-    let is_involved = |id: &FunctionId| effects[*id].reaches(is_checked).is_some();
-    let involved: Vec<FunctionId> = effects.order().iter().copied().filter(is_involved).collect();
-    if involved.is_empty() {
-        return;
-    }
-    let needed = effects.reachable(involved.iter().copied().filter(|&id| !module[id].is_kernel()));
-    let mut summaries: FxHashMap<FunctionId, Summary> = FxHashMap::default();
-    for &id in effects.order().iter().filter(|id| needed.contains(*id)) {
-        summaries.insert(id, summary::of(module, effects, &summaries, id));
-    }
+/// Whether a function reaches an operation that only all invocations together may run.
+pub fn is_involved(effects: &FunctionEffects) -> bool {
+    effects.reaches(|special| matches!(special, Special::Builtin(builtin) if needs_uniform_flow(builtin))).is_some()
+}
 
+/// `order` has callees first, and holds each function of the program that [`is_involved`].
+pub fn check(
+    entries: &[Entry],
+    setting: DerivativeUniformity,
+    lookups: Lookups<'_, '_>,
+    order: &[FunctionId],
+    diagnostics: &mut Vec<Diagnostic>,
+) {
+    let Lookups { code, effects, summaries } = lookups;
+    let checks_derivatives = setting != DerivativeUniformity::Off;
+    let is_checked = |special: Special| match special {
+        Special::Builtin(builtin) => needs_uniform_flow(builtin) && (checks_derivatives || !takes_derivatives(builtin)),
+        _ => false,
+    };
     let mut contexts: FxHashMap<FunctionId, Context> = FxHashMap::default();
     let mut reported: FxHashSet<Span> = FxHashSet::default();
-    for &id in involved.iter().rev() {
-        let context = contexts.remove(&id).unwrap_or_else(|| uncalled(module, id));
+    for &id in order.iter().rev().filter(|&&id| effects[id].reaches(is_checked).is_some()) {
+        let entry = entries.iter().find(|entry| entry.function == id);
+        let context = contexts.remove(&id).unwrap_or_else(|| uncalled(&code[id], entry));
         // A kernel function that synchronizes stays on the CPU, where its one invocation is uniform.
-        let Some(summary) = summaries.get(&id) else {
-            effects[id].callees.iter().for_each(|(callee, _)| _ = contexts.entry(*callee).or_default());
+        if code[id].is_kernel() {
+            effects.body(id).callees.iter().for_each(|(callee, _)| _ = contexts.entry(*callee).or_default());
             continue;
-        };
+        }
+        let of_entry = entry.map(|entry| summarize(lookups, id, Some(entry)));
+        let summary = of_entry.as_ref().unwrap_or_else(|| summaries(id));
         for site in summary.sites.values() {
             match site.operation {
                 Operation::Call(callee) => contexts.entry(callee).or_default().add_call(site, &context),
                 Operation::Builtin(builtin) if is_checked(Special::Builtin(builtin)) => {
-                    let finding = judge(module, builtin, site, &context);
+                    let finding = judge(setting, builtin, site, &context);
                     diagnostics.extend(finding.filter(|finding| reported.insert(finding.at)));
                 }
                 Operation::Builtin(_) => {}
             }
         }
     }
-}
-
-/// Whether a program would be refused without its `@diagnostic`.
-pub fn needs_filter(analysis: &Analysis) -> bool {
-    let module = Module { derivative_uniformity: DerivativeUniformity::Required, ..analysis.module.clone() };
-    let mut diagnostics = Vec::new();
-    check(&module, &analysis.effects, &mut diagnostics);
-    !diagnostics.is_empty()
 }
 
 /// Whether an input of a compute entry is the same in all invocations of a workgroup.
@@ -84,10 +84,9 @@ fn needs_uniform_flow(builtin: Builtin) -> bool {
     takes_derivatives(builtin) || matches!(builtin.class(), BuiltinClass::Barrier | BuiltinClass::Subgroup)
 }
 
-fn uncalled(module: &Module, id: FunctionId) -> Context {
-    let function = &module[id];
+fn uncalled(function: &Function, entry: Option<&Entry>) -> Context {
     let arguments = function.params.iter().map(|param| Class::new(Level::Unknown, function[param.local].origin));
-    let stages = module.entry(id).iter().map(|entry| entry.stage).collect();
+    let stages = entry.iter().map(|entry| entry.stage).collect();
     Context { flow: Flow::default(), arguments: arguments.collect(), stages }
 }
 
@@ -110,7 +109,7 @@ impl Context {
     }
 }
 
-fn judge(module: &Module, builtin: Builtin, site: &Site, context: &Context) -> Option<Diagnostic> {
+fn judge(setting: DerivativeUniformity, builtin: Builtin, site: &Site, context: &Context) -> Option<Diagnostic> {
     // A call in the wrong stage has its own error.
     if context.stages.iter().any(|stage| !stages_of(Special::Builtin(builtin)).contains(stage)) {
         return None;
@@ -134,7 +133,7 @@ fn judge(module: &Module, builtin: Builtin, site: &Site, context: &Context) -> O
         if cause.level == Level::Unknown { "is not known to be uniform" } else { "can differ between invocations" };
     diagnostic.label(cause.origin, format!("this {label}")).help(help);
     if takes_derivatives(builtin)
-        && matches!(module.derivative_uniformity, DerivativeUniformity::Reported(severity) if severity != Severity::Error)
+        && matches!(setting, DerivativeUniformity::Reported(severity) if severity != Severity::Error)
     {
         diagnostic.severity(Severity::Warning);
     }

@@ -16,8 +16,8 @@ mod stmt;
 mod text;
 mod view;
 
+use typeshade_analysis::Analysis;
 use typeshade_analysis::effects::{Effects, Special};
-use typeshade_analysis::pipeline::Analysis;
 use typeshade_ir::{FunctionId, GlobalId, GlobalKind, Module, Node, OrderedMap, OrderedSet};
 pub use view::{Declarations, View, view};
 

@@ -12,7 +12,7 @@ mod single;
 pub(crate) mod unit;
 
 use smol_str::SmolStr;
-use typeshade_analysis::pipeline::Analysis;
+use typeshade_analysis::Analysis;
 use typeshade_ir::plan::Plan;
 use typeshade_ir::{ExportKind, FunctionId, Module, OrderedMap, Slot, Stage};
 

@@ -8,7 +8,7 @@ mod invocations;
 mod pixels;
 mod resume;
 
-use typeshade_analysis::pipeline::Analysis;
+use typeshade_analysis::Analysis;
 use typeshade_analysis::tiers;
 use typeshade_ir::plan::{Step, Workgroups};
 use typeshade_ir::{FunctionId, GlobalId, Module, OrderedSet, Stage};

@@ -216,10 +216,8 @@ impl Snapshot {
         root: FileId,
         work: impl FnOnce(&Self, &Analysis) -> Result<R, BuildError> + Send,
     ) -> Result<R, BuildError> {
-        self.on_big_stack(|snapshot| {
-            let analysis = snapshot.clean_analysis(root).map_err(BuildError::Errors)?;
-            snapshot.contained(root, || work(snapshot, &analysis)).map_err(|it| BuildError::Errors(vec![*it]))?
-        })
+        let analysis = self.clean_analysis(root).map_err(BuildError::Errors)?;
+        crate::check::contained(root, || work(self, &analysis)).map_err(|it| BuildError::Errors(vec![*it]))?
     }
 
     fn invalid_output(&self, root: FileId, error: &InternalError) -> BuildError {

@@ -1,20 +1,19 @@
 //! Findings and tier verdicts. Nothing here generates code.
 
-use std::cell::LazyCell;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashSet;
-use salsa::Cancelled;
 use serde_json::{Value as Json, json};
-use typeshade_analysis::{Analysis, Memo, Options, analyze, uniformity};
+use typeshade_analysis::Analysis;
 use typeshade_codegen::verdicts::verdicts;
 use typeshade_diagnostics::{Diagnostic, FileId, Location, Rule, Severity, TextRange};
-use typeshade_sema::db::File;
-use typeshade_sema::{Db, link, spelling};
+use typeshade_link::{self as link, Checked, NotableFunction, Program};
+use typeshade_query::Cancelled;
+use typeshade_sema::db::Inputs;
+use typeshade_sema::{Database, spelling};
 
-use crate::snapshot::Quotes;
 use crate::{GpuTier, Origin, Silenced, Snapshot, Tier, Verdicts, batches, copies, policy, source, threads};
 
 /// A diagnostic with positions that count from the start of their files.
@@ -57,29 +56,29 @@ pub fn tiers_json(verdicts: &Verdicts) -> Json {
     Tier::ALL.into_iter().map(|tier| (tier.name(), verdict(tier))).collect()
 }
 
-struct Compiled {
-    /// What checking and linking found.
-    diagnostics: Vec<Diagnostic>,
-    analysis: Arc<Analysis>,
+/// A program as it was at one moment, which can still be analysed after the project has changed.
+pub struct KeptProgram {
+    inputs: Inputs,
+    program: Program,
 }
 
-#[salsa::tracked(no_eq)]
-fn compile(db: &dyn Db, root: File, options: Options) -> Compiled {
-    let program = link::program(db, root.id(db));
-    // It is taken out, so that a panic or a cancellation leaves no half of an update behind.
-    let shelf = || memo(db, root).lock().unwrap_or_else(PoisonError::into_inner);
-    let mut memo = (!db.is_frozen()).then(|| std::mem::take(&mut *shelf()));
-    let analysis = Arc::new(analyze(program.module, &options, &Quotes(db), memo.as_mut()));
-    if let Some(memo) = memo {
-        *shelf() = memo;
+impl KeptProgram {
+    /// As [`Snapshot::analysis`] was then. It takes the results of `now` if the program has not changed since.
+    pub fn analysis(&self, now: &Snapshot) -> Option<Arc<Analysis>> {
+        let of = |db: &Database| contained(self.program.root, || link::analysis(db, self.program).clone()).ok();
+        if now.db().still_has(&self.inputs) { of(now.db()) } else { of(&Database::frozen(&self.inputs)) }
     }
-    Compiled { diagnostics: program.diagnostics, analysis }
 }
 
-/// It reads no input, so it lasts as long as the database.
-#[salsa::tracked(no_eq)]
-fn memo(_db: &dyn Db, _root: File) -> Mutex<Memo> {
-    Mutex::default()
+/// Runs `work` on a big stack, and turns its panic into a finding on `file`. Cancellation goes on unwinding.
+pub(crate) fn contained<R>(file: FileId, work: impl FnOnce() -> R) -> Result<R, Box<Finding>> {
+    catch_unwind(AssertUnwindSafe(|| threads::on_big_stack(work))).map_err(|panic| {
+        if panic.is::<Cancelled>() {
+            resume_unwind(panic);
+        }
+        let at = Location { file, range: TextRange::default() };
+        Box::new(source::internal_error(at, source::panic_message(&*panic)))
+    })
 }
 
 impl Snapshot {
@@ -112,7 +111,7 @@ impl Snapshot {
     /// The part of [`Self::check`] that comes from the program of `root` alone: all findings in `root`, and those in
     /// what it reaches of other files, such as the error of a generic function that `root` instantiates.
     pub fn findings(&self, root: FileId, options: &CheckOptions<'_>) -> Vec<Finding> {
-        self.in_order(self.on_big_stack(|snapshot| snapshot.judged_findings(root, root, options)))
+        self.in_order(self.judged_findings(root, root, options))
     }
 
     /// The findings of a file that its ignore comments hide.
@@ -120,9 +119,7 @@ impl Snapshot {
         if !self.text(file).contains(policy::IGNORE) {
             return Vec::new();
         }
-        let findings = self.on_big_stack(|snapshot| {
-            snapshot.contained(file, || snapshot.all_findings(file, file, &CheckOptions::default())).unwrap_or_default()
-        });
+        let findings = contained(file, || self.all_findings(file, file, &CheckOptions::default())).unwrap_or_default();
         let own = findings.iter().filter(|finding| finding.at.file == file && !finding.is_error());
         own.filter_map(|finding| policy::silencing(self.lines(file), finding)).collect()
     }
@@ -136,13 +133,13 @@ impl Snapshot {
     /// The part of [`Self::errors`] that comes from the program of `root` alone. With none, its analysis is sound,
     /// whatever is wrong with the parts of other files that it does not reach.
     pub fn program_errors(&self, root: FileId) -> Vec<Finding> {
-        self.on_big_stack(|snapshot| snapshot.errors_in(root, root))
+        self.errors_in(root, root)
     }
 
     /// The core IR of the program of `root` and the facts about it, kept until something that it read changes.
     /// The program may have errors. `None` if the compiler itself failed, which [`Self::check`] reports.
     pub fn analysis(&self, root: FileId) -> Option<Arc<Analysis>> {
-        self.on_big_stack(|snapshot| snapshot.contained(root, || snapshot.compiled(root, root).analysis.clone()).ok())
+        contained(root, || link::analysis(self.db(), self.program(root, root)).clone()).ok()
     }
 
     /// The analysis of a program that can be built and run, or its errors.
@@ -153,20 +150,18 @@ impl Snapshot {
 
     /// Where each exported function and entry of `root` can run.
     pub fn tiers(&self, root: FileId) -> Vec<Verdicts> {
-        self.on_big_stack(|snapshot| {
-            snapshot.contained(root, || verdicts(&snapshot.compiled(root, root).analysis)).unwrap_or_default()
-        })
+        contained(root, || verdicts(link::analysis(self.db(), self.program(root, root)))).unwrap_or_default()
     }
 
-    /// Turns a panic of `work` into a finding on `file`. Cancellation goes on unwinding.
-    pub(crate) fn contained<R>(&self, file: FileId, work: impl FnOnce() -> R) -> Result<R, Box<Finding>> {
-        catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
-            if panic.downcast_ref::<Cancelled>().is_some_and(|why| !matches!(why, Cancelled::PropagatedPanic)) {
-                resume_unwind(panic);
-            }
-            let at = Location { file, range: TextRange::default() };
-            Box::new(source::internal_error(at, source::panic_message(&*panic)))
-        })
+    /// Costs no analysis until one is asked for.
+    pub fn keep_program(&self, root: FileId) -> KeptProgram {
+        let files = self.import_closure(&[root]).into_iter().map(|(file, _)| file);
+        KeptProgram { inputs: self.db().inputs(files), program: self.program(root, root) }
+    }
+
+    /// Callees first, the functions of the program of `root` that may have an error, and their callers.
+    pub fn notable_functions(&self, root: FileId) -> &[NotableFunction] {
+        contained(root, || &self.checked(root, root).functions[..]).unwrap_or_default()
     }
 
     /// Each file to check, with the root whose `objects` setting covers it.
@@ -176,17 +171,21 @@ impl Snapshot {
         programs
     }
 
-    fn compiled(&self, file: FileId, root: FileId) -> &Compiled {
-        compile(self.db(), self.db().file(file), Options { objects: self.config(root).objects })
+    fn program(&self, file: FileId, root: FileId) -> Program {
+        Program { root: file, objects: self.config(root).objects }
+    }
+
+    fn checked(&self, file: FileId, root: FileId) -> &Checked {
+        link::check(self.db(), self.program(file, root))
     }
 
     fn errors_in(&self, file: FileId, root: FileId) -> Vec<Finding> {
         let errors = || {
-            let mut errors = self.located(self.compiled(file, root).all().filter(|it| it.is_error()));
+            let mut errors = self.located(self.checked(file, root).diagnostics().filter(|it| it.is_error()));
             errors.extend(self.shared_objects(file, root).into_iter().filter(Finding::is_error));
             errors
         };
-        self.contained(file, errors).unwrap_or_else(|failure| vec![*failure])
+        contained(file, errors).unwrap_or_else(|failure| vec![*failure])
     }
 
     fn judged_findings(&self, file: FileId, root: FileId, options: &CheckOptions<'_>) -> Vec<Finding> {
@@ -195,34 +194,34 @@ impl Snapshot {
             findings.retain_mut(|finding| policy::admit(self, finding));
             findings
         };
-        self.contained(file, judged).unwrap_or_else(|failure| vec![*failure])
+        contained(file, judged).unwrap_or_else(|failure| vec![*failure])
     }
 
     /// Before severities and ignore comments have their say.
     fn all_findings(&self, file: FileId, root: FileId, options: &CheckOptions<'_>) -> Vec<Finding> {
-        let compiled = self.compiled(file, root);
-        let mut findings = self.located(compiled.all().filter(|it| it.rule != Rule::SharedObject));
+        let checked = self.checked(file, root);
+        let mut findings = self.located(checked.diagnostics().filter(|it| it.rule != Rule::SharedObject));
         findings.extend(self.shared_objects(file, root));
         if self.origin(file) == Origin::Project {
             let required = options.require_tier.or(self.config(file).require_tier);
             if let Some(tier) = required.filter(|_| !findings.iter().any(Finding::is_error)) {
-                findings.extend(self.located(policy::lost_tier(&compiled.analysis, tier).iter()));
+                let analysis = link::analysis(self.db(), self.program(file, root));
+                findings.extend(self.located(policy::lost_tier(analysis, tier).iter()));
             }
-            findings.extend(self.hints(file, root, &compiled.analysis));
+            findings.extend(self.hints(file, root));
         }
         findings
     }
 
     fn shared_objects(&self, file: FileId, root: FileId) -> Vec<Finding> {
-        let notes: Vec<_> = self.compiled(file, root).all().filter(|it| it.rule == Rule::SharedObject).collect();
+        let notes: Vec<_> = self.checked(file, root).diagnostics().filter(|it| it.rule == Rule::SharedObject).collect();
         copies::findings(self, file, root, &notes)
     }
 
-    fn hints(&self, file: FileId, root: FileId, analysis: &Analysis) -> impl Iterator<Item = Finding> {
-        let is_needed = LazyCell::new(|| uniformity::needs_filter(analysis));
-        let objects = self.config(root).objects;
-        let hints =
-            spelling::hints(self.db(), file, &spelling::Context { objects, needs_diagnostic_filter: &|| *is_needed });
+    fn hints(&self, file: FileId, root: FileId) -> impl Iterator<Item = Finding> {
+        let needs_diagnostic_filter = self.checked(file, root).needs_diagnostic_filter;
+        let context = spelling::Context { objects: self.config(root).objects, needs_diagnostic_filter };
+        let hints = spelling::hints(self.db(), file, &context);
         hints.into_iter().map(move |hint| hint.map(|range| Location { file, range }))
     }
 
@@ -245,11 +244,5 @@ impl Snapshot {
             key(a).cmp(&key(b)).then_with(|| a.message.cmp(&b.message))
         });
         findings
-    }
-}
-
-impl Compiled {
-    fn all(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.diagnostics.iter().chain(&self.analysis.diagnostics)
     }
 }

@@ -25,7 +25,7 @@ pub mod threads;
 pub use build::{
     BuildError, BuildOptions, Built, Contents, GeneratedCode, Mapping, Output, Target, common_folder, generated_code,
 };
-pub use check::{CheckOptions, Finding, Report, tiers_json};
+pub use check::{CheckOptions, Finding, KeptProgram, Report, tiers_json};
 pub use config::{CONFIG_FILE_NAME, Config, ConfigError, GpuTier};
 pub use file_system::{FileSystem, MemoryFiles, describe_io_error};
 pub use fix::{Fixed, apply_edits, compatible_safe_fixes};
@@ -34,11 +34,12 @@ pub use lines::{Encoding, LineIndex, Position};
 pub use policy::{Silenced, comments_above};
 pub use project::Project;
 pub use resolve::steers_imports;
-pub use salsa::{CancellationToken, Cancelled};
 pub use snapshot::{Origin, Snapshot};
 pub use typeshade_analysis::Analysis;
 pub use typeshade_analysis::tiers::{Kind, Tier, Verdicts};
 pub use typeshade_codegen::{Fp64Flavor, mark};
 pub use typeshade_diagnostics::{FileId, Location, Rule, Severity, TextRange};
+pub use typeshade_link::NotableFunction;
+pub use typeshade_query::{CancellationToken, Cancelled};
 pub use typeshade_sema::Database;
 pub use typeshade_syntax::has_directive;

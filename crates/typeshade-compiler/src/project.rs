@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 use typeshade_diagnostics::FileId;
-use typeshade_sema::{Database, Db, Imports, stdlib};
+use typeshade_sema::{Database, Imports, db, stdlib};
 use typeshade_syntax::SourceFile;
 
 use crate::config::Configs;
@@ -147,19 +147,6 @@ impl Project {
         self.follow_all_imports();
     }
 
-    /// Moves the files to `db`, which must hold none yet, and drops all that was computed. Files keep their ids.
-    ///
-    /// Salsa keeps for ever the arguments of a query that is called from outside any other, with its result. Each
-    /// name that was ever typed thus costs memory, so a long-lived process does this now and then.
-    pub fn start_over(&mut self, mut db: Database) {
-        for id in (0..self.files().by_id.len() as u32).map(FileId) {
-            let (old, file) = (self.db(), self.db().file(id));
-            db.add_file(file.stem(old).clone(), file.tree(old).clone());
-            db.set_imports(id, file.imports(old).clone());
-        }
-        *self.now.db_mut() = db;
-    }
-
     /// Adds the files that are new, without following their imports.
     fn read_all(&mut self, paths: &[impl AsRef<Path> + Sync]) -> Vec<io::Result<FileId>> {
         let (file_system, known) = (&*self.file_system, self.files());
@@ -212,7 +199,7 @@ impl Project {
     /// Returns whether imports of the file may now resolve differently.
     fn replace_text(&mut self, file: FileId, text: Arc<str>, presence: Presence) -> bool {
         let was = (self.exists(file), self.is_shader(file));
-        let old = self.db().file(file).tree(self.db()).clone();
+        let old = db::tree(self.db(), file).clone();
         if old.text == text {
             self.now.file_mut(file).presence = presence;
         } else {

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use salsa::{CancellationToken, Cancelled, Database as _};
 use smol_str::SmolStr;
-use typeshade_diagnostics::{FileId, Location, SourceText, Span};
-use typeshade_sema::{Database, Db, Imports, db, spelling};
+use typeshade_diagnostics::{FileId, Location, Span};
+use typeshade_query::{CancellationToken, Cancelled, Host};
+use typeshade_sema::{Database, Imports, db};
 use typeshade_syntax::SourceFile;
 
 use crate::{Config, ConfigError, LineIndex, source, threads};
@@ -73,7 +73,7 @@ impl Snapshot {
 
     /// Cancels this snapshot's work, but not that of its clones.
     pub fn cancellation_token(&self) -> CancellationToken {
-        self.db.cancellation_token()
+        self.db.store().cancellation_token()
     }
 
     /// The file at a [canonical path](crate::Project::canonical_path), if it is loaded and exists.
@@ -135,7 +135,7 @@ impl Snapshot {
 
     /// Where each specifier of the file leads.
     pub fn imports(&self, file: FileId) -> &Imports {
-        self.db.file(file).imports(&self.db)
+        db::imports(&self.db, file)
     }
 
     /// The roots and all that they import, directly or not, each once, with the first root that reaches it.
@@ -175,13 +175,12 @@ impl Snapshot {
     pub fn with_texts(&self, texts: &[(FileId, String)]) -> Self {
         let mut copy = Self { files: self.files.clone(), db: Database::for_editor(None) };
         for id in (0..self.files.by_id.len() as u32).map(FileId) {
-            let file = self.db.file(id);
-            let mut tree = file.tree(&self.db).clone();
+            let mut tree = db::tree(&self.db, id).clone();
             if let Some((_, text)) = texts.iter().find(|(changed, _)| *changed == id) {
                 tree = Arc::new(threads::on_big_stack(|| source::reparse(&tree, text.as_str().into())));
                 copy.file_mut(id).lines = OnceLock::new();
             }
-            copy.db.add_file(file.stem(&self.db).clone(), tree);
+            copy.db.add_file(db::stem(&self.db, id).clone(), tree);
             copy.db.set_imports(id, self.imports(id).clone());
         }
         copy
@@ -189,26 +188,17 @@ impl Snapshot {
 
     /// A copy that knows only `files`, shares no results with this snapshot, and can never change.
     pub(crate) fn frozen(&self, files: impl IntoIterator<Item = FileId>) -> Self {
-        Self { files: self.files.clone(), db: self.db.frozen(files) }
+        Self { files: self.files.clone(), db: Database::frozen(&self.db.inputs(files)) }
     }
 
     pub(crate) fn new(db: Database) -> Self {
         Self { files: Arc::default(), db }
     }
 
-    /// Runs `work` with this very snapshot where the stack allows, so that its token still cancels it.
-    pub(crate) fn on_big_stack<R: Send>(&self, work: impl FnOnce(&Self) -> R + Send) -> R {
-        if threads::has_big_stack() {
-            return work(self);
-        }
-        let snapshot = self.clone();
-        threads::on_big_stack(move || work(&snapshot))
-    }
-
     /// `work` for each item, in parallel. The results keep their order.
     pub fn map<T: Sync, R: Send>(&self, items: &[T], work: impl Fn(&Self, &T) -> R + Sync + Send) -> Vec<R> {
         match items {
-            [item] => vec![self.on_big_stack(|snapshot| work(snapshot, item))],
+            [item] => vec![threads::on_big_stack(|| work(self, item))],
             _ => threads::map_with(self.clone(), items, work),
         }
     }
@@ -235,23 +225,5 @@ impl Snapshot {
         files.by_path.insert(file.path.clone(), id);
         files.by_id.push(file);
         id
-    }
-}
-
-/// Lets messages quote the author's text.
-pub(crate) struct Quotes<'db>(pub &'db dyn Db);
-
-impl SourceText for Quotes<'_> {
-    fn text(&self, span: Span) -> &str {
-        let at = db::locate(self.0, span);
-        at.range.slice(&db::tree(self.0, at.file).text)
-    }
-
-    fn declares(&self, at: Span, name: &str) -> bool {
-        spelling::declares(self.0, at, name)
-    }
-
-    fn annotation(&self, name: Span) -> Option<String> {
-        spelling::annotation(self.0, name)
     }
 }

@@ -1,6 +1,5 @@
-//! Threads whose stacks hold the deepest syntax tree that the parser allows.
+//! The compiler's threads. Each works on a big stack from its start.
 
-use std::cell::Cell;
 use std::io;
 use std::num::NonZeroUsize;
 use std::sync::LazyLock;
@@ -8,19 +7,13 @@ use std::thread::JoinHandle;
 
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
-pub use typeshade_syntax::memory_cap;
 use typeshade_syntax::stack_size;
-
-thread_local! {
-    static HAS_BIG_STACK: Cell<bool> = const { Cell::new(false) };
-}
+pub use typeshade_syntax::{memory_cap, on_big_stack};
 
 static POOL: LazyLock<ThreadPool> = LazyLock::new(|| {
     ThreadPoolBuilder::new()
         .num_threads(threads_under_cap().unwrap_or(0))
-        .stack_size(stack_size())
-        .thread_name(|index| format!("typeshade-{index}"))
-        .start_handler(|_| HAS_BIG_STACK.set(true))
+        .spawn_handler(|thread| spawn(&format!("typeshade-{}", thread.index()), || thread.run()).map(drop))
         .build()
         .expect("the system refused to start the compiler's threads")
 });
@@ -37,21 +30,9 @@ pub fn pool() -> &'static ThreadPool {
     &POOL
 }
 
-/// Starts a thread on which the compiler can work directly, without handing over to [`pool`].
+/// Starts a thread that keeps one big stack, which saves each call of the compiler from reserving its own.
 pub fn spawn<R: Send + 'static>(name: &str, work: impl FnOnce() -> R + Send + 'static) -> io::Result<JoinHandle<R>> {
-    std::thread::Builder::new().name(name.to_owned()).stack_size(stack_size()).spawn(|| {
-        HAS_BIG_STACK.set(true);
-        work()
-    })
-}
-
-pub(crate) fn has_big_stack() -> bool {
-    HAS_BIG_STACK.get()
-}
-
-/// Runs `work` on this thread if its stack is big, and on the pool if not.
-pub fn on_big_stack<R: Send>(work: impl FnOnce() -> R + Send) -> R {
-    if has_big_stack() { work() } else { POOL.install(work) }
+    std::thread::Builder::new().name(name.to_owned()).spawn(|| on_big_stack(work))
 }
 
 /// `work` for each item, in parallel, each thread with its own clone of `state`. The results keep their order.

@@ -12,8 +12,8 @@ use std::time::Duration;
 
 use serde_json::value::RawValue;
 use serde_json::{Map, Value as Json};
+use typeshade_analysis::Analysis;
 use typeshade_analysis::effects::Special;
-use typeshade_analysis::pipeline::Analysis;
 pub use typeshade_analysis::tiers::Tier;
 pub use typeshade_codegen::Fp64Flavor;
 use typeshade_diagnostics::Span;

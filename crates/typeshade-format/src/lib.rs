@@ -13,8 +13,6 @@ mod numbers;
 mod prettier;
 mod verify;
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-
 use typeshade_compiler::{FileId, FileSystem, FormatStyle, Rule, Snapshot, TextRange};
 use typeshade_syntax::{SourceFile, on_big_stack, parse, tokens};
 
@@ -68,19 +66,18 @@ pub fn format(text: &str, style: FormatStyle) -> Result<String, Refusal> {
 /// Formats a text and leaves every comment where it is.
 fn lay_out(tree: &SourceFile, style: FormatStyle) -> Result<String, Refusal> {
     let text = &*tree.text;
-    // The thread is new, so a panic of dprint leaves nothing behind in its thread-local state.
-    on_big_stack(|| {
+    let work = || {
         let (mark, code) = text.split_at(if text.starts_with('\u{feff}') { 3 } else { 0 });
-        let code = code.replace("\r\n", "\n").replace('\r', "\n");
-        let code = catch_unwind(AssertUnwindSafe(|| settle(code, style)))
-            .unwrap_or_else(|_| Err("the formatter failed on it".to_owned()))
-            .map_err(|reason| Refusal::new(0, reason))?;
+        let code = settle(code.replace("\r\n", "\n").replace('\r', "\n"), style).map_err(|why| Refusal::new(0, why))?;
         let formatted = format!("{mark}{}", code.replace('\n', line_end(text)));
         if formatted != text {
             verify::same_program(tree, &parse(formatted.as_str().into()))?;
         }
         Ok(formatted)
-    })
+    };
+    // The thread is new, so a panic of dprint leaves nothing behind in its thread-local state.
+    let outcome = std::thread::scope(|scope| scope.spawn(|| on_big_stack(work)).join());
+    outcome.unwrap_or_else(|_| Err(Refusal::new(0, "the formatter failed on it")))
 }
 
 /// The first thing that keeps part of the text out of its tree.

@@ -30,7 +30,7 @@ pub fn code_lenses(snapshot: &Snapshot, file: FileId, last_good: &LastGood) -> V
     let mut lenses = Vec::new();
     for function in &functions {
         let offered = [
-            Some((LensAction::ShowTiers, tiers_title(function, last_good))),
+            Some((LensAction::ShowTiers, tiers_title(snapshot, function, last_good))),
             has_wgsl(&function.verdicts).then(|| (LensAction::ShowWgsl, "Show WGSL".to_owned())),
             function.is_runnable().then(|| (LensAction::Run, "Run".to_owned())),
         ];
@@ -42,10 +42,10 @@ pub fn code_lenses(snapshot: &Snapshot, file: FileId, last_good: &LastGood) -> V
 }
 
 /// No host calls a plain function on a GPU, but crosses would make it look refused there.
-fn tiers_title(function: &FunctionTiers, last_good: &LastGood) -> String {
+fn tiers_title(snapshot: &Snapshot, function: &FunctionTiers, last_good: &LastGood) -> String {
     match (function.verdicts.kind, function.verdicts.function) {
         (Kind::Function, None) => "Runs where its callers do".to_owned(),
-        (Kind::Function, Some(id)) if last_good.function(id).is_some() => {
+        (Kind::Function, Some(id)) if last_good.function(snapshot, id).is_some() => {
             let stale = if function.is_stale { " (stale)" } else { "" };
             format!("{} · GPU through its callers{stale}", function.mark(Tier::Cpu))
         }

@@ -18,7 +18,7 @@ pub struct FunctionTiers {
 
 /// Every exported function and entry that the file declares, in source order.
 pub fn function_tiers(snapshot: &Snapshot, file: FileId, last_good: &LastGood) -> Vec<FunctionTiers> {
-    let present = last_good.present().map(verdicts::verdicts).unwrap_or_default();
+    let present = last_good.present(snapshot).map(verdicts::verdicts).unwrap_or_default();
     let declared_here = present.into_iter().filter(|verdicts| verdicts.origin.anchor.file == file);
     let mut all: Vec<_> = declared_here.map(|verdicts| FunctionTiers::new(snapshot, last_good, verdicts)).collect();
     all.sort_by_key(|function| function.range);
@@ -34,7 +34,10 @@ impl FunctionTiers {
     pub(crate) fn new(snapshot: &Snapshot, last_good: &LastGood, present: Verdicts) -> Self {
         let range = snapshot.locate(present.origin).range;
         let earlier = present.function.and_then(|function| {
-            verdicts::verdicts_of(last_good.function(function).filter(|facts| facts.is_stale)?.analysis, function)
+            verdicts::verdicts_of(
+                last_good.function(snapshot, function).filter(|facts| facts.is_stale)?.analysis,
+                function,
+            )
         });
         let is_stale = earlier.is_some();
         let mut verdicts = earlier.unwrap_or_else(|| present.clone());

@@ -18,10 +18,10 @@ pub fn generated_code(
     target: Target,
     offset: Option<u32>,
 ) -> Result<Option<ShownCode>, BuildError> {
-    let Some(facts) = last_good.program() else { return Ok(None) };
+    let Some(facts) = last_good.program(snapshot) else { return Ok(None) };
     // A function keeps its id through edits.
     let function = offset
-        .and_then(|offset| snapshot.function_at(last_good.present()?, file, offset))
+        .and_then(|offset| snapshot.function_at(last_good.present(snapshot)?, file, offset))
         .filter(|function| facts.analysis.module.functions.contains_key(function));
     if offset.is_some() && function.is_none() {
         return Ok(None);

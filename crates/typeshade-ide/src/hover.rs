@@ -68,7 +68,9 @@ fn on_name(view: ItemView<'_>, last_good: &LastGood, offset: u32) -> Option<Hove
         }
         (&Definition::Def(def), Kind::Class | Kind::Interface | Kind::Alias) => layout::of_type(snapshot, def),
         (&Definition::Def(def), Kind::Field) => layout::of_field(snapshot, def),
-        (&Definition::Def(def), Kind::Resource | Kind::Constant | Kind::Variable) => values::global(last_good, def),
+        (&Definition::Def(def), Kind::Resource | Kind::Constant | Kind::Variable) => {
+            values::global(snapshot, last_good, def)
+        }
         (Definition::Local(_), _) => instance::of_local(snapshot, definition),
         _ => None,
     };

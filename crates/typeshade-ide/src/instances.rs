@@ -8,7 +8,7 @@ use typeshade_sema::body::{Callee, Meaning, body};
 use typeshade_sema::db::declaration;
 use typeshade_sema::scope::{self, DefKind, Space, Symbol};
 use typeshade_sema::ty::StructName;
-use typeshade_sema::{Db, DefId, Instance, StructTy, Ty, decl};
+use typeshade_sema::{Database, DefId, Instance, StructTy, Ty, decl};
 use typeshade_syntax::ast::{DeclKind, Item, TypeId, TypeKind, TypeParam};
 
 use crate::item::ItemView;
@@ -23,7 +23,7 @@ pub fn shown_instance(snapshot: &Snapshot, def: DefId) -> Option<Instance> {
 }
 
 /// As [`shown_instance`], also for a member without code, which has a signature but no body.
-pub(crate) fn stand_in_instance(db: &dyn Db, def: DefId) -> Option<Instance> {
+pub(crate) fn stand_in_instance(db: &Database, def: DefId) -> Option<Instance> {
     let (item, decl) = declaration(db, def)?;
     let mut type_args = Vec::new();
     if let Some(function) = decl.function().map(|function| &item[function]) {
@@ -41,20 +41,20 @@ pub(crate) fn stand_in_instance(db: &dyn Db, def: DefId) -> Option<Instance> {
 }
 
 /// A class or an interface, with a stand-in for each type argument.
-pub fn shown_class(db: &dyn Db, class: DefId) -> Option<StructTy> {
+pub fn shown_class(db: &Database, class: DefId) -> Option<StructTy> {
     let (item, decl) = declaration(db, class)?;
     let (DeclKind::Struct(strukt), Ty::Struct(ty)) = (&decl.kind, decl::declared_type(db, class)) else { return None };
     let args = strukt.type_params.iter().map(|param| stand_in(db, class, item, param)).collect();
     Some(Arc::new(StructName { args, ..StructName::clone(&ty) }))
 }
 
-fn stand_in(db: &dyn Db, within: DefId, item: &Item, param: &TypeParam) -> Ty {
+fn stand_in(db: &Database, within: DefId, item: &Item, param: &TypeParam) -> Ty {
     let constraint = param.constraint.and_then(|constraint| named_struct(db, within, item, constraint));
     constraint.map_or(Ty::Error, Ty::Struct)
 }
 
 /// The struct that a written type names, a contract included.
-pub(crate) fn named_struct(db: &dyn Db, within: DefId, item: &Item, ty: TypeId) -> Option<StructTy> {
+pub(crate) fn named_struct(db: &Database, within: DefId, item: &Item, ty: TypeId) -> Option<StructTy> {
     let symbol = match &item[ty].kind {
         TypeKind::Name { name, .. } => scope::lookup(db, within, Space::Type, name),
         TypeKind::Path { segments, .. } => {

@@ -31,8 +31,10 @@ pub(crate) fn function_of(analysis: &Analysis, view: ItemView<'_>, decl: DeclId)
 
 /// In a function that has an error, the loops that it had before, where they are now.
 pub(crate) fn kernel_loops<'a>(view: ItemView<'_>, last_good: &'a LastGood, decl: DeclId) -> Vec<ShownLoop<'a>> {
-    let id = last_good.present().and_then(|analysis| function_of(analysis, view, decl));
-    let Some((id, facts)) = id.and_then(|id| Some((id, last_good.function(id)?))) else { return Vec::new() };
+    let id = last_good.present(view.snapshot).and_then(|analysis| function_of(analysis, view, decl));
+    let Some((id, facts)) = id.and_then(|id| Some((id, last_good.function(view.snapshot, id)?))) else {
+        return Vec::new();
+    };
     let Some(kernel) = facts.analysis.kernels.get(&id) else { return Vec::new() };
     let (analysis, is_stale) = (facts.analysis, facts.is_stale);
     let shown = |(ordinal, looped): (usize, &KernelLoop)| {

@@ -9,8 +9,8 @@ use typeshade_diagnostics::Span;
 
 use crate::value::Value;
 use crate::{
-    BinaryOp, Builtin, BuiltinClass, Expr, ExprKind, GlobalId, GlobalKind, Length, Literal, LocalId, Module, Scalar,
-    Type, eval,
+    BinaryOp, Builtin, BuiltinClass, Definitions, Expr, ExprKind, GlobalId, GlobalKind, Length, Literal, LocalId,
+    Scalar, Type, eval,
 };
 
 /// A longer array of zeros is not worth building to learn that an element is zero.
@@ -67,12 +67,12 @@ impl fmt::Display for Fault {
 /// Folds the expressions of one module, through its constants and never through its overrides. It remembers the
 /// value of each module constant, so keep one for as long as the module is unchanged. Making one allocates nothing.
 pub struct Folder<'m> {
-    module: &'m Module,
+    module: &'m dyn Definitions,
     constants: RefCell<FxHashMap<GlobalId, Result<Value, Unfolded>>>,
 }
 
 impl<'m> Folder<'m> {
-    pub fn new(module: &'m Module) -> Self {
+    pub fn new(module: &'m dyn Definitions) -> Self {
         Self { module, constants: RefCell::default() }
     }
 
@@ -142,14 +142,14 @@ impl<'m> Folder<'m> {
 
     /// The value of a module constant.
     pub fn global(&self, id: GlobalId) -> Result<Value, Unfolded> {
-        let Some(GlobalKind::Constant(init)) = self.module.globals.get(&id).map(|global| &global.kind) else {
+        let Some(GlobalKind::Constant(init)) = self.module.global(id).map(|global| &global.kind) else {
             return Err(Unfolded::Variable);
         };
         if let ExprKind::Literal(literal) = init.kind {
             return Ok(Value::Scalar(literal));
         }
-        if let Some(known) = self.constants.borrow().get(&id) {
-            return known.clone();
+        if let Some(known) = self.constants.borrow().get(&id).cloned().or_else(|| self.module.known_value(id)) {
+            return known;
         }
         // A program with errors may define a constant by itself.
         self.constants.borrow_mut().insert(id, Err(Unfolded::Variable));
@@ -269,7 +269,7 @@ mod tests {
     use std::sync::Arc;
 
     use super::*;
-    use crate::Global;
+    use crate::{Global, Module};
 
     fn float(value: f32) -> Expr {
         Expr::literal(Literal::F32(value), Span::default())

@@ -16,12 +16,14 @@ mod types;
 mod visit;
 
 pub use builtin::{Builtin, BuiltinClass};
+pub use definitions::Definitions;
 pub use function::*;
 pub use host::*;
 pub use module::*;
 pub use stage::{STAGE_VALUES, StageValue};
 pub use types::*;
 pub use visit::{Child, Node};
+mod definitions;
 pub mod eval;
 pub mod fold;
 pub mod layout;

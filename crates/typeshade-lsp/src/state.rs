@@ -41,7 +41,6 @@ pub struct State {
     /// Its diagnostics are pushed first.
     last_edited: Option<Url>,
     /// Since the project last started over.
-    edit_count: usize,
     broken_settings: Vec<ConfigError>,
     events: UnboundedSender<Event>,
 }
@@ -69,7 +68,6 @@ impl State {
             closed: ClosedFiles::default(),
             untitled_count: 0,
             last_edited: None,
-            edit_count: 0,
             broken_settings: Vec::new(),
             events,
         }

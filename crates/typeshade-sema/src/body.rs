@@ -9,11 +9,12 @@ use typeshade_ir::{Builtin, Swizzle};
 use typeshade_syntax::ast::{ExprId, ExprKind, FunctionId, Item, PatternId};
 
 use crate::decl::Signature;
-use crate::{Db, DefId, Instance, StructTy, Ty};
+use crate::{Database, DefId, Instance, Query, StructTy, Ty};
 
 /// Checks an instance.
-pub fn body<'db>(db: &'db dyn Db, instance: &Instance) -> &'db Body {
-    crate::infer::checked_body(db, instance.clone(), ())
+pub fn body<'db>(db: &'db Database, instance: &Instance) -> &'db Body {
+    static BODY: Query<Instance, Body> = Query::new("body", crate::infer::check_body);
+    BODY.get(db, instance)
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -37,7 +38,7 @@ pub struct Body {
     pub converted: FxHashMap<ExprId, Ty>,
     pub findings: Findings,
     /// Of a function. Whoever has the body anyway saves a query with it.
-    pub(crate) signature: Signature,
+    pub signature: Signature,
     pub(crate) first_expr: u32,
     pub(crate) exprs: Vec<(Ty, Meaning)>,
 }
@@ -46,7 +47,7 @@ pub struct Body {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Findings {
     pub diagnostics: Vec<Diagnostic>,
-    /// Empty unless [`Db::records_references`].
+    /// Empty unless [`Database::records_references`].
     pub references: Vec<Reference>,
     /// Interfaces, aliases and generic classes that it uses, which are checked only then.
     pub mentions: Vec<Mention>,
@@ -58,6 +59,15 @@ pub struct Findings {
 pub enum Mention {
     Struct(StructTy),
     Alias(DefId),
+}
+
+impl Mention {
+    pub fn def(&self) -> DefId {
+        match self {
+            Self::Struct(strukt) => strukt.def,
+            Self::Alias(def) => *def,
+        }
+    }
 }
 
 /// A use of a name.
@@ -311,6 +321,11 @@ impl Body {
 
     pub fn meaning(&self, expr: ExprId) -> &Meaning {
         &self.expr(expr).1
+    }
+
+    /// Of all its expressions.
+    pub fn meanings(&self) -> impl Iterator<Item = &Meaning> {
+        self.exprs.iter().map(|(_, meaning)| meaning)
     }
 }
 

@@ -1,26 +1,27 @@
 //! The inputs of every query: parsed files, and where their imports lead.
+//!
+//! Each reader here watches the smallest [`Input`] that covers what it returns, and an edit touches only those that
+//! it has changed.
 
+mod changes;
+
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
-use salsa::{Durability, Setter};
 use smol_str::SmolStr;
 use typeshade_diagnostics::{Anchor, FileId, ItemKey, Location, Span, TextRange};
-use typeshade_syntax::ast::{DeclId, Item, PlacedItem, SourceFile};
+use typeshade_query::{Host, Observer, Store};
+use typeshade_syntax::ast::{Decl, DeclId, Item, PlacedItem, SourceFile};
+
+use crate::scope::FileScope;
+
+/// A remembered function of a [`Database`].
+pub type Query<K, V> = typeshade_query::Query<Database, K, V>;
 
 /// For each specifier of a file, the shader file that it names, or the message that says why there is none.
 pub type Imports = BTreeMap<SmolStr, Result<FileId, String>>;
-
-#[salsa::input]
-pub struct File {
-    #[returns(copy)]
-    pub id: FileId,
-    /// The file's name without its ending, after its package's name if it has one. It tells apart equal names.
-    pub stem: SmolStr,
-    pub tree: Arc<SourceFile>,
-    pub imports: Imports,
-}
 
 /// A declaration: at the top level, in a namespace, or a member.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -44,122 +45,186 @@ impl DefId {
     }
 }
 
-#[salsa::db]
-pub trait Db: salsa::Database {
-    fn file(&self, id: FileId) -> File;
-
-    /// Whether checking notes what each name refers to. Only an editor needs that.
-    fn records_references(&self) -> bool;
-
-    /// Whether no input will ever change, so that queries which only shield others from edits are of no use.
-    fn is_frozen(&self) -> bool;
+/// A part of a file that a query can depend on.
+#[derive(Clone, Copy, Hash)]
+pub(crate) enum Input<'a> {
+    /// Changed by any edit.
+    Tree(FileId),
+    /// The text and syntax of one item, and whether it exists.
+    Item(Anchor),
+    /// Which items there are.
+    Items(FileId),
+    /// Changed when two items that stay swap places.
+    Order(FileId),
+    /// What one name is bound to or exported as, in any namespace.
+    Name(FileId, &'a str),
+    /// Changed with any of them.
+    Names(FileId),
+    /// The `"enable …"` directives, the specifiers, and where those lead.
+    Directives(FileId),
 }
+
+#[derive(Clone)]
+struct File {
+    stem: SmolStr,
+    tree: Arc<SourceFile>,
+    imports: Arc<Imports>,
+    /// Made on first use, and handed on by each edit that leaves it as it is.
+    scope: Arc<OnceLock<FileScope>>,
+}
+
+/// Some files as they were at one moment.
+pub struct Inputs(Arc<FxHashMap<FileId, File>>);
 
 /// A clone is a snapshot for another thread. A change waits until every clone is dropped, and cancels their work.
-#[salsa::db]
 #[derive(Clone, Default)]
 pub struct Database {
-    storage: salsa::Storage<Self>,
+    // Dropped before `store`, so that a change that has waited for `store` need not copy the table.
     files: Arc<FxHashMap<FileId, File>>,
+    store: Store<Self>,
     records_references: bool,
-    is_frozen: bool,
 }
 
-#[salsa::db]
-impl salsa::Database for Database {}
-
-#[salsa::db]
-impl Db for Database {
-    fn file(&self, id: FileId) -> File {
-        self.files[&id]
+impl Host for Database {
+    fn store(&self) -> &Store<Self> {
+        &self.store
     }
 
-    fn records_references(&self) -> bool {
-        self.records_references
-    }
-
-    fn is_frozen(&self) -> bool {
-        self.is_frozen
+    fn with_stack(run: impl FnOnce()) {
+        typeshade_syntax::on_big_stack(run);
     }
 }
 
 impl Database {
-    /// A database for an editor. `on_event` lets tests see which queries run.
-    pub fn for_editor(on_event: Option<Box<dyn Fn(salsa::Event) + Send + Sync>>) -> Self {
-        Self {
-            storage: salsa::Storage::new(on_event),
-            files: Arc::default(),
-            records_references: true,
-            is_frozen: false,
-        }
+    /// A database that notes what each name refers to. `observer` lets tests see which queries run.
+    pub fn for_editor(observer: Option<Observer>) -> Self {
+        Self { files: Arc::default(), store: Store::new(observer), records_references: true }
     }
 
-    /// A database that takes no changes, and so tracks no dependencies. `files` must hold all that they import.
-    pub fn frozen(&self, files: impl IntoIterator<Item = FileId>) -> Self {
-        let mut frozen = Self { is_frozen: true, ..Self::default() };
-        let copy = |id: FileId| {
-            let file = self.file(id);
-            let copy = File::builder(id, file.stem(self).clone(), file.tree(self).clone(), file.imports(self).clone());
-            (id, copy.durability(Durability::NEVER_CHANGE).new(&frozen))
-        };
-        frozen.files = Arc::new(files.into_iter().map(copy).collect());
-        frozen
+    /// A database that takes no changes.
+    pub fn frozen(inputs: &Inputs) -> Self {
+        Self { files: inputs.0.clone(), store: Store::frozen(), records_references: false }
+    }
+
+    /// `files` must hold all that they import.
+    pub fn inputs(&self, files: impl IntoIterator<Item = FileId>) -> Inputs {
+        Inputs(Arc::new(files.into_iter().map(|id| (id, self.files[&id].clone())).collect()))
+    }
+
+    /// Whether none of these files has changed since.
+    pub fn still_has(&self, inputs: &Inputs) -> bool {
+        let is_same = |then: &File, now: &File| Arc::ptr_eq(&then.tree, &now.tree) && then.imports == now.imports;
+        inputs.0.iter().all(|(id, then)| self.files.get(id).is_some_and(|now| is_same(then, now)))
+    }
+
+    pub const fn records_references(&self) -> bool {
+        self.records_references
     }
 
     /// Adds a file with no imports yet. Ids count up from 0.
     pub fn add_file(&mut self, stem: SmolStr, tree: Arc<SourceFile>) -> FileId {
         let id = FileId(self.files.len() as u32);
-        let file = File::new(self, id, stem, tree, Imports::new());
+        let file = File { stem, tree, imports: Arc::default(), scope: Arc::default() };
         Arc::make_mut(&mut self.files).insert(id, file);
         id
     }
 
     pub fn set_tree(&mut self, id: FileId, tree: Arc<SourceFile>) {
-        self.file(id).set_tree(self).to(tree);
+        let mut edit = self.store.edit();
+        if let Some(file) = Arc::make_mut(&mut self.files).get_mut(&id) {
+            changes::replace_tree(id, file, tree, &mut |input| edit.touch(input));
+        }
     }
 
     pub fn set_imports(&mut self, id: FileId, imports: Imports) {
-        let file = self.file(id);
-        if *file.imports(self) != imports {
-            file.set_imports(self).to(imports);
+        if *self.files[&id].imports == imports {
+            return;
         }
+        self.store.edit().touch(Input::Directives(id));
+        if let Some(file) = Arc::make_mut(&mut self.files).get_mut(&id) {
+            file.imports = Arc::new(imports);
+        }
+    }
+
+    fn read(&self, file: FileId, input: Input<'_>) -> &File {
+        self.store.watch(input);
+        &self.files[&file]
+    }
+
+    /// The table of a file's names. The caller may rely on no more of it than `input` covers.
+    pub(crate) fn scope(&self, id: FileId, input: Input<'_>) -> &FileScope {
+        let file = self.read(id, input);
+        file.scope.get_or_init(|| FileScope::of(id, &file.tree.items))
     }
 }
 
-pub fn tree(db: &dyn Db, file: FileId) -> &SourceFile {
-    db.file(file).tree(db)
+/// The file's name without its ending, after its package's name if it has one. It tells apart equal names.
+pub fn stem(db: &Database, file: FileId) -> &SmolStr {
+    &db.files[&file].stem
+}
+
+pub fn imports(db: &Database, file: FileId) -> &Imports {
+    &db.read(file, Input::Directives(file)).imports
+}
+
+/// A query that calls this reruns after any edit of the file.
+pub fn tree(db: &Database, file: FileId) -> &Arc<SourceFile> {
+    &db.read(file, Input::Tree(file)).tree
 }
 
 /// An item with its position in the file. A query that calls this reruns after any edit of the file.
-pub fn placed_item(db: &dyn Db, anchor: Anchor) -> Option<&PlacedItem> {
+pub fn placed_item(db: &Database, anchor: Anchor) -> Option<&PlacedItem> {
     tree(db, anchor.file).item(anchor.item)
 }
 
-/// The syntax of one item. A query that calls this reruns after an edit of that item only.
-///
-/// Salsa may revalidate a query about a declaration that an edit has removed, so the item may be empty:
-/// see [`declaration`].
-pub fn item(db: &dyn Db, anchor: Anchor) -> &Item {
-    #[salsa::tracked]
-    fn item_syntax(db: &dyn Db, file: FileId, item: ItemKey) -> Arc<Item> {
-        placed_item(db, Anchor { file, item }).map(|placed| placed.item.clone()).unwrap_or_default()
-    }
-    if db.is_frozen()
-        && let Some(placed) = placed_item(db, anchor)
-    {
-        return &placed.item;
-    }
-    item_syntax(db, anchor.file, anchor.item)
+/// The items of a file, in source order.
+pub fn anchors(db: &Database, file: FileId) -> impl Iterator<Item = Anchor> {
+    let items = &db.read(file, Input::Items(file)).tree.items;
+    items.iter().map(move |placed| Anchor { file, item: placed.key })
+}
+
+/// The syntax of one item and its text, unless an edit has removed it.
+pub fn item_and_text(db: &Database, anchor: Anchor) -> Option<(&Item, &str)> {
+    let tree = &db.read(anchor.file, Input::Item(anchor)).tree;
+    tree.item(anchor.item).map(|placed| (&*placed.item, placed.range.slice(&tree.text)))
+}
+
+/// The syntax of one item. It is empty once an edit has removed the item.
+pub fn item(db: &Database, anchor: Anchor) -> &Item {
+    static EMPTY: OnceLock<Item> = OnceLock::new();
+    let placed = db.read(anchor.file, Input::Item(anchor)).tree.item(anchor.item);
+    placed.map_or_else(|| EMPTY.get_or_init(Item::default), |placed| &placed.item)
 }
 
 /// The syntax of a declaration, unless an edit has removed it.
-pub fn declaration(db: &dyn Db, def: DefId) -> Option<(&Item, &typeshade_syntax::ast::Decl)> {
+pub fn declaration(db: &Database, def: DefId) -> Option<(&Item, &Decl)> {
     let item = item(db, def.anchor);
     ((def.decl.into_raw().into_u32() as usize) < item.decls.len()).then(|| (item, &item[def.decl]))
 }
 
-/// Where a span is in its file now.
-pub fn locate(db: &dyn Db, span: Span) -> Location {
+/// The author's text under a span.
+pub fn text(db: &Database, span: Span) -> &str {
+    if span.anchor.item == ItemKey::FILE {
+        return span.range.slice(&tree(db, span.anchor.file).text);
+    }
+    item_and_text(db, span.anchor).map_or("", |(_, text)| span.range.slice(text))
+}
+
+/// Which of two declarations comes first: by their files, and then in the source.
+pub fn source_order(db: &Database, a: DefId, b: DefId) -> Ordering {
+    if a.file() != b.file() || a.anchor == b.anchor {
+        return a.cmp(&b);
+    }
+    let tree = &db.read(a.file(), Input::Order(a.file())).tree;
+    // An item may also move by being cut, and pasted in a later edit.
+    db.store.watch(Input::Item(a.anchor));
+    db.store.watch(Input::Item(b.anchor));
+    let start = |def: DefId| tree.item(def.anchor.item).map(|placed| placed.range.start);
+    start(a).cmp(&start(b))
+}
+
+/// Where a span is in its file now. A query that calls this reruns after any edit of the file.
+pub fn locate(db: &Database, span: Span) -> Location {
     let start = placed_item(db, span.anchor).map_or(0, |placed| placed.range.start);
     Location { file: span.anchor.file, range: span.range.shifted(start) }
 }

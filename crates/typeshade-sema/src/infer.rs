@@ -49,7 +49,7 @@ use crate::body::{Body, Closure, LocalId, Meaning, PatternInfo};
 use crate::decl::Signature;
 use crate::resolve::Resolver;
 use crate::ty::Absent;
-use crate::{Db, DefId, Instance, Ty};
+use crate::{Database, DefId, Instance, Query, Ty};
 
 /// What a caller learns of a body whose type is not written.
 #[derive(Clone, Debug, PartialEq)]
@@ -71,32 +71,28 @@ pub(crate) enum Outcome {
     Cyclic,
 }
 
-#[salsa::tracked]
-pub(crate) fn checked_body(db: &dyn Db, instance: Instance, _: ()) -> Body {
-    Checker::run(db, &instance, Mode::Check).map_or_else(finish::removed_body, Checker::into_body)
+pub(crate) fn check_body(db: &Database, instance: &Instance) -> Body {
+    Checker::run(db, instance, Mode::Check).map_or_else(finish::removed_body, Checker::into_body)
 }
 
 /// In a `probe`, the unannotated fields and module variables of the instance's file are still open.
-pub(crate) fn summary<'db>(db: &'db dyn Db, instance: &Instance, probe: bool) -> &'db Summary {
-    #[salsa::tracked(cycle_result = cyclic)]
-    fn summarize(db: &dyn Db, instance: Instance, probe: bool) -> Summary {
-        let checker = Checker::run(db, &instance, if probe { Mode::Probe } else { Mode::Summary });
+pub(crate) fn summary<'db>(db: &'db Database, instance: &Instance, probe: bool) -> &'db Summary {
+    static SUMMARY: Query<(Instance, bool), Summary> =
+        Query::new("summary", summarize).in_cycle(|_, _| Summary { outcome: Outcome::Cyclic, shared: Vec::new() });
+    fn summarize(db: &Database, (instance, probe): &(Instance, bool)) -> Summary {
+        let checker = Checker::run(db, instance, if *probe { Mode::Probe } else { Mode::Summary });
         checker.map_or(Summary { outcome: Outcome::Type(Ty::Error), shared: Vec::new() }, Checker::into_summary)
     }
-    fn cyclic(_: &dyn Db, _: salsa::Id, _: Instance, _: bool) -> Summary {
-        Summary { outcome: Outcome::Cyclic, shared: Vec::new() }
-    }
-    summarize(db, instance.clone(), probe)
+    SUMMARY.get(db, &(instance.clone(), probe))
 }
 
 /// Whether a function writes into `this`, and then into each parameter. `None` if it calls itself.
-#[salsa::tracked(cycle_result = any_operand)]
-fn written_operands(db: &dyn Db, instance: Instance, _: ()) -> Option<Vec<bool>> {
-    Checker::run(db, &instance, Mode::Writes).map(Checker::into_written_operands)
-}
-
-fn any_operand(_: &dyn Db, _: salsa::Id, _: Instance, (): ()) -> Option<Vec<bool>> {
-    None
+fn written_operands<'db>(db: &'db Database, instance: &Instance) -> &'db Option<Vec<bool>> {
+    static WRITTEN: Query<Instance, Option<Vec<bool>>> = Query::new("written_operands", find).in_cycle(|_, _| None);
+    fn find(db: &Database, instance: &Instance) -> Option<Vec<bool>> {
+        Checker::run(db, instance, Mode::Writes).map(Checker::into_written_operands)
+    }
+    WRITTEN.get(db, instance)
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -109,7 +105,7 @@ enum Mode {
 
 #[derive(Clone)]
 struct Checker<'db> {
-    db: &'db dyn Db,
+    db: &'db Database,
     item: &'db Item,
     resolver: Resolver<'db>,
     instance: Instance,
@@ -164,7 +160,7 @@ struct Context {
 const NO_HINT: &Ty = &Ty::Void;
 
 impl<'db> Checker<'db> {
-    fn run(db: &'db dyn Db, instance: &Instance, mode: Mode) -> Option<Self> {
+    fn run(db: &'db Database, instance: &Instance, mode: Mode) -> Option<Self> {
         let resolver = Resolver::of_instance(db, instance)?;
         let decl = resolver.decl();
         let mut checker = Self {
@@ -196,10 +192,10 @@ impl<'db> Checker<'db> {
             guards: Vec::new(),
             context: Context::default(),
         };
-        crate::with_stack(|| match decl.function() {
+        match decl.function() {
             Some(function) => checker.declared_function(function),
             None => checker.initializer(),
-        });
+        }
         checker.settle_constants();
         Some(checker)
     }

@@ -29,13 +29,13 @@ use std::sync::Arc;
 use typeshade_diagnostics::{Diagnostic, Span};
 use typeshade_ir::{self as ir, OrderedMap, OrderedSet};
 
-pub(crate) use global::{LoweredGlobal, lowered_global};
-pub(crate) use key::{Code, FunctionRef};
-pub(crate) use names::{identifier, instance_label};
+pub use global::{LoweredGlobal, global_with_id, lowered_global};
+pub use key::{Callable, Code, FunctionRef, Key};
+pub use names::{identifier, instance_label};
 pub(crate) use returns::result_type;
 pub use types::{host_shape, lower_type};
 
-use crate::{Db, DefId, Instance, StructTy};
+use crate::{Database, DefId, Instance, Query, StructTy};
 
 /// The id of an instance that takes no function.
 pub fn function_id(instance: &Instance) -> ir::FunctionId {
@@ -48,14 +48,14 @@ pub fn global_id(def: DefId) -> ir::GlobalId {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Lowered {
+pub struct Lowered {
     pub function: Arc<ir::Function>,
     pub uses: Uses,
 }
 
 /// What lowered code needs from the rest of its program.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Uses {
+pub struct Uses {
     /// Each with its first call.
     pub functions: OrderedMap<FunctionRef, Span>,
     pub globals: OrderedSet<DefId>,
@@ -69,17 +69,20 @@ pub(crate) struct Uses {
 
 /// Something that is allowed only if certain writes never happen, which takes the whole program to tell.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Claim {
+pub enum Claim {
     /// A derived value stands for its base.
     BaseView { at: Span, derived: StructTy, base: StructTy },
     /// The code at `predicate` tests the elements of a kernel function's array.
     Predicate { predicate: Span, method: &'static str },
 }
 
-pub(crate) fn lowered<'db>(db: &'db dyn Db, function: &FunctionRef) -> &'db Lowered {
-    #[salsa::tracked]
-    fn lower_function(db: &dyn Db, function: FunctionRef, _unit: ()) -> Lowered {
-        function::lower(db, &function.key)
-    }
-    lower_function(db, function.clone(), ())
+static LOWERED: Query<FunctionRef, Lowered> = Query::new("lowered", |db, it| function::lower(db, &it.key));
+
+pub fn lowered<'db>(db: &'db Database, function: &FunctionRef) -> &'db Lowered {
+    LOWERED.get(db, function)
+}
+
+/// The function with this id, if it has been lowered.
+pub fn function_with_id(db: &Database, id: ir::FunctionId) -> Option<&FunctionRef> {
+    LOWERED.key(db, &id)
 }

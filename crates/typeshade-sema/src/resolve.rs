@@ -16,11 +16,11 @@ pub(crate) use self::types::{Mark, alias, exceeds_argument_limits, substitute};
 use crate::body::{Findings, Mention, Reference, Target};
 use crate::db::declaration;
 use crate::scope::{self, Scope, Space, Symbol};
-use crate::{Db, DefId, Instance, StructTy, Ty, decl};
+use crate::{Database, DefId, Instance, StructTy, Ty, decl};
 
 #[derive(Clone)]
 pub(crate) struct Resolver<'db> {
-    pub db: &'db dyn Db,
+    pub db: &'db Database,
     pub def: DefId,
     pub item: &'db Item,
     pub scope: Scope<'db>,
@@ -43,7 +43,7 @@ struct BoundParam<'db> {
 
 impl<'db> Resolver<'db> {
     /// A resolver whose findings are dropped. `None` if an edit has removed the declaration.
-    pub fn quiet(db: &'db dyn Db, def: DefId) -> Option<Self> {
+    pub fn quiet(db: &'db Database, def: DefId) -> Option<Self> {
         let (item, _) = declaration(db, def)?;
         Some(Self {
             db,
@@ -59,7 +59,7 @@ impl<'db> Resolver<'db> {
     }
 
     /// A quiet resolver that knows the type arguments of an instance.
-    pub fn of_instance(db: &'db dyn Db, instance: &Instance) -> Option<Self> {
+    pub fn of_instance(db: &'db Database, instance: &Instance) -> Option<Self> {
         let mut resolver = Self::quiet(db, instance.def)?;
         let (item, decl) = (resolver.item, resolver.decl());
         resolver.owner = instance.owner.clone();

@@ -1,81 +1,104 @@
 //! Hints on withdrawn spellings and on names that are never used, with their fixes.
 //!
-//! They are found again on each keystroke, so the pass reads the syntax, and asks for a typed body only where it
-//! has met a suspect.
+//! What is remembered is only which items have a hint. A fix may reach beyond its item, so the hints of those items
+//! are made anew each time. The checks read the syntax, and ask for a typed body only where they have met a suspect.
 
 mod builtins;
 mod copies;
 mod declarations;
 mod lookups;
 mod marks;
+mod mentions;
 mod results;
 mod unused;
 mod uses;
 
-use typeshade_diagnostics::{Anchor, Diagnostic, Edit, FileId, Fix, Rule, Span, TextRange};
+use typeshade_diagnostics::{Anchor, Diagnostic, Edit, FileId, Fix, Rule, TextRange};
 use typeshade_ir::{BuiltinClass, Objects};
-use typeshade_syntax::ast::{DeclId, ExprId, ExprKind, Item, PlacedItem, SourceFile};
+use typeshade_syntax::ast::{DeclId, ExprId, ExprKind, Item};
 use typeshade_syntax::tokens;
 
 pub use self::copies::{object_mark, second_name_fixes};
 pub use self::lookups::{annotation, declares};
 use crate::body::{Body, Callee, Meaning, body};
-use crate::db::tree;
 use crate::scope::{self, Space};
-use crate::{Db, DefId, decl};
+use crate::{Database, DefId, Query, db, decl};
 
 /// A hint, with ranges that count from the start of its file.
 pub type Hint = Diagnostic<TextRange>;
 
 /// What the hints depend on beside the file.
-pub struct Context<'a> {
+pub struct Context {
     /// `None` while no `typeshade.toml` chooses.
     pub objects: Option<Objects>,
     /// Whether the program would be refused without its `@diagnostic`.
-    pub needs_diagnostic_filter: &'a dyn Fn() -> bool,
+    pub needs_diagnostic_filter: bool,
 }
 
 /// The `old-spelling` and `unused` findings of a file.
-pub fn hints(db: &dyn Db, file: FileId, context: &Context<'_>) -> Vec<Hint> {
-    let sites: Vec<Site<'_>> = Site::all(db, file).collect();
-    let mut hints = Vec::new();
-    let mut calls = results::Calls::new(&sites);
-    for &site in sites.iter().filter(|site| site.item.broken.is_empty()) {
-        builtins::check(site, &mut hints);
-        declarations::check(site, context, &mut hints);
-        marks::check(site, context, &mut calls, &mut hints);
+pub fn hints(db: &Database, file: FileId, context: &Context) -> Vec<Hint> {
+    let (mut hints, mut calls) = (Vec::new(), results::Calls::in_file(db, file));
+    for site in HINTED.get(db, &(file, context.objects)).iter().filter_map(|&anchor| Site::in_file(db, anchor)) {
+        check_item(site, context, &mut calls, &mut hints);
     }
-    unused::check(&sites, &mut hints);
+    unused::check_top_level(db, file, &mut hints);
     hints
 }
 
-/// An item in its file. The ranges that its methods take are the item's own.
+static HINTED: Query<(FileId, Option<Objects>), Vec<Anchor>> = Query::new("hinted_items", |db, &(file, objects)| {
+    db::anchors(db, file).filter(|&anchor| *HAS_HINTS.get(db, &(anchor, objects))).collect()
+});
+
+static HAS_HINTS: Query<(Anchor, Option<Objects>), bool> = Query::new("has_hints", |db, &(anchor, objects)| {
+    let Some(site) = Site::alone(db, anchor) else { return false };
+    // What lies outside the item bears only on the fixes.
+    let (context, mut hints) = (Context { objects, needs_diagnostic_filter: true }, Vec::new());
+    check_item(site, &context, &mut results::Calls::unknown(), &mut hints);
+    !hints.is_empty()
+});
+
+fn check_item(site: Site<'_>, context: &Context, calls: &mut results::Calls<'_>, hints: &mut Vec<Hint>) {
+    if site.item.broken.is_empty() {
+        builtins::check(site, hints);
+        declarations::check(site, context, hints);
+        marks::check(site, context, calls, hints);
+        unused::check_locals(site, hints);
+    }
+}
+
+/// An item in a text. The ranges that its methods take are the item's own.
 #[derive(Clone, Copy)]
 struct Site<'db> {
-    db: &'db dyn Db,
-    tree: &'db SourceFile,
+    db: &'db Database,
     anchor: Anchor,
-    start: u32,
     item: &'db Item,
+    /// That of the file, or of the item alone.
+    source: &'db str,
+    /// Of the item in `source`.
+    range: TextRange,
 }
 
 impl<'db> Site<'db> {
-    fn in_tree(db: &'db dyn Db, tree: &'db SourceFile, file: FileId, placed: &'db PlacedItem) -> Self {
-        let anchor = Anchor { file, item: placed.key };
-        Self { db, tree, anchor, start: placed.range.start, item: &placed.item }
+    /// A query that uses it depends on no other item.
+    fn alone(db: &'db Database, anchor: Anchor) -> Option<Self> {
+        let (item, source) = db::item_and_text(db, anchor)?;
+        Some(Self { db, anchor, item, source, range: TextRange::new(0, source.len() as u32) })
     }
 
-    fn all(db: &'db dyn Db, file: FileId) -> impl Iterator<Item = Self> {
-        let tree = tree(db, file);
-        tree.items.iter().map(move |placed| Self::in_tree(db, tree, file, placed))
+    fn in_file(db: &'db Database, anchor: Anchor) -> Option<Self> {
+        let tree = db::tree(db, anchor.file);
+        let placed = tree.item(anchor.item)?;
+        Some(Self { db, anchor, item: &placed.item, source: &tree.text, range: placed.range })
     }
 
-    /// The item of a span, and the innermost declaration around it.
-    fn around(db: &'db dyn Db, at: Span) -> Option<(Self, DeclId)> {
-        let tree = tree(db, at.anchor.file);
-        let site = Self::in_tree(db, tree, at.anchor.file, tree.item(at.anchor.item)?);
-        let holders = site.item.decls.iter().filter(|(_, decl)| decl.range.contains(at.range));
-        Some((site, holders.min_by_key(|(_, decl)| decl.range.len())?.0))
+    fn all(db: &'db Database, file: FileId) -> impl Iterator<Item = Self> {
+        db::anchors(db, file).filter_map(move |anchor| Self::in_file(db, anchor))
+    }
+
+    /// The innermost declaration around a range.
+    fn holder(self, range: TextRange) -> Option<DeclId> {
+        let holders = self.item.decls.iter().filter(|(_, decl)| decl.range.contains(range));
+        Some(holders.min_by_key(|(_, decl)| decl.range.len())?.0)
     }
 
     fn def(self, decl: DeclId) -> DefId {
@@ -83,7 +106,7 @@ impl<'db> Site<'db> {
     }
 
     fn text(self, range: TextRange) -> &'db str {
-        range.shifted(self.start).slice(&self.tree.text)
+        range.shifted(self.range.start).slice(self.source)
     }
 
     fn expr_text(self, expr: ExprId) -> &'db str {
@@ -131,12 +154,12 @@ impl<'db> Site<'db> {
     }
 
     fn edit(self, range: TextRange, text: impl Into<String>) -> Edit<TextRange> {
-        Edit::new(range.shifted(self.start), text)
+        Edit::new(range.shifted(self.range.start), text)
     }
 
     /// Removes a range with the spaces after it, or its whole lines if they hold nothing else.
     fn removal(self, range: TextRange) -> Edit<TextRange> {
-        let (text, range) = (&*self.tree.text, range.shifted(self.start));
+        let (text, range) = (self.source, range.shifted(self.range.start));
         let before = text[..range.start as usize].trim_end_matches([' ', '\t']);
         let after = text[range.end as usize..].trim_start_matches([' ', '\t']);
         let next_line = after.strip_prefix("\r\n").or_else(|| after.strip_prefix('\n'));
@@ -158,9 +181,9 @@ impl<'db> Site<'db> {
         edits: Option<Vec<Edit<TextRange>>>,
     ) {
         let message = format!("{what} is a withdrawn spelling");
-        let hint = Diagnostic::push(hints, Rule::OldSpelling, at.shifted(self.start), message).help(advice);
+        let hint = Diagnostic::push(hints, Rule::OldSpelling, at.shifted(self.range.start), message).help(advice);
         let comments = |text: &str| tokens(text).filter(|token| token.is_comment()).count();
-        let keeps_comments = |edit: &Edit<TextRange>| comments(edit.at.slice(&self.tree.text)) <= comments(&edit.text);
+        let keeps_comments = |edit: &Edit<TextRange>| comments(edit.at.slice(self.source)) <= comments(&edit.text);
         if let Some(edits) = edits.filter(|edits| edits.iter().all(keeps_comments)) {
             hint.fix(Fix::safe("Update the spelling", edits));
         }

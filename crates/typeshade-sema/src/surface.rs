@@ -15,18 +15,12 @@ pub use self::attributes::{INTERPOLATIONS, IO_DECORATORS};
 pub use self::decorators::FUNCTION_DECORATORS;
 pub use self::stage_link::entries;
 pub use self::workgroup::{extent_overrides, kernel_workgroup_size};
-use crate::db::{item, tree};
+use crate::db::item;
 use crate::decl::{self, GlobalKind};
-use crate::{Db, DefId};
+use crate::{Database, DefId, scope};
 
 /// What `"enable NAME"` may name.
 pub const EXTENSIONS: [&str; 5] = ["f16", "subgroups", "clip_distances", "dual_source_blending", "primitive_index"];
-
-/// The findings on a file's decorators, directives and host-visible names. Those on stage IO come from [`entries`].
-pub fn check(db: &dyn Db, file: FileId) -> Vec<Diagnostic> {
-    let items = tree(db, file).items.iter().filter(|placed| has_surface(&placed.item));
-    items.flat_map(|placed| check_item(db, file, placed.key)).cloned().collect()
-}
 
 fn has_surface(item: &Item) -> bool {
     let is_involved = |decl: &Decl| match decl.kind {
@@ -39,10 +33,12 @@ fn has_surface(item: &Item) -> bool {
         || item.types.values().any(attributes::is_io_type)
 }
 
-#[salsa::tracked]
-fn check_item(db: &dyn Db, file: FileId, key: typeshade_diagnostics::ItemKey) -> Vec<Diagnostic> {
-    let anchor = Anchor { file, item: key };
+/// The findings on an item's decorators, directives and host-visible names. Those on stage IO come from [`entries`].
+pub fn check(db: &Database, anchor: Anchor) -> Vec<Diagnostic> {
     let (item, mut diagnostics) = (item(db, anchor), Vec::new());
+    if !has_surface(item) {
+        return diagnostics;
+    }
     for (id, decl) in item.decls.iter() {
         let def = DefId { anchor, decl: id };
         decorators::check_declaration(db, def, item, &mut diagnostics);
@@ -59,7 +55,7 @@ fn check_item(db: &dyn Db, file: FileId, key: typeshade_diagnostics::ItemKey) ->
     diagnostics
 }
 
-fn check_host_name(db: &dyn Db, def: DefId, decl: &Decl, diagnostics: &mut Vec<Diagnostic>) {
+fn check_host_name(db: &Database, def: DefId, decl: &Decl, diagnostics: &mut Vec<Diagnostic>) {
     let name = &decl.name.text;
     let what = match decl.kind {
         _ if !ir::reserved::in_wgsl(name) => return,
@@ -76,26 +72,21 @@ fn check_host_name(db: &dyn Db, def: DefId, decl: &Decl, diagnostics: &mut Vec<D
 }
 
 /// The known extensions that a file's `"enable …"` directives name.
-pub fn enables(db: &dyn Db, file: FileId) -> Vec<(SmolStr, Span)> {
+pub fn enables(db: &Database, file: FileId) -> Vec<(SmolStr, Span)> {
     let mut enables: Vec<(SmolStr, Span)> = Vec::new();
-    for placed in &tree(db, file).items {
-        for decl in placed.item.roots.iter().map(|&id| &placed.item[id]).filter(|decl| decl.kind == DeclKind::Enable) {
-            let name = &decl.name.text;
-            if EXTENSIONS.contains(&name.as_str()) && enables.iter().all(|(seen, _)| seen != name) {
-                enables.push((name.clone(), Anchor { file, item: placed.key }.span(decl.name.range)));
-            }
+    for (name, at) in scope::directives(db, file).enables.iter() {
+        if EXTENSIONS.contains(&name.as_str()) && enables.iter().all(|(seen, _)| seen != name) {
+            enables.push((name.clone(), *at));
         }
     }
     enables
 }
 
-/// What a file's `@diagnostic` decorators ask for. The first that is not the default wins.
-pub fn derivative_uniformity(db: &dyn Db, file: FileId) -> ir::DerivativeUniformity {
-    let mut settings = tree(db, file).items.iter().flat_map(|placed| {
-        let written = placed.item.decls.values().filter_map(|decl| decl.decorator("diagnostic"));
-        written.filter_map(|decorator| decorators::diagnostic_setting(&placed.item, decorator))
-    });
-    settings.find(|setting| *setting != ir::DerivativeUniformity::Required).unwrap_or_default()
+/// What the `@diagnostic` decorators of an item ask for, if that is not the default.
+pub fn derivative_uniformity(item: &Item) -> Option<ir::DerivativeUniformity> {
+    let written = item.decls.values().filter_map(|decl| decl.decorator("diagnostic"));
+    let mut settings = written.filter_map(|decorator| decorators::diagnostic_setting(item, decorator));
+    settings.find(|setting| *setting != ir::DerivativeUniformity::Required)
 }
 
 fn string(item: &Item, expr: ExprId) -> Option<&str> {

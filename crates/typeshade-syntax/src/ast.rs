@@ -29,6 +29,8 @@ pub struct SourceFile {
     pub items: Vec<PlacedItem>,
     /// Parse errors and findings on the directive, measured from the start of the file.
     pub diagnostics: Vec<Diagnostic<TextRange>>,
+    /// Where there may be code that no item holds: around a parse error, and in the signatures of an overload.
+    pub unread: Vec<TextRange>,
     /// What [`crate::reparse`] builds on.
     pub(crate) chunks: Vec<crate::file::Chunk>,
     /// Of each item in `items`.

@@ -32,7 +32,7 @@ impl Chunk {
 
 /// Parses `text`. It never fails: what cannot be read becomes a hole and a diagnostic.
 ///
-/// Deep input needs a stack of [`crate::stack_size`].
+/// Deep input needs [`crate::on_big_stack`].
 pub fn parse(text: Arc<str>) -> SourceFile {
     reparse(&SourceFile::default(), text)
 }
@@ -120,10 +120,13 @@ fn assemble(text: Arc<str>, chunks: Vec<Chunk>) -> SourceFile {
                 continue;
             };
             if signature.is_some() && signature == function.as_ref() {
-                file.items.pop();
+                file.unread.extend(file.items.pop().map(|signature| signature.range));
             }
             signature = function.as_ref().filter(|_| *is_signature);
             file.items.push(PlacedItem { key: ItemKey::FILE, range, item: item.clone() });
+        }
+        if !chunk.content.diagnostics.is_empty() {
+            file.unread.push(chunk.range());
         }
         let diagnostics = chunk.content.diagnostics.iter().cloned();
         file.diagnostics.extend(diagnostics.map(|diagnostic| diagnostic.map(|range| range.shifted(chunk.start))));
@@ -151,6 +154,7 @@ fn assemble(text: Arc<str>, chunks: Vec<Chunk>) -> SourceFile {
     if let Some(unread) = tokens(&file.text[end as usize..]).next_code() {
         let message = format!("the file is not read past {MAX_BROKEN_ITEMS} declarations with syntax errors");
         Diagnostic::push(&mut file.diagnostics, Rule::Limit, unread.range.shifted(end), message);
+        file.unread.push(TextRange::new(end, file.text.len() as u32));
     }
     file.chunks = chunks;
     file

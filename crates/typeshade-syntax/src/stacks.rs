@@ -1,5 +1,5 @@
-//! The stacks of the compiler's threads. A page of a stack costs memory only once it is used, but a cap such as
-//! `ulimit -d` or `ulimit -v` counts all of it.
+//! The one way to get a stack that holds deep input. A page of a stack costs memory only once it is used, but a cap
+//! such as `ulimit -d` or `ulimit -v` counts all of it.
 
 use std::sync::LazyLock;
 
@@ -22,10 +22,9 @@ pub fn stack_size() -> usize {
     *SIZE
 }
 
-/// Runs `work` on a new thread with a stack of [`stack_size`], and waits for it. A panic passes through.
-pub fn on_big_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(stack_size()).spawn_scoped(scope, work);
-        thread.expect("the system cannot start a thread").join().unwrap_or_else(|it| std::panic::resume_unwind(it))
-    })
+/// Runs `work` where at least a quarter of [`stack_size`] is left, which holds any one declaration. If this stack has
+/// less, it moves to a new one of the full size, on the same thread. Recursion that has no bound, as along a chain of
+/// declarations, calls this at each step.
+pub fn on_big_stack<T>(work: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(stack_size() / 4, stack_size(), work)
 }

@@ -2,8 +2,8 @@
 
 use typeshade_diagnostics::{Diagnostic, Rule, Span};
 use typeshade_ir::{
-    BinaryOp, Child, Expr, ExprKind, Function, Literal, LocalId, LocalKind, Loop, Module, Passing, Stmt, StmtKind,
-    UnaryOp,
+    BinaryOp, Child, Expr, ExprKind, Function, FunctionId, Literal, LocalId, LocalKind, Loop, Param, Passing, Stmt,
+    StmtKind, UnaryOp,
 };
 
 use crate::survey::Traits;
@@ -11,11 +11,14 @@ use crate::survey::Traits;
 /// The variables that some path to here has not assigned.
 type Unassigned = smallvec::SmallVec<[LocalId; 8]>;
 
-pub fn check(module: &Module, function: &Function, traits: Traits, diagnostics: &mut Vec<Diagnostic>) {
+/// Gives the parameters of a callee, as it was lowered.
+pub type Params<'f, 'a> = &'f dyn Fn(FunctionId) -> Option<&'a [Param]>;
+
+pub fn check(params: Params<'_, '_>, function: &Function, traits: Traits, diagnostics: &mut Vec<Diagnostic>) {
     let outs: Unassigned = function.params.iter().filter(|it| it.passing == Passing::Out).map(|it| it.local).collect();
     if traits.has_bare_declaration || !outs.is_empty() {
         let mut checker = Checker {
-            module,
+            params,
             function,
             diagnostics,
             unassigned: Some(outs),
@@ -45,8 +48,8 @@ fn join(state: &mut State, other: State) {
     }
 }
 
-struct Checker<'a> {
-    module: &'a Module,
+struct Checker<'a, 'p> {
+    params: Params<'a, 'p>,
     function: &'a Function,
     diagnostics: &'a mut Vec<Diagnostic>,
     unassigned: State,
@@ -55,7 +58,7 @@ struct Checker<'a> {
     reported: Unassigned,
 }
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     fn block(&mut self, block: &[Stmt]) {
         block.iter().for_each(|stmt| self.stmt(stmt));
     }
@@ -165,8 +168,8 @@ impl Checker<'_> {
                 self.expr(otherwise);
                 join(&mut self.unassigned, after_then);
             }
-            ExprKind::Call(id, arguments) if self.module.functions.contains_key(id) => {
-                let passed = || arguments.iter().zip(&self.module[*id].params);
+            ExprKind::Call(id, arguments) if let Some(params) = (self.params)(*id) => {
+                let passed = || arguments.iter().zip(params);
                 for (argument, param) in passed() {
                     if !matches!(param.passing, Passing::Capture | Passing::Out) || argument.whole().is_some() {
                         self.expr(argument);

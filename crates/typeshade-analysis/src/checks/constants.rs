@@ -5,7 +5,7 @@ use typeshade_diagnostics::{Diagnostic, Rule, Span};
 use typeshade_ir::fold::{Fault, Folder, limits_right_operand};
 use typeshade_ir::value::Value;
 use typeshade_ir::{
-    Builtin, BuiltinClass, Child, Expr, ExprKind, Function, GlobalKind, Length, LocalId, LocalKind, Module, Node, Stmt,
+    Builtin, BuiltinClass, Child, Expr, ExprKind, Function, Global, GlobalKind, Length, LocalId, LocalKind, Node, Stmt,
     StmtKind, Type, layout,
 };
 
@@ -14,15 +14,12 @@ const MAX_ELEMENTS: u32 = 65_535;
 /// The most bytes that they take in any type.
 const MAX_BYTES: u64 = 1 << 30;
 
-pub fn check_globals(module: &Module, folder: &Folder<'_>, diagnostics: &mut Vec<Diagnostic>) {
-    let mut checker = Checker { folder, function: None, constants: FxHashMap::default(), diagnostics };
-    for global in module.globals.values() {
-        if let GlobalKind::Constant(init) | GlobalKind::Private(Some(init)) = &global.kind {
-            checker.expr(init);
-        }
-        if matches!(global.kind, GlobalKind::Constant(_) | GlobalKind::Private(_) | GlobalKind::Workgroup) {
-            check_size(&global.display_name, &global.ty, global.origin, checker.diagnostics);
-        }
+pub fn check_global(folder: &Folder<'_>, global: &Global, diagnostics: &mut Vec<Diagnostic>) {
+    if let GlobalKind::Constant(init) | GlobalKind::Private(Some(init)) = &global.kind {
+        Checker { folder, function: None, constants: FxHashMap::default(), diagnostics }.expr(init);
+    }
+    if matches!(global.kind, GlobalKind::Constant(_) | GlobalKind::Private(_) | GlobalKind::Workgroup) {
+        check_size(&global.display_name, &global.ty, global.origin, diagnostics);
     }
 }
 

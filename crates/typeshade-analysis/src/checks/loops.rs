@@ -6,21 +6,21 @@ use typeshade_diagnostics::{Diagnostic, Rule};
 use typeshade_ir::fold::Folder;
 use typeshade_ir::value::Value;
 use typeshade_ir::{
-    BinaryOp, Child, Expr, Function, FunctionId, LocalId, LocalKind, Loop, LoopForm, Module, Stmt, StmtKind, Type,
+    BinaryOp, Child, Definitions, Expr, Function, FunctionId, LocalId, LocalKind, Loop, LoopForm, Stmt, StmtKind, Type,
 };
 
 use crate::counted::{self, Counted, Step, integer_constant};
-use crate::effects::Effects;
+use crate::effects::EffectLookup;
 
 pub fn check(
-    module: &Module,
-    effects: &Effects,
+    module: &dyn Definitions,
+    effects: &dyn EffectLookup,
     folder: &Folder<'_>,
     id: FunctionId,
     function: &Function,
     diagnostics: &mut Vec<Diagnostic>,
 ) {
-    let own = &effects[id];
+    let own = effects.body(id);
     if !own.traits.has_written_loop {
         return;
     }
@@ -65,7 +65,7 @@ enum Mistake {
     Overflows(LocalId),
 }
 
-fn counting_mistake(module: &Module, function: &Function, header: &Counted<'_>) -> Option<Mistake> {
+fn counting_mistake(module: &dyn Definitions, function: &Function, header: &Counted<'_>) -> Option<Mistake> {
     let Counted { counter, comparison, step, .. } = *header;
     let start = integer_constant(module, function, header.start);
     let bound = integer_constant(module, function, header.bound);

@@ -1,7 +1,7 @@
 //! Code that is larger than WGSL compilers accept.
 
 use typeshade_diagnostics::{Diagnostic, Rule, Span};
-use typeshade_ir::{Child, Expr, ExprKind, Function, GlobalKind, Module, Stmt, StmtKind};
+use typeshade_ir::{Child, Expr, ExprKind, Function, Global, GlobalKind, Stmt, StmtKind};
 
 use crate::survey::Traits;
 
@@ -10,11 +10,9 @@ const MAX_NESTING: u32 = 36;
 const MAX_LISTED: usize = 2047;
 const MAX_PARAMETERS: usize = 255;
 
-pub fn check_globals(module: &Module, diagnostics: &mut Vec<Diagnostic>) {
-    for global in module.globals.values() {
-        if let GlobalKind::Constant(init) | GlobalKind::Private(Some(init)) = &global.kind {
-            diagnostics.extend(expr(init, 0).err().map(|excess| *excess));
-        }
+pub fn check_global(global: &Global, diagnostics: &mut Vec<Diagnostic>) {
+    if let GlobalKind::Constant(init) | GlobalKind::Private(Some(init)) = &global.kind {
+        diagnostics.extend(expr(init, 0).err().map(|excess| *excess));
     }
 }
 

@@ -7,15 +7,21 @@ mod signed;
 
 use typeshade_diagnostics::{Diagnostic, Rule, SourceText};
 use typeshade_ir::{
-    BinaryOp, Builtin, Expr, ExprKind, Function, FunctionId, LocalId, Module, Node, Root, Stmt, StmtKind, Type,
+    BinaryOp, Builtin, Definitions, Expr, ExprKind, Function, FunctionId, LocalId, Node, Root, Stmt, StmtKind, Type,
 };
 
 use crate::counted::Constants;
-use crate::effects::{Effects, FunctionEffects};
+use crate::effects::{BodyFacts, EffectLookup};
 use crate::integers::Ranges;
 
-pub fn check(module: &Module, effects: &Effects, source: &dyn SourceText, id: FunctionId, found: &mut Vec<Diagnostic>) {
-    let (function, own) = (&module[id], &effects[id]);
+pub fn check(
+    module: &dyn Definitions,
+    effects: &dyn EffectLookup,
+    source: &dyn SourceText,
+    id: FunctionId,
+    found: &mut Vec<Diagnostic>,
+) {
+    let (function, own) = (&module[id], effects.body(id));
     if !own.traits.has_unsigned_difference {
         return;
     }
@@ -84,14 +90,14 @@ enum Cause<'a> {
 }
 
 struct Signs<'a> {
-    own: &'a FunctionEffects,
+    own: &'a BodyFacts,
     ranges: Ranges<'a>,
     /// By local: the first statement that may store a wrapped difference there.
     wrapping: Vec<Option<&'a Stmt>>,
 }
 
 impl<'a> Signs<'a> {
-    fn of(function: &'a Function, own: &'a FunctionEffects, ranges: Ranges<'a>) -> Self {
+    fn of(function: &'a Function, own: &'a BodyFacts, ranges: Ranges<'a>) -> Self {
         let mut signs = Self { own, ranges, wrapping: vec![None; function.locals.len()] };
         own.traits.each_stmt(function, &mut |stmt| {
             let (local, may_wrap) = match &stmt.kind {

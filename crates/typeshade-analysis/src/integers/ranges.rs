@@ -7,14 +7,14 @@ use std::marker::PhantomData;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use typeshade_ir::{
-    BinaryOp, Builtin, Child, Expr, ExprKind, Function, Length, LocalId, Loop, Module, Node, OrderedSet, Passing, Root,
-    Scalar, Stmt, StmtKind, Type, UnaryOp,
+    BinaryOp, Builtin, Child, Definitions, Expr, ExprKind, Function, Length, LocalId, Loop, Node, OrderedSet, Passing,
+    Root, Scalar, Stmt, StmtKind, Type, UnaryOp,
 };
 
 use super::operations::{Numbers, Truth, range_of};
 use super::sum::Sum;
 use crate::counted::{Step, constant_with, header};
-use crate::effects::Effects;
+use crate::effects::EffectLookup;
 
 /// Expressions of one function, told apart by where they stand in it.
 #[derive(Default)]
@@ -40,7 +40,12 @@ pub struct Ranges<'a> {
 
 impl<'a> Ranges<'a> {
     /// `function` is strict. The `.length` of a `pushed` array says nothing of how many elements it has room for.
-    pub fn of(module: &Module, effects: &Effects, function: &'a Function, pushed: &dyn Fn(LocalId) -> bool) -> Self {
+    pub fn of(
+        module: &dyn Definitions,
+        effects: &dyn EffectLookup,
+        function: &'a Function,
+        pushed: &dyn Fn(LocalId) -> bool,
+    ) -> Self {
         let (numbers, variables, truths, found) = Default::default();
         let mut walker = Walker { module, effects, function, pushed, numbers, variables, truths, found };
         walker.block(&function.body);
@@ -49,8 +54,8 @@ impl<'a> Ranges<'a> {
 }
 
 struct Walker<'w, 'a> {
-    module: &'w Module,
-    effects: &'w Effects,
+    module: &'w dyn Definitions,
+    effects: &'w dyn EffectLookup,
     function: &'a Function,
     pushed: &'w dyn Fn(LocalId) -> bool,
     numbers: Numbers,
@@ -213,7 +218,7 @@ impl<'a> Walker<'_, 'a> {
         let (function, module) = (self.function, self.module);
         // A reference parameter may stand for a module variable, or for a part of another.
         let is_shared = |root: &Root| match *root {
-            Root::Global(id) => module.globals.get(&id).is_some_and(|global| global.is_writable()),
+            Root::Global(id) => module.global(id).is_some_and(|global| global.is_writable()),
             Root::Local(local) => {
                 let is_reference = function.params.iter().any(|it| it.local == local && it.passing != Passing::Value);
                 is_reference && !function.is_kernel()

@@ -285,7 +285,7 @@ impl<'a> Walker<'_, 'a> {
     }
 
     fn global(&mut self, id: GlobalId, is_written: bool, site: Site) {
-        if self.context.module.globals.get(&id).is_some_and(|global| global.kind == GlobalKind::Workgroup) {
+        if self.context.module.global(id).is_some_and(|global| global.kind == GlobalKind::Workgroup) {
             self.body.sync.get_or_insert((Sync::Workgroup(id), site));
         } else if is_written {
             self.body.written_globals.push((id, site));

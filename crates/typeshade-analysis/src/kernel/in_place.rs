@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use typeshade_ir::{Function, LocalId, Node, Root, Stmt, StmtKind, Type};
 
 use super::{Kernel, Reads};
-use crate::effects::{Effects, UseKind};
+use crate::effects::{EffectLookup, UseKind};
 
 /// When something happens: in which top-level statement, and after how many uses of variables.
 #[derive(Clone, Copy)]
@@ -17,7 +17,7 @@ struct Moment {
 }
 
 /// Each pair of a written array and an array that is only read, which may be the same.
-pub fn in_place_pairs(effects: &Effects, function: &Function, kernel: &Kernel) -> Vec<(LocalId, LocalId)> {
+pub fn in_place_pairs(effects: &dyn EffectLookup, function: &Function, kernel: &Kernel) -> Vec<(LocalId, LocalId)> {
     let (mut last_reads, mut first_writes) = (FxHashMap::default(), FxHashMap::default());
     let mut uses = 0;
     for (statement, stmt) in function.body.iter().enumerate() {
@@ -55,7 +55,7 @@ fn holds_numbers(ty: &Type) -> bool {
 
 /// Whether the statement is a loop that touches both arrays only at its counter, and repeats no write.
 fn is_elementwise(
-    effects: &Effects,
+    effects: &dyn EffectLookup,
     function: &Function,
     kernel: &Kernel,
     statement: usize,

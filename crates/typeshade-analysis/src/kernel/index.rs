@@ -171,7 +171,7 @@ impl<'c, 'a> Indexes<'c, 'a> {
             ExprKind::Local(local) => return self.context.resource(*local).is_none() && !self.body.is_written(*local),
             ExprKind::Global(id) => {
                 let is_memory = |kind: &GlobalKind| matches!(kind, GlobalKind::Storage(..) | GlobalKind::Workgroup);
-                return self.context.module.globals.get(id).is_some_and(|global| !is_memory(&global.kind))
+                return self.context.module.global(*id).is_some_and(|global| !is_memory(&global.kind))
                     && self.body.written_globals.iter().all(|(written, _)| written != id);
             }
             ExprKind::Builtin(Builtin::ArrayLength | Builtin::TextureDimensions, arguments) => {

@@ -2,12 +2,13 @@
 
 use rustc_hash::FxHashSet;
 use typeshade_ir::{
-    BinaryOp, Block, Builtin, Child, Expr, ExprKind, Function, FunctionId, LocalId, Module, Root, Stmt, StmtKind, Type,
+    BinaryOp, Block, Builtin, Child, Definitions, Expr, ExprKind, Function, FunctionId, LocalId, Root, Stmt, StmtKind,
+    Type,
 };
 
 /// Whether `function` returns or stores the length that `array` has after the last push. The length may be converted,
 /// or be a part of a larger value. What is computed from it does not count, since the caller may not get it back.
-pub fn tells_length(module: &Module, function: &Function, array: LocalId) -> bool {
+pub fn tells_length(module: &dyn Definitions, function: &Function, array: LocalId) -> bool {
     let mut flow = Flow::new(module, function);
     flow.arrays.insert(array);
     flow.block(&function.body);
@@ -16,7 +17,7 @@ pub fn tells_length(module: &Module, function: &Function, array: LocalId) -> boo
 
 /// Follows the length through one function, in the order of its text.
 struct Flow<'a> {
-    module: &'a Module,
+    module: &'a dyn Definitions,
     function: &'a Function,
     /// The parameters that are the array.
     arrays: FxHashSet<LocalId>,
@@ -27,7 +28,7 @@ struct Flow<'a> {
 }
 
 impl<'a> Flow<'a> {
-    fn new(module: &'a Module, function: &'a Function) -> Self {
+    fn new(module: &'a dyn Definitions, function: &'a Function) -> Self {
         let (arrays, holders) = Default::default();
         Self { module, function, arrays, holders, is_returned: false, is_stored: false }
     }

@@ -3,8 +3,8 @@
 use typeshade_ir::{Entry, GlobalKind, IoBinding, Scalar, Stage, StageIo, Type};
 
 use super::{Check, computes_on_webgl2, lost, needs_no_gpu_builtin};
+use crate::analysis::Analysis;
 use crate::capabilities::Capabilities;
-use crate::pipeline::Analysis;
 
 pub(super) fn checks(analysis: &Analysis, entry: &Entry) -> [Check; 3] {
     let capabilities = Capabilities::of_entry(&analysis.module, &analysis.effects, entry);

@@ -3,10 +3,10 @@
 use typeshade_ir::{Builtin, BuiltinClass, Function, FunctionId, Local, Scalar, TexelFormat, TextureClass, Type};
 
 use super::{Check, computes_on_webgl2, lost};
+use crate::analysis::Analysis;
 use crate::capabilities::Capabilities;
 use crate::effects::Special;
 use crate::kernel::{Kernel, KernelLoop, WriteForm, variable_phrase};
-use crate::pipeline::Analysis;
 
 pub(super) fn checks(analysis: &Analysis, id: FunctionId, kernel: &Kernel) -> [Check; 3] {
     let webgl2 = webgl2_runtime(analysis, id, kernel).and_then(|()| has_no_reduction(&analysis.module[id], kernel));

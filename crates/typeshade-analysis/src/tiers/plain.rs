@@ -3,8 +3,8 @@
 use typeshade_ir::{Export, ExportKind, FunctionId, GlobalKind, HostShape, Type};
 
 use super::{Check, lost, needs_no_gpu_builtin};
+use crate::analysis::Analysis;
 use crate::effects::Special;
-use crate::pipeline::Analysis;
 
 pub(super) fn checks(analysis: &Analysis, id: FunctionId, export: Option<&Export>) -> [Check; 3] {
     let gpu = lost(

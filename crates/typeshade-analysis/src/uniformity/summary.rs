@@ -4,22 +4,33 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use typeshade_diagnostics::Span;
 use typeshade_ir::{
-    Access, BinaryOp, Builtin, BuiltinClass, Case, Child, Entry, Expr, ExprKind, Function, FunctionId, IoBinding,
-    LocalId, Loop, Module, OrderedMap, Root, Scalar, Stage, StageIo, Stmt, StmtKind, TextureClass, TextureType, Type,
+    Access, BinaryOp, Builtin, BuiltinClass, Case, Child, Definitions, Entry, Expr, ExprKind, Function, FunctionId,
+    IoBinding, LocalId, Loop, OrderedMap, Root, Scalar, Stage, StageIo, Stmt, StmtKind, TextureClass, TextureType,
+    Type,
 };
 
 use super::class::{Class, Flow, Level};
-use super::{needs_uniform_flow, takes_derivatives};
-use crate::Effects;
-use crate::effects::Special;
+use super::{is_involved, needs_uniform_flow, takes_derivatives};
+use crate::effects::EffectLookup;
 
 #[derive(Default)]
 pub struct Summary {
     /// By the address of the call.
-    pub sites: OrderedMap<*const Expr, Site>,
+    pub sites: OrderedMap<usize, Site>,
     result: Class,
     /// What each parameter holds on return.
     outputs: Vec<Class>,
+}
+
+impl Summary {
+    /// Whether neither has a site, and callers could not tell them apart.
+    pub fn is_same(&self, other: &Self) -> bool {
+        let origins = |summary: &Self| summary.outputs.iter().map(|class| class.origin).collect::<Vec<_>>();
+        self.sites.is_empty()
+            && other.sites.is_empty()
+            && (self.result, &self.outputs) == (other.result, &other.outputs)
+            && origins(self) == origins(other)
+    }
 }
 
 /// A call that needs uniform control flow, or may lead to one.
@@ -37,9 +48,18 @@ pub enum Operation {
     Call(FunctionId),
 }
 
-/// `summaries` holds those of the function's callees.
-pub fn of(module: &Module, effects: &Effects, summaries: &FxHashMap<FunctionId, Summary>, id: FunctionId) -> Summary {
-    let (function, entry) = (&module[id], module.entry(id));
+/// What a summary is made from.
+#[derive(Clone, Copy)]
+pub struct Lookups<'f, 'a> {
+    pub code: &'a dyn Definitions,
+    pub effects: &'a dyn EffectLookup,
+    /// That of a function as its callers see it, which is with no `entry`.
+    pub summaries: &'f dyn Fn(FunctionId) -> &'a Summary,
+}
+
+pub fn summarize(lookups: Lookups<'_, '_>, id: FunctionId, entry: Option<&Entry>) -> Summary {
+    let Lookups { code: module, effects, summaries } = lookups;
+    let function = &module[id];
     let mut locals = vec![Class::default(); function.locals.len()];
     for (position, param) in function.params.iter().enumerate() {
         locals[param.local.0 as usize] = match entry.map(|entry| (entry.stage, entry.inputs.get(position))) {
@@ -95,13 +115,13 @@ struct Jumps {
     escapes: u32,
 }
 
-struct Walker<'a> {
-    module: &'a Module,
-    effects: &'a Effects,
-    summaries: &'a FxHashMap<FunctionId, Summary>,
+struct Walker<'a, 'f> {
+    module: &'a dyn Definitions,
+    effects: &'a dyn EffectLookup,
+    summaries: &'f dyn Fn(FunctionId) -> &'a Summary,
     id: FunctionId,
     function: &'a Function,
-    entry: Option<&'a Entry>,
+    entry: Option<&'f Entry>,
     summary: Summary,
     locals: Locals,
     flow: Flow,
@@ -112,7 +132,7 @@ struct Walker<'a> {
     loop_heads: FxHashMap<*const Loop, (Locals, Class)>,
 }
 
-impl Walker<'_> {
+impl Walker<'_, '_> {
     fn block(&mut self, block: &[Stmt]) {
         for stmt in block {
             if self.locals.is_none() {
@@ -262,7 +282,7 @@ impl Walker<'_> {
                 let class = self.locals.as_ref().map_or_else(Class::default, |locals| locals[local.0 as usize]);
                 if self.function[*local].is_hidden { class } else { class.at(expr.origin) }
             }
-            ExprKind::Global(id) => match self.module.globals.get(id) {
+            ExprKind::Global(id) => match self.module.global(*id) {
                 Some(global) if global.is_writable() => Class::new(Level::NonUniform, expr.origin),
                 _ => Class::default(),
             },
@@ -307,12 +327,13 @@ impl Walker<'_> {
     }
 
     fn note(&mut self, call: &Expr, operation: Operation, arguments: SmallVec<[Class; 2]>) {
-        self.summary.sites.insert(call, Site { operation, at: call.origin, flow: self.flow, arguments });
+        let address = std::ptr::from_ref(call).addr();
+        self.summary.sites.insert(address, Site { operation, at: call.origin, flow: self.flow, arguments });
     }
 
     fn call(&mut self, call: &Expr, callee: FunctionId, arguments: &[Expr]) -> Class {
         let classes: SmallVec<[Class; 2]> = arguments.iter().map(|argument| self.expr(argument)).collect();
-        let Some(summary) = self.summaries.get(&callee) else { return Class::default() };
+        let summary = (self.summaries)(callee);
         let effects = &self.effects[callee];
         for (((argument, old), output), param) in
             arguments.iter().zip(&classes).zip(&summary.outputs).zip(&effects.params)
@@ -322,7 +343,7 @@ impl Walker<'_> {
             }
         }
         let result = Class::new(Level::Unknown, call.origin).join(summary.result.at(call.origin).given(&classes));
-        if effects.reaches(|special| matches!(special, Special::Builtin(it) if needs_uniform_flow(it))).is_some() {
+        if is_involved(effects) {
             self.note(call, Operation::Call(callee), classes);
         }
         result

@@ -1,8 +1,8 @@
 //! All the GLSL of a program, with a file for each shader.
 
 use smol_str::SmolStr;
+use typeshade_analysis::Analysis;
 use typeshade_analysis::capabilities::Capabilities;
-use typeshade_analysis::pipeline::Analysis;
 use typeshade_analysis::tiers;
 use typeshade_ir::{BuiltinClass, ExportKind, FunctionId, Stage};
 

@@ -1,7 +1,7 @@
 //! What each export is to a host. The module and its view both start from this.
 
 use smol_str::SmolStr;
-use typeshade_analysis::pipeline::Analysis;
+use typeshade_analysis::Analysis;
 use typeshade_analysis::tiers::{self, Tier, Verdicts};
 use typeshade_ir::layout::{Layout, Space};
 use typeshade_ir::{

@@ -3,7 +3,7 @@
 mod mapped;
 mod types;
 
-use typeshade_analysis::pipeline::Analysis;
+use typeshade_analysis::Analysis;
 use typeshade_analysis::tiers::Tier;
 use typeshade_diagnostics::Span;
 use typeshade_ir::plan::{Parameter, ParameterKind};

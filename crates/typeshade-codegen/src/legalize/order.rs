@@ -26,7 +26,7 @@ pub fn sequence(module: &mut Module) {
     let mut looping = FxHashSet::default();
     for &id in effects.order() {
         let has_loop = |node: Node<'_>| matches!(node, Node::Stmt(Stmt { kind: StmtKind::Loop(_), .. }));
-        if effects[id].callees.iter().any(|(callee, _)| looping.contains(callee))
+        if effects.body(id).callees.iter().any(|(callee, _)| looping.contains(callee))
             || tree::any_node(&module[id], has_loop)
         {
             looping.insert(id);

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::{SmolStr, format_smolstr};
-use typeshade_analysis::calls::order_and_cut;
+use typeshade_analysis::calls::callees_first;
 use typeshade_ir::{
     Expr, ExprKind, Function, FunctionId, Length, LocalKind, Module, OrderedMap, Param, Passing, Root, TextureClass,
     TextureType, Type, fingerprint,
@@ -20,7 +20,7 @@ pub type CanPass<'a> = &'a dyn Fn(Passing, &Expr) -> bool;
 
 /// Run it after [`super::order`].
 pub fn substitute(module: &mut Module, can_pass: CanPass<'_>) {
-    let order = order_and_cut(module, &mut Vec::new());
+    let order = callees_first(module);
     let mut pass = Pass { module, can_pass, copies: FxHashMap::default(), called: FxHashSet::default() };
     let mut done: FxHashMap<FunctionId, Vec<(FunctionId, Arc<Function>)>> = FxHashMap::default();
     for &id in order.iter().rev() {

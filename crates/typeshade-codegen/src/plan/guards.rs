@@ -6,9 +6,9 @@
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use typeshade_analysis::Analysis;
 use typeshade_analysis::effects::{Special, place_uses_of};
 use typeshade_analysis::integers::Ranges;
-use typeshade_analysis::pipeline::Analysis;
 use typeshade_diagnostics::Span;
 use typeshade_ir::{
     BinaryOp, Block, Builtin, BuiltinClass, Child, Expr, ExprKind, Function, FunctionId, Length, LocalKind, Module,

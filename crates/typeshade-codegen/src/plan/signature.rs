@@ -1,8 +1,8 @@
 //! What a plan takes from its caller.
 
 use smol_str::SmolStr;
+use typeshade_analysis::Analysis;
 use typeshade_analysis::kernel::{Kernel, in_place_pairs, tells_length};
-use typeshade_analysis::pipeline::Analysis;
 use typeshade_ir::layout::{self, Layout, Space};
 use typeshade_ir::plan::{Override, Parameter, ParameterKind, Plan, PlanKind, VERSION, ValueName};
 use typeshade_ir::{

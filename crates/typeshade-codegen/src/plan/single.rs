@@ -1,7 +1,7 @@
 //! The plans that are one dispatch: a compute entry, and a plain function inside an entry of one invocation.
 
+use typeshade_analysis::Analysis;
 use typeshade_analysis::effects::Special;
-use typeshade_analysis::pipeline::Analysis;
 use typeshade_ir::layout::{self, Space};
 use typeshade_ir::plan::{ParameterKind, Resource, Step, ValueName, Workgroups};
 use typeshade_ir::{Access, BuiltinClass, Expr, FunctionId, GlobalKind, Type};

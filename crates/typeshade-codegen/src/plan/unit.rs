@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
-use typeshade_analysis::pipeline::Analysis;
+use typeshade_analysis::Analysis;
 use typeshade_diagnostics::Span;
 use typeshade_ir::{
     Entry, Expr, ExprKind, Extent, FunctionId, FunctionKind, Global, GlobalId, GlobalKind, IoBinding, Module, Slot,

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Map, Value as Json};
 use smol_str::SmolStr;
-use typeshade_analysis::pipeline::Analysis;
+use typeshade_analysis::Analysis;
 use typeshade_codegen::plan::{Compiled, compile_checks};
 use typeshade_diagnostics::nearest_name;
 use typeshade_ir::plan::Plan;

@@ -24,7 +24,7 @@ pub fn describe(snapshot: &Snapshot, last_good: &LastGood, def: DefId) -> Option
         return None;
     }
     let (view, _) = ItemView::declaring(snapshot, def)?;
-    let function = function_of(last_good.present()?, view, def.decl)?;
+    let function = function_of(last_good.present(snapshot)?, view, def.decl)?;
     let line = |it: &ShownLoop<'_>| snapshot.lines(def.file()).line_of(it.range.start) + 1;
     let loops = kernel_loops(view, last_good, def.decl);
     let loops = loops.iter().map(|it| format!("- The loop on line {} is {}", line(it), it.explanation()));
@@ -40,7 +40,7 @@ pub fn on_loop(view: ItemView<'_>, last_good: &LastGood, offset: u32) -> Option<
         TextRange::new(it.range.start, it.range.start + text.bytes().take_while(u8::is_ascii_alphabetic).count() as u32)
     };
     let shown = loops.iter().find(|it| keyword(it).touches(offset))?;
-    let function = function_of(last_good.present()?, view, decl)?;
+    let function = function_of(last_good.present(view.snapshot)?, view, decl)?;
     let markdown = sections(
         view.snapshot,
         last_good,
@@ -58,12 +58,12 @@ fn sections(
     loops: String,
     only_loop: Option<usize>,
 ) -> Option<String> {
-    let Some(facts) = last_good.function(function) else {
-        return Some(tier_table(&verdicts_of(last_good.present()?, function)?, None, &|_| None));
+    let Some(facts) = last_good.function(snapshot, function) else {
+        return Some(tier_table(&verdicts_of(last_good.present(snapshot)?, function)?, None, &|_| None));
     };
     let verdicts = verdicts_of(facts.analysis, function);
     // A back end takes no program with an error, not even in another function.
-    let built = last_good.program().filter(|built| built.analysis.module.functions.contains_key(&function));
+    let built = last_good.program(snapshot).filter(|built| built.analysis.module.functions.contains_key(&function));
     let built = built.filter(|_| verdicts.as_ref().is_none_or(has_wgsl));
     let stale = facts.is_stale.then(|| "**Stale:** the function has an error, and this is from before it.".to_owned());
     let source = &facts.analysis.module[function];

@@ -112,8 +112,8 @@ fn write_value(text: &mut String, value: &Value, ty: &Type) {
 }
 
 /// Where a resource, an override or a module variable lives in this file's program, and what reaches it.
-pub fn global(last_good: &LastGood, def: DefId) -> Option<String> {
-    let (analysis, id) = (last_good.present()?, global_id(def));
+pub fn global(snapshot: &Snapshot, last_good: &LastGood, def: DefId) -> Option<String> {
+    let (analysis, id) = (last_good.present(snapshot)?, global_id(def));
     let global = analysis.module.globals.get(&id)?;
     let place = match (&global.kind, global.slot()) {
         (_, Some(slot)) => format!("Group {}, binding {}.", slot.group, slot.binding),
@@ -123,7 +123,7 @@ pub fn global(last_good: &LastGood, def: DefId) -> Option<String> {
         _ => return None,
     };
     // A use in a statement with an error is not known.
-    let is_sound = last_good.program().is_some_and(|facts| !facts.is_stale);
+    let is_sound = last_good.program(snapshot).is_some_and(|facts| !facts.is_stale);
     let users =
         users(analysis, id).or_else(|| is_sound.then(|| "No entry or exported function reaches it.".to_owned()));
     Some(users.map_or_else(|| place.clone(), |users| format!("{place} {users}")))

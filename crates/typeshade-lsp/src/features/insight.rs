@@ -129,7 +129,7 @@ pub fn tiers(shader: &Shader<'_>) -> Json {
 }
 
 pub fn sample_arguments(shader: &Shader<'_>, export: &str) -> Result<Option<Json>> {
-    let Some(analysis) = shader.document.last_good.analysis_without_errors() else { return Ok(None) };
+    let Some(analysis) = shader.document.last_good.analysis_without_errors(&shader.snapshot) else { return Ok(None) };
     let args = typeshade_exec::run::sample_arguments(analysis, export).map_err(failure)?;
     let constants = typeshade_exec::run::default_constants(analysis, export).map_err(failure)?;
     Ok(Some(json!({ "args": args, "constants": constants, "fingerprint": program_fingerprint(shader) })))

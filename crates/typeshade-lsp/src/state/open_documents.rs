@@ -1,11 +1,11 @@
 //! The life of an open document: edits reach the project when they are needed, and follow-up work waits for a pause.
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use ropey::Rope;
 use tower_lsp::lsp_types::{Diagnostic, Url};
-use typeshade_compiler::{Database, FileId};
+use typeshade_compiler::FileId;
 use typeshade_disk::has_shader_name;
 use typeshade_ide::LastGood;
 
@@ -15,8 +15,8 @@ use crate::events::Event;
 use crate::uri::{file_path, inner_path};
 use crate::view::View;
 
-/// After this many edits the project drops what it has computed, which keeps its memory flat.
-const EDITS_PER_DATABASE: usize = 500;
+/// Shorter than the time between two keys. A version that stays this long gets its whole analysis, for hover and lenses.
+const PAUSE: Duration = Duration::from_millis(40);
 
 #[derive(Default)]
 pub struct Document {
@@ -39,6 +39,8 @@ pub struct Document {
     was_typed_in: bool,
     /// Whether `last_good` has yet to see the project as it is.
     needs_note: bool,
+    /// When `last_good` saw it, until it has been prepared too.
+    noted_at: Option<Instant>,
     /// Whether the client has been told about this state, which must then be noted before it passes.
     is_seen: bool,
     needs_publishing: bool,
@@ -144,7 +146,6 @@ impl State {
                 changed.push(file);
             }
         }
-        self.edit_count += changed.len();
         let importers = |&file: &FileId| if self.documents.len() > 1 { self.project.importers(file) } else { vec![] };
         let importers: Vec<FileId> = changed.iter().flat_map(importers).collect();
         let mut affects_others = false;
@@ -181,6 +182,7 @@ impl State {
         document.is_seen = false;
         if let (true, Some(file)) = (std::mem::take(&mut document.needs_note), document.file) {
             document.last_good.note(&self.project, file);
+            document.noted_at = Some(Instant::now());
         }
     }
 
@@ -198,14 +200,22 @@ impl State {
             self.publish(uri);
         } else if let Some(uri) = first(|document| document.needs_note) {
             self.note(&uri);
-        } else if self.edit_count >= EDITS_PER_DATABASE {
-            self.edit_count = 0;
-            self.project.start_over(Database::for_editor(None));
-            self.documents.values_mut().for_each(Document::outdate);
+        } else if let Some(uri) = first(|document| document.noted_at.is_some()) {
+            return self.prepare_after_pause(&uri);
         } else {
             return self.do_one_closed_chore();
         }
         Some(Duration::ZERO)
+    }
+
+    fn prepare_after_pause(&mut self, uri: &Url) -> Option<Duration> {
+        let document = self.documents.get_mut(uri)?;
+        let wait = PAUSE.saturating_sub(document.noted_at?.elapsed());
+        if wait.is_zero() {
+            document.noted_at = None;
+            document.last_good.prepare(&self.project);
+        }
+        Some(wait)
     }
 
     fn publish(&mut self, uri: Url) {

@@ -1,6 +1,6 @@
 //! Checks on declarations as a whole, and the lists of what a file has to check.
 
-use typeshade_diagnostics::{Anchor, Diagnostic, FileId, ItemKey, Rule};
+use typeshade_diagnostics::{Anchor, Diagnostic, FileId, Rule};
 use typeshade_syntax::ast::{
     Decl, DeclId, DeclKind, ExprKind, FunctionBody, ImportedName, Item, Name, StructForm, TypeKind,
 };
@@ -8,44 +8,46 @@ use typeshade_syntax::ast::{
 use super::shape::template;
 use super::{GlobalKind, check_struct, class_name, global_info, initializer, shape};
 use crate::body::{Findings, Meaning, Mention, body};
-use crate::db::{File, declaration, item, tree};
+use crate::db::{self, declaration, item};
 use crate::resolve::{Resolver, alias};
-use crate::scope::{self, DefKind, Space, Symbol, ancestors, file_scope};
-use crate::{Db, DefId, Instance, Ty};
+use crate::scope::{self, DefKind, Space, Symbol, ancestors};
+use crate::{Database, DefId, Instance, Query, Ty};
 
 /// The instances that are checked whether or not anything calls them: each function that is not generic, each
 /// top-level variable, and each member of a class that is not generic, for that class. In source order.
-pub fn roots(db: &dyn Db, file: FileId) -> &[Instance] {
-    #[salsa::tracked]
-    fn file_roots(db: &dyn Db, file: File) -> Vec<Instance> {
-        instances(db, file.id(db), false)
-    }
-    file_roots(db, db.file(file))
+pub fn roots(db: &Database, file: FileId) -> &[Instance] {
+    static ROOTS: Query<FileId, Vec<Instance>> = Query::new("roots", |db, &file| instances(db, file, false));
+    ROOTS.get(db, &file)
 }
 
 /// The generic code of a file, with `Error` for each type argument.
-pub(super) fn templates(db: &dyn Db, file: FileId) -> Vec<Instance> {
-    instances(db, file, true)
+pub(super) fn templates(db: &Database, file: FileId) -> &[Instance] {
+    static TEMPLATES: Query<FileId, Vec<Instance>> = Query::new("templates", |db, &file| instances(db, file, true));
+    TEMPLATES.get(db, &file)
 }
 
-fn instances(db: &dyn Db, file: FileId, want_templates: bool) -> Vec<Instance> {
-    let mut all = Vec::new();
-    for placed in &tree(db, file).items {
-        let anchor = Anchor { file, item: placed.key };
-        let of_item =
-            placed.item.decls.iter().filter_map(|(decl, _)| own_instance(db, &placed.item, DefId { anchor, decl }));
-        all.extend(of_item.filter(|(_, is_template)| *is_template == want_templates).map(|(instance, _)| instance));
-    }
-    all
+/// The part of [`roots`] that one item declares.
+pub fn item_roots(db: &Database, anchor: Anchor) -> impl Iterator<Item = Instance> {
+    item_instances(db, anchor, false)
+}
+
+fn instances(db: &Database, file: FileId, wants_templates: bool) -> Vec<Instance> {
+    db::anchors(db, file).flat_map(|anchor| item_instances(db, anchor, wants_templates)).collect()
+}
+
+fn item_instances(db: &Database, anchor: Anchor, wants_templates: bool) -> impl Iterator<Item = Instance> {
+    let item = item(db, anchor);
+    let all = item.decls.iter().filter_map(move |(decl, _)| own_instance(db, item, DefId { anchor, decl }));
+    all.filter(move |(_, is_template)| *is_template == wants_templates).map(|(instance, _)| instance)
 }
 
 /// The instance whose body describes a declaration to an editor. A generic has `Error` for each type argument.
-pub fn instance_to_show(db: &dyn Db, def: DefId) -> Option<Instance> {
+pub fn instance_to_show(db: &Database, def: DefId) -> Option<Instance> {
     own_instance(db, declaration(db, def)?.0, def).map(|(instance, _)| instance)
 }
 
 /// The instance of a declaration that needs no caller, and whether it stands for a generic.
-fn own_instance(db: &dyn Db, item: &Item, def: DefId) -> Option<(Instance, bool)> {
+fn own_instance(db: &Database, item: &Item, def: DefId) -> Option<(Instance, bool)> {
     let decl = &item[def.decl];
     let type_args = decl.function().map_or(0, |function| {
         item[function].type_params.len().saturating_sub(usize::from(item[function].this_constructs.is_some()))
@@ -67,28 +69,11 @@ fn is_in_mixin(item: &Item, decl: DeclId) -> bool {
     ancestors(item, decl).any(|parent| matches!(item[parent].kind, DeclKind::Mixin { .. }))
 }
 
-/// The findings of a file that belong to no body of [`roots`]: on its text, imports, names, classes and enums,
-/// and the unknown names in its generics.
-pub fn check_declarations(db: &dyn Db, file: FileId) -> (Vec<Diagnostic>, Vec<Mention>) {
-    let tree = tree(db, file);
-    let placed = |diagnostics: &[Diagnostic<_>], item: ItemKey| {
-        diagnostics.iter().map(|it| it.clone().map(|range| Anchor { file, item }.span(range))).collect::<Vec<_>>()
-    };
-    let mut diagnostics = placed(&tree.diagnostics, ItemKey::FILE);
-    let mut mentions = Vec::new();
-    diagnostics.extend_from_slice(&file_scope(db, db.file(file)).duplicates);
-    for entry in &tree.items {
-        diagnostics.extend(placed(&entry.item.diagnostics, entry.key));
-        if !entry.item.decls.values().all(|decl| is_checked_by_its_body(&entry.item, decl)) {
-            let findings = check_item(db, Anchor { file, item: entry.key });
-            diagnostics.extend_from_slice(&findings.diagnostics);
-            mentions.extend_from_slice(&findings.mentions);
-        }
-    }
-    (diagnostics, mentions)
+/// Whether [`check_item`] may have something to say. Of most items it has not.
+pub fn needs_item_check(item: &Item) -> bool {
+    !item.decls.values().all(|decl| is_checked_by_its_body(item, decl))
 }
 
-/// Whether [`check_item`] has nothing to say of it, as of most declarations.
 fn is_checked_by_its_body(item: &Item, decl: &Decl) -> bool {
     match decl.kind {
         DeclKind::Function { function, call_form: None } => item[function].type_params.is_empty(),
@@ -99,9 +84,9 @@ fn is_checked_by_its_body(item: &Item, decl: &Decl) -> bool {
 
 /// Checks the declarations of one item, apart from the bodies of [`roots`]. The references are those outside bodies,
 /// and cover interfaces and aliases whether or not they are used.
-pub fn check_item(db: &dyn Db, anchor: Anchor) -> &Findings {
-    #[salsa::tracked]
-    fn item_findings(db: &dyn Db, anchor: Anchor, _: ()) -> Findings {
+pub fn check_item(db: &Database, anchor: Anchor) -> &Findings {
+    static FINDINGS: Query<Anchor, Findings> = Query::new("item_findings", item_findings);
+    fn item_findings(db: &Database, &anchor: &Anchor) -> Findings {
         let item = item(db, anchor);
         let mut all = Findings::default();
         for (decl, _) in item.decls.iter() {
@@ -129,22 +114,19 @@ pub fn check_item(db: &dyn Db, anchor: Anchor) -> &Findings {
             .retain(|it| it.at.anchor != anchor || !item.broken.iter().any(|range| it.at.range.touches(range.start)));
         all
     }
-    item_findings(db, anchor, ())
+    FINDINGS.get(db, &anchor)
 }
 
 /// Checks a type that is checked only once something uses it.
-pub fn check_mention<'db>(db: &'db dyn Db, mention: &Mention) -> &'db Findings {
-    #[salsa::tracked]
-    fn mention_findings(db: &dyn Db, mention: Mention, _: ()) -> Findings {
-        match mention {
-            Mention::Struct(ty) => check_struct::as_value_type(db, &ty),
-            Mention::Alias(def) => check_alias(db, def),
-        }
-    }
-    mention_findings(db, mention.clone(), ())
+pub fn check_mention<'db>(db: &'db Database, mention: &Mention) -> &'db Findings {
+    static FINDINGS: Query<Mention, Findings> = Query::new("mention_findings", |db, mention| match mention {
+        Mention::Struct(ty) => check_struct::as_value_type(db, ty),
+        Mention::Alias(def) => check_alias(db, *def),
+    });
+    FINDINGS.get(db, mention)
 }
 
-fn check_alias(db: &dyn Db, def: DefId) -> Findings {
+fn check_alias(db: &Database, def: DefId) -> Findings {
     let Some(mut resolver) = Resolver::quiet(db, def).map(Resolver::reporting) else { return Findings::default() };
     let decl = resolver.decl();
     let DeclKind::Alias { type_params, ty } = &decl.kind else { return Findings::default() };
@@ -154,8 +136,9 @@ fn check_alias(db: &dyn Db, def: DefId) -> Findings {
         resolver.error(Rule::UnknownType, decl.name.range, "an alias cannot have type parameters");
     } else if alias(db, def).is_none() {
         // Each alias of a cycle is on it, and the one that points backwards reports it.
-        let position = |def: DefId| (def.file(), file_scope(db, db.file(def.file())).position(def));
-        let closes = |it: &Mention| matches!(*it, Mention::Alias(next) if alias(db, next).is_none() && position(next) <= position(def));
+        let points_back = |next: DefId| db::source_order(db, next, def).is_le();
+        let closes =
+            |it: &Mention| matches!(*it, Mention::Alias(next) if alias(db, next).is_none() && points_back(next));
         let leads_on = |it: &Mention| matches!(*it, Mention::Alias(next) if alias(db, next).is_none());
         let mentions = &resolver.findings.mentions;
         if mentions.iter().any(closes) || !mentions.iter().any(leads_on) {
@@ -167,6 +150,18 @@ fn check_alias(db: &dyn Db, def: DefId) -> Findings {
         }
     }
     resolver.findings
+}
+
+/// Whether following the initializers from a global leads back to it. Asking along the way is all it takes to tell.
+static IS_ON_CYCLE: Query<DefId, bool> = Query::new("is_on_cycle", |db, &def| {
+    globals_read_by(db, def).for_each(|read| _ = IS_ON_CYCLE.get(db, &read));
+    false
+})
+.in_cycle(|_, _| true);
+
+fn globals_read_by(db: &Database, def: DefId) -> impl Iterator<Item = DefId> {
+    let meanings = body(db, &initializer(db, def)).meanings();
+    meanings.filter_map(|meaning| if let Meaning::Global(read) = meaning { Some(*read) } else { None })
 }
 
 impl Findings {
@@ -225,7 +220,7 @@ impl Resolver<'_> {
             }
             DeclKind::Function { function, call_form } => {
                 self.check_constraints(&self.item[*function].type_params);
-                if let Some(form) = call_form.as_ref().filter(|form| self.scope.table.declares(&form.callee.text)) {
+                if let Some(form) = call_form.as_ref().filter(|form| self.scope.declares(&form.callee.text)) {
                     let message = format!(
                         "`{}` is this file's own function here, and a constant cannot call it",
                         form.callee.text
@@ -252,7 +247,7 @@ impl Resolver<'_> {
 
     fn check_specifier(&mut self) -> Option<FileId> {
         let decl = self.decl();
-        match self.db.file(self.def.file()).imports(self.db).get(&decl.name.text)? {
+        match db::imports(self.db, self.def.file()).get(&decl.name.text)? {
             Ok(source) => Some(*source),
             Err(reason) => {
                 self.error(Rule::Import, decl.name.range, reason.clone());
@@ -271,7 +266,7 @@ impl Resolver<'_> {
             return;
         }
         let specifier = &self.decl().name.text;
-        if file_scope(self.db, self.db.file(source)).declares(&original.text) {
+        if scope::declares(self.db, source, &original.text) {
             self.error(
                 Rule::Import,
                 original.range,
@@ -320,15 +315,14 @@ impl Resolver<'_> {
     /// Within a file a constant reads only earlier ones, so a cycle goes through another file.
     fn check_constant_cycle(&mut self) {
         let (db, def) = (self.db, self.def);
-        let reads = |from: DefId| {
-            let meanings = body(db, &initializer(db, from)).exprs.iter();
-            meanings.filter_map(|(_, meaning)| if let Meaning::Global(read) = meaning { Some(*read) } else { None })
-        };
-        let mut pending: Vec<DefId> = reads(def).filter(|read| read.file() != def.file()).collect();
+        if !*IS_ON_CYCLE.get(db, &def) {
+            return;
+        }
+        let mut pending: Vec<DefId> = globals_read_by(db, def).filter(|read| read.file() != def.file()).collect();
         let mut seen = rustc_hash::FxHashSet::default();
         while let Some(next) = pending.pop() {
             if seen.insert(next) && global_info(db, next).kind == GlobalKind::Constant {
-                pending.extend(reads(next));
+                pending.extend(globals_read_by(db, next));
             }
         }
         if seen.contains(&def) {

@@ -8,10 +8,10 @@ use super::{Member, MemberKind, Shape, field_slots, header, shape, size_limits};
 use crate::body::{Findings, Mention};
 use crate::resolve::{Resolver, name_at};
 use crate::scope::Space;
-use crate::{Db, Instance, StructTy};
+use crate::{Database, Instance, StructTy};
 
 /// Checks an interface, an object type or an instance of a generic class, which a value has as its type.
-pub(super) fn as_value_type(db: &dyn Db, ty: &StructTy) -> Findings {
+pub(super) fn as_value_type(db: &Database, ty: &StructTy) -> Findings {
     let Some(mut resolver) = Resolver::quiet(db, ty.def).map(Resolver::reporting) else { return Findings::default() };
     let (decl, header) = (resolver.decl(), header(db, ty.def));
     if header.form == StructForm::Class {
@@ -53,7 +53,7 @@ pub(super) fn as_value_type(db: &dyn Db, ty: &StructTy) -> Findings {
     findings
 }
 
-pub(super) fn as_declared(db: &dyn Db, ty: &StructTy, is_mixin: bool) -> Findings {
+pub(super) fn as_declared(db: &Database, ty: &StructTy, is_mixin: bool) -> Findings {
     let Some(mut resolver) = Resolver::quiet(db, ty.def).map(Resolver::reporting) else { return Findings::default() };
     let DeclKind::Struct(strukt) = &resolver.decl().kind else { return Findings::default() };
     let shape = shape(db, ty);
@@ -115,20 +115,18 @@ impl Resolver<'_> {
 
     fn check_whole(&mut self, ty: &StructTy, shape: &Shape, is_mixin: bool) {
         let (db, range) = (self.db, self.decl().name.range);
-        let position =
-            |ty: &StructTy| (ty.def.file(), crate::scope::file_scope(db, db.file(ty.def.file())).position(ty.def));
         if shape.is_cyclic {
             // Of the declarations on the cycle, the one that points backwards reports it.
-            if self.clone().bases(ty).first().is_none_or(|base| position(base) <= position(ty)) {
+            if self.clone().bases(ty).first().is_none_or(|base| crate::db::source_order(db, base.def, ty.def).is_le()) {
                 self.error(Rule::StructField, range, format!("`{}` extends itself", ty.name));
             }
             return;
         }
-        let facts = struct_facts(db, ty.clone(), ());
+        let facts = struct_facts(db, ty);
         if facts.is_recursive {
             let points_back = field_slots(db, ty).iter().any(|slot| {
                 slot.ty(db, ty).mentions(&|held| {
-                    matches!(held, crate::Ty::Struct(held) if position(held) <= position(ty) && struct_facts(db, held.clone(), ()).is_recursive)
+                    matches!(held, crate::Ty::Struct(held) if crate::db::source_order(db, held.def, ty.def).is_le() && struct_facts(db, held).is_recursive)
                 })
             });
             if points_back {

@@ -1,27 +1,23 @@
 //! The values of an enum's members.
 
 use smol_str::SmolStr;
-use typeshade_diagnostics::{Anchor, Rule};
+use typeshade_diagnostics::Rule;
 use typeshade_ir::Scalar;
-use typeshade_syntax::ast::{DeclId, DeclKind, ExprKind};
+use typeshade_syntax::ast::{DeclKind, ExprKind};
 
 use crate::body::Target;
 use crate::resolve::{Constant, Resolver};
-use crate::{Db, DefId};
+use crate::{Database, DefId, Query};
 
 type Members = Vec<(SmolStr, DefId, i32)>;
 
 /// The members of an enum, with their values.
-pub fn enum_members(db: &dyn Db, def: DefId) -> &[(SmolStr, DefId, i32)] {
-    #[salsa::tracked(cycle_result = cyclic)]
-    fn numbered(db: &dyn Db, anchor: Anchor, decl: DeclId) -> Members {
-        let resolver = Resolver::quiet(db, DefId { anchor, decl });
-        resolver.map(|mut resolver| crate::with_stack(|| resolver.number_members())).unwrap_or_default()
+pub fn enum_members(db: &Database, def: DefId) -> &[(SmolStr, DefId, i32)] {
+    static MEMBERS: Query<DefId, Members> = Query::new("enum_members", numbered).in_cycle(|_, _| Members::new());
+    fn numbered(db: &Database, &def: &DefId) -> Members {
+        Resolver::quiet(db, def).map(|mut resolver| resolver.number_members()).unwrap_or_default()
     }
-    fn cyclic(_: &dyn Db, _: salsa::Id, _: Anchor, _: DeclId) -> Members {
-        Members::new()
-    }
-    numbered(db, def.anchor, def.decl)
+    MEMBERS.get(db, &def)
 }
 
 impl Resolver<'_> {

@@ -6,7 +6,7 @@ use typeshade_syntax::ast::{ExprId, ExprKind};
 
 use super::Shape;
 use crate::db::declaration;
-use crate::{Db, DefId};
+use crate::{Database, DefId, Query};
 
 /// What a member does with `this`.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -16,12 +16,12 @@ struct ThisUses {
 }
 
 /// Whether the static member `name` runs `new this()`, itself or through other statics of `this`.
-pub(crate) fn builds_this(db: &dyn Db, class: &Shape, name: &SmolStr) -> bool {
+pub(crate) fn builds_this(db: &Database, class: &Shape, name: &SmolStr) -> bool {
     let mut names: OrderedSet<&SmolStr> = [name].into_iter().collect();
     let mut next = 0;
     while let Some(&name) = names.get_index(next) {
         if let Some((_, member)) = class.find(name, true) {
-            let uses = this_uses(db, member.def, ());
+            let uses = THIS_USES.get(db, &member.def);
             if uses.is_built {
                 return true;
             }
@@ -32,8 +32,9 @@ pub(crate) fn builds_this(db: &dyn Db, class: &Shape, name: &SmolStr) -> bool {
     false
 }
 
-#[salsa::tracked]
-fn this_uses(db: &dyn Db, def: DefId, _: ()) -> ThisUses {
+static THIS_USES: Query<DefId, ThisUses> = Query::new("this_uses", this_uses);
+
+fn this_uses(db: &Database, &def: &DefId) -> ThisUses {
     let mut uses = ThisUses::default();
     let Some((item, decl)) = declaration(db, def) else { return uses };
     let is_this = |expr: ExprId| item[item.bare(expr)].kind == ExprKind::This;

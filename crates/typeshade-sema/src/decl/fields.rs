@@ -7,7 +7,7 @@ use super::{MemberKind, settled, shape};
 use crate::infer::{Outcome, summary};
 use crate::resolve::Resolver;
 use crate::ty::{Absent, Length};
-use crate::{Db, DefId, Instance, StructTy, Ty, limits};
+use crate::{Database, DefId, Instance, Query, StructTy, Ty, limits};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Field {
@@ -21,22 +21,22 @@ pub struct Field {
 
 /// The instance fields, in layout order. A struct that holds itself or is too large has fields of type `Error`,
 /// so following them always ends.
-pub fn fields<'db>(db: &'db dyn Db, ty: &StructTy) -> &'db [Field] {
-    #[salsa::tracked]
-    fn struct_fields(db: &dyn Db, ty: StructTy, _: ()) -> Vec<Field> {
-        let facts = struct_facts(db, ty.clone(), ());
+pub fn fields<'db>(db: &'db Database, ty: &StructTy) -> &'db [Field] {
+    static FIELDS: Query<StructTy, Vec<Field>> = Query::new("fields", struct_fields);
+    fn struct_fields(db: &Database, ty: &StructTy) -> Vec<Field> {
+        let facts = struct_facts(db, ty);
         let field = |slot: &FieldSlot| Field {
             name: slot.name.clone(),
             def: slot.def,
-            ty: if facts.is_recursive || facts.is_too_large() { Ty::Error } else { settled_ty(db, &slot.ty(db, &ty)) },
+            ty: if facts.is_recursive || facts.is_too_large() { Ty::Error } else { settled_ty(db, &slot.ty(db, ty)) },
             visibility: slot.visibility,
         };
-        field_slots(db, &ty).iter().map(field).collect()
+        field_slots(db, ty).iter().map(field).collect()
     }
-    struct_fields(db, ty.clone(), ())
+    FIELDS.get(db, ty)
 }
 
-pub(super) fn settled_ty(db: &dyn Db, ty: &Ty) -> Ty {
+pub(super) fn settled_ty(db: &Database, ty: &Ty) -> Ty {
     match ty {
         Ty::Unsettled(def) => Ty::Scalar(settled(db, *def).scalar()),
         _ => ty.map_parts(&mut |part| settled_ty(db, part)),
@@ -56,7 +56,7 @@ pub(crate) struct FieldSlot {
 
 impl FieldSlot {
     /// It may be `Unsettled`.
-    pub fn ty(&self, db: &dyn Db, owner: &StructTy) -> Ty {
+    pub fn ty(&self, db: &Database, owner: &StructTy) -> Ty {
         if let Some(written) = &self.written {
             return written.clone();
         }
@@ -67,24 +67,24 @@ impl FieldSlot {
     }
 }
 
-pub(crate) fn field_slots<'db>(db: &'db dyn Db, ty: &StructTy) -> &'db [FieldSlot] {
-    #[salsa::tracked]
-    fn slots(db: &dyn Db, ty: StructTy, _: ()) -> Vec<FieldSlot> {
+pub(crate) fn field_slots<'db>(db: &'db Database, ty: &StructTy) -> &'db [FieldSlot] {
+    static SLOTS: Query<StructTy, Vec<FieldSlot>> = Query::new("field_slots", slots);
+    fn slots(db: &Database, ty: &StructTy) -> Vec<FieldSlot> {
         let mut slots = typeshade_ir::OrderedMap::default();
-        for member in shape(db, &ty).members().filter(|member| !member.is_static) {
+        for member in shape(db, ty).members().filter(|member| !member.is_static) {
             let MemberKind::Field { is_optional, .. } = member.kind else { continue };
             slots.entry(&member.name).or_insert_with(|| FieldSlot {
                 name: member.name.clone(),
                 def: member.def,
                 visibility: member.visibility,
                 is_optional,
-                written: Resolver::of_instance(db, &Instance::member(member.def, &ty))
+                written: Resolver::of_instance(db, &Instance::member(member.def, ty))
                     .and_then(|mut it| it.field_annotation()),
             });
         }
         slots.into_values().collect()
     }
-    slots(db, ty.clone(), ())
+    SLOTS.get(db, ty)
 }
 
 impl Resolver<'_> {
@@ -146,7 +146,7 @@ pub(crate) fn size_limits() -> String {
 }
 
 /// A struct that holds itself or is too large is reported at its declaration, and counts as empty here.
-pub(crate) fn facts(db: &dyn Db, ty: &Ty) -> Facts {
+pub(crate) fn facts(db: &Database, ty: &Ty) -> Facts {
     let of = |scalars: u8| Facts { scalars: u64::from(scalars), ..Facts::default() };
     match ty {
         Ty::Vector(_, size) => of(*size),
@@ -159,23 +159,27 @@ pub(crate) fn facts(db: &dyn Db, ty: &Ty) -> Facts {
             Length::Runtime => Facts { has_runtime_array: true, ..facts(db, &array.element).repeated(1) },
         },
         Ty::Record(record) => facts(db, &record.value).repeated(record.length),
-        Ty::Struct(strukt) => Some(struct_facts(db, strukt.clone(), ()))
-            .filter(|it| !it.is_recursive && !it.is_too_large())
-            .unwrap_or_default(),
+        Ty::Struct(strukt) => {
+            Some(struct_facts(db, strukt)).filter(|it| !it.is_recursive && !it.is_too_large()).unwrap_or_default()
+        }
         _ => of(1),
     }
 }
 
-#[salsa::tracked(returns(copy), cycle_result = recursive)]
-pub(super) fn struct_facts(db: &dyn Db, ty: StructTy, _: ()) -> Facts {
+pub(super) fn struct_facts(db: &Database, ty: &StructTy) -> Facts {
+    static FACTS: Query<StructTy, Facts> = Query::new("struct_facts", gather_facts).in_cycle(recursive);
+    *FACTS.get(db, ty)
+}
+
+fn gather_facts(db: &Database, ty: &StructTy) -> Facts {
     use typeshade_syntax::ast::MethodKind;
-    let has_behaviour = shape(db, &ty).members().filter(|member| !member.is_static).any(|member| {
+    let has_behaviour = shape(db, ty).members().filter(|member| !member.is_static).any(|member| {
         member.name.starts_with('#')
             || matches!(member.kind, MemberKind::Function(kind) if kind != MethodKind::Constructor)
     });
     let mut all = Facts { has_behaviour, ..Facts::default() };
-    for slot in field_slots(db, &ty) {
-        let field = crate::with_stack(|| facts(db, &slot.ty(db, &ty)));
+    for slot in field_slots(db, ty) {
+        let field = facts(db, &slot.ty(db, ty));
         all.has_optional |= field.has_optional;
         all.has_atomic |= field.has_atomic;
         all.has_runtime_array |= field.has_runtime_array;
@@ -187,6 +191,6 @@ pub(super) fn struct_facts(db: &dyn Db, ty: StructTy, _: ()) -> Facts {
     all
 }
 
-fn recursive(_: &dyn Db, _: salsa::Id, _: StructTy, (): ()) -> Facts {
+fn recursive(_: &Database, _: &StructTy) -> Facts {
     Facts { is_recursive: true, ..Facts::default() }
 }

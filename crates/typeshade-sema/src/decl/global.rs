@@ -1,15 +1,15 @@
 //! Top-level variables and static fields: constants, module variables, resources and overrides.
 
-use typeshade_diagnostics::{Anchor, Edit, FileId, Fix, Rule};
+use typeshade_diagnostics::{Edit, FileId, Fix, Rule};
 use typeshade_ir::{Access, Scalar, Slot};
-use typeshade_syntax::ast::{DeclId, DeclKind, ExprId, ExprKind, Property, TypeId, TypeKind};
+use typeshade_syntax::ast::{DeclKind, ExprId, ExprKind, Property, TypeId, TypeKind};
 
 use super::fields::settled_ty;
 use super::{class_name, facts, size_limits};
 use crate::db::{declaration, tree};
 use crate::infer::{Bounds, Outcome, summary};
 use crate::resolve::{Constant, Mark, Resolver};
-use crate::{Db, DefId, Instance, Ty};
+use crate::{Database, DefId, Instance, Query, Ty};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Global {
@@ -41,13 +41,13 @@ pub enum GlobalKind {
 }
 
 /// Describes a top-level variable or a static field.
-pub fn global(db: &dyn Db, def: DefId) -> Global {
+pub fn global(db: &Database, def: DefId) -> Global {
     let info = global_info(db, def);
     Global { kind: info.kind, ty: settled_ty(db, &info.ty) }
 }
 
 /// The instance whose body types the initializer of a top-level variable or a static field.
-pub fn initializer(db: &dyn Db, def: DefId) -> Instance {
+pub fn initializer(db: &Database, def: DefId) -> Instance {
     match declaration(db, def).map(|(_, decl)| decl) {
         Some(decl) if matches!(decl.kind, DeclKind::Field { .. }) => {
             Instance { owner: decl.parent.map(|class| class_name(db, def.sibling(class))), ..Instance::of(def) }
@@ -68,17 +68,14 @@ pub(crate) struct GlobalInfo {
 
 const REFUSED: GlobalInfo = GlobalInfo { kind: GlobalKind::Refused, ty: Ty::Error, constant: None, is_cyclic: false };
 
-pub(crate) fn global_info(db: &dyn Db, def: DefId) -> &GlobalInfo {
-    #[salsa::tracked(cycle_result = cyclic)]
-    fn describe_global(db: &dyn Db, anchor: Anchor, decl: DeclId) -> GlobalInfo {
-        let instance = initializer(db, DefId { anchor, decl });
-        let Some(mut resolver) = Resolver::of_instance(db, &instance) else { return REFUSED };
-        crate::with_stack(|| describe(&mut resolver, &instance))
+pub(crate) fn global_info(db: &Database, def: DefId) -> &GlobalInfo {
+    static INFO: Query<DefId, GlobalInfo> =
+        Query::new("global_info", describe_global).in_cycle(|_, _| GlobalInfo { is_cyclic: true, ..REFUSED });
+    fn describe_global(db: &Database, &def: &DefId) -> GlobalInfo {
+        let instance = initializer(db, def);
+        Resolver::of_instance(db, &instance).map_or(REFUSED, |mut resolver| describe(&mut resolver, &instance))
     }
-    fn cyclic(_: &dyn Db, _: salsa::Id, _: Anchor, _: DeclId) -> GlobalInfo {
-        GlobalInfo { is_cyclic: true, ..REFUSED }
-    }
-    describe_global(db, def.anchor, def.decl)
+    INFO.get(db, &def)
 }
 
 fn describe(resolver: &mut Resolver<'_>, instance: &Instance) -> GlobalInfo {
@@ -102,7 +99,7 @@ fn describe(resolver: &mut Resolver<'_>, instance: &Instance) -> GlobalInfo {
 }
 
 /// Whether a `const` is a `unique symbol` or an applied mixin.
-pub(crate) fn is_no_value(db: &dyn Db, def: DefId) -> bool {
+pub(crate) fn is_no_value(db: &Database, def: DefId) -> bool {
     Resolver::quiet(db, def).is_some_and(|mut resolver| resolver.is_no_value())
 }
 
@@ -137,8 +134,11 @@ pub(crate) fn declared_global(resolver: &mut Resolver<'_>) -> Declared {
 }
 
 /// The names that a file assigns as `Something.name` or `this.name`.
-#[salsa::tracked]
-fn assigned_members(db: &dyn Db, file: FileId, _: ()) -> rustc_hash::FxHashSet<(smol_str::SmolStr, smol_str::SmolStr)> {
+static ASSIGNED_MEMBERS: Query<FileId, AssignedMembers> = Query::new("assigned_members", assigned_members);
+
+type AssignedMembers = rustc_hash::FxHashSet<(smol_str::SmolStr, smol_str::SmolStr)>;
+
+fn assigned_members(db: &Database, &file: &FileId) -> AssignedMembers {
     let mut assigned = rustc_hash::FxHashSet::default();
     for item in tree(db, file).items.iter().map(|placed| &placed.item) {
         let mut targets: Vec<ExprId> = (item.exprs.values())
@@ -174,7 +174,7 @@ impl Resolver<'_> {
         let decl = self.decl();
         let class = decl.parent.map(|class| self.item[class].name.text.clone()).unwrap_or_default();
         !decl.modifiers.is_readonly
-            && assigned_members(self.db, self.def.file(), ()).contains(&(class, decl.name.text.clone()))
+            && ASSIGNED_MEMBERS.get(self.db, &self.def.file()).contains(&(class, decl.name.text.clone()))
     }
 
     fn is_no_value(&mut self) -> bool {
@@ -290,8 +290,7 @@ impl Resolver<'_> {
         let item = self.item;
         let ExprKind::Call { callee, type_args, args } = &item[init].kind else { return None };
         let ExprKind::Name(form) = &item[*callee].kind else { return None };
-        if !matches!(form.as_str(), "uniform" | "storage") || (type_args.is_empty() && self.scope.table.declares(form))
-        {
+        if !matches!(form.as_str(), "uniform" | "storage") || (type_args.is_empty() && self.scope.declares(form)) {
             return None;
         }
         let (ty, mut mark) = self.builtin_type(form, type_args, item[init].range)?;

@@ -4,18 +4,19 @@
 //! variables are then solved together. A file that has no such declaration is never probed.
 
 use rustc_hash::FxHashMap;
+use typeshade_diagnostics::FileId;
 
 use super::check::{roots, templates};
-use crate::db::File;
 use crate::infer::{Bounds, Numbers, summary};
-use crate::{Db, DefId};
+use crate::{Database, DefId, Query};
 
-pub(crate) fn settled(db: &dyn Db, def: DefId) -> Bounds {
-    #[salsa::tracked(cycle_result = cyclic)]
-    fn settle(db: &dyn Db, file: File) -> FxHashMap<DefId, Bounds> {
+pub(crate) fn settled(db: &Database, def: DefId) -> Bounds {
+    static SETTLED: Query<FileId, FxHashMap<DefId, Bounds>> =
+        Query::new("settled", settle).in_cycle(|_, _| FxHashMap::default());
+    fn settle(db: &Database, &file: &FileId) -> FxHashMap<DefId, Bounds> {
         let mut numbers = Numbers::default();
         let mut variables = FxHashMap::default();
-        for instance in roots(db, file.id(db)).iter().chain(&templates(db, file.id(db))) {
+        for instance in roots(db, file).iter().chain(templates(db, file)) {
             for (defs, bounds) in &summary(db, instance, true).shared {
                 // Where uses disagree the first one wins, and checking reports the others.
                 let group = numbers.fresh(*bounds);
@@ -27,8 +28,5 @@ pub(crate) fn settled(db: &dyn Db, def: DefId) -> Bounds {
         }
         variables.into_iter().map(|(def, variable)| (def, numbers.bounds(variable))).collect()
     }
-    fn cyclic(_: &dyn Db, _: salsa::Id, _: File) -> FxHashMap<DefId, Bounds> {
-        FxHashMap::default()
-    }
-    settle(db, db.file(def.file())).get(&def).copied().unwrap_or_default()
+    SETTLED.get(db, &def.file()).get(&def).copied().unwrap_or_default()
 }

@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use smol_str::SmolStr;
 use typeshade_diagnostics::{Anchor, FileId, Rule};
-use typeshade_syntax::ast::{DeclId, DeclKind, ExprId, ExprKind, MethodKind, StructForm, TypeId, TypeKind, Visibility};
+use typeshade_syntax::ast::{DeclKind, ExprId, ExprKind, MethodKind, StructForm, TypeId, TypeKind, Visibility};
 
 use crate::db::{declaration, tree};
 use crate::limits::BASES;
 use crate::resolve::{Resolver, name_at};
 use crate::scope::{self, DefKind, Space, Symbol, dotted_name};
 use crate::ty::StructName;
-use crate::{Db, DefId, StructTy, Ty};
+use crate::{Database, DefId, Query, StructTy, Ty};
 
 /// The members of a struct type, without their types.
 #[derive(Clone, Debug, PartialEq)]
@@ -118,8 +118,8 @@ pub(crate) struct Header {
     pub is_contract: bool,
 }
 
-pub(crate) fn header(db: &dyn Db, def: DefId) -> &Header {
-    fn without_defaults(db: &dyn Db, def: DefId) -> Header {
+pub(crate) fn header(db: &Database, def: DefId) -> &Header {
+    fn without_defaults(db: &Database, def: DefId) -> Header {
         let found = declaration(db, def);
         let name = found.map(|(item, _)| dotted_name(item, def.decl)).unwrap_or_default();
         let name = Arc::new(StructName { def, name, args: Vec::new() });
@@ -129,9 +129,9 @@ pub(crate) fn header(db: &dyn Db, def: DefId) -> &Header {
         let is_contract = strukt.members.iter().any(|&member| matches!(item[member].kind, DeclKind::Method { .. }));
         Header { name, form: strukt.form, defaults: vec![None; strukt.type_params.len()], is_contract }
     }
-    #[salsa::tracked(cycle_result = cyclic)]
-    fn struct_header(db: &dyn Db, anchor: Anchor, decl: DeclId) -> Header {
-        let def = DefId { anchor, decl };
+    static HEADER: Query<DefId, Header> =
+        Query::new("struct_header", struct_header).in_cycle(|db, &def| without_defaults(db, def));
+    fn struct_header(db: &Database, &def: &DefId) -> Header {
         let mut header = without_defaults(db, def);
         if !header.defaults.is_empty()
             && let Some(mut resolver) = Resolver::quiet(db, def)
@@ -144,42 +144,39 @@ pub(crate) fn header(db: &dyn Db, def: DefId) -> &Header {
         }
         header
     }
-    fn cyclic(db: &dyn Db, _: salsa::Id, anchor: Anchor, decl: DeclId) -> Header {
-        without_defaults(db, DefId { anchor, decl })
-    }
-    struct_header(db, def.anchor, def.decl)
+    HEADER.get(db, &def)
 }
 
 /// A class as it is named for its statics.
-pub fn class_name(db: &dyn Db, def: DefId) -> StructTy {
+pub fn class_name(db: &Database, def: DefId) -> StructTy {
     header(db, def).name.clone()
 }
 
 /// A struct with `Error` for each type argument.
-pub(super) fn template(db: &dyn Db, def: DefId) -> StructTy {
+pub(super) fn template(db: &Database, def: DefId) -> StructTy {
     let header = header(db, def);
     Arc::new(StructName { args: vec![Ty::Error; header.defaults.len()], ..StructName::clone(&header.name) })
 }
 
-pub fn shape<'db>(db: &'db dyn Db, ty: &StructTy) -> &'db Shape {
-    #[salsa::tracked(cycle_result = cyclic)]
-    fn struct_shape(db: &dyn Db, ty: StructTy, _: ()) -> Shape {
-        let mut shape = own_shape(db, &ty);
+pub fn shape<'db>(db: &'db Database, ty: &StructTy) -> &'db Shape {
+    static SHAPE: Query<StructTy, Shape> = Query::new("shape", struct_shape).in_cycle(cyclic);
+    fn struct_shape(db: &Database, ty: &StructTy) -> Shape {
+        let mut shape = own_shape(db, ty);
         if let Some(mut resolver) = Resolver::quiet(db, ty.def) {
-            let mut bases = crate::with_stack(|| resolver.bases(&ty));
+            let mut bases = resolver.bases(ty);
             shape.is_incomplete = bases.is_incomplete;
             bases.layers.append(&mut shape.layers);
             shape.layers = bases.layers;
         }
         shape
     }
-    fn cyclic(db: &dyn Db, _: salsa::Id, ty: StructTy, (): ()) -> Shape {
-        Shape { is_incomplete: true, is_cyclic: true, ..own_shape(db, &ty) }
+    fn cyclic(db: &Database, ty: &StructTy) -> Shape {
+        Shape { is_incomplete: true, is_cyclic: true, ..own_shape(db, ty) }
     }
-    struct_shape(db, ty.clone(), ())
+    SHAPE.get(db, ty)
 }
 
-fn own_shape(db: &dyn Db, ty: &StructTy) -> Shape {
+fn own_shape(db: &Database, ty: &StructTy) -> Shape {
     let is_abstract = declaration(db, ty.def).is_some_and(|(_, decl)| decl.modifiers.is_abstract);
     Shape {
         form: header(db, ty.def).form,
@@ -190,7 +187,7 @@ fn own_shape(db: &dyn Db, ty: &StructTy) -> Shape {
     }
 }
 
-fn layer(db: &dyn Db, ty: &StructTy) -> Layer {
+fn layer(db: &Database, ty: &StructTy) -> Layer {
     let mut members = Vec::new();
     if let Some((item, DeclKind::Struct(strukt))) = declaration(db, ty.def).map(|(item, decl)| (item, &decl.kind)) {
         members.extend(strukt.members.iter().map(|&id| {
@@ -388,8 +385,12 @@ impl Resolver<'_> {
 }
 
 /// The instances of a generic class that a file writes out.
-#[salsa::tracked]
-pub(crate) fn written_instances(db: &dyn Db, file: FileId, class: DefId) -> Vec<Ty> {
+pub(crate) fn written_instances(db: &Database, file: FileId, class: DefId) -> &[Ty] {
+    static WRITTEN: Query<(FileId, DefId), Vec<Ty>> = Query::new("written_instances", find_written_instances);
+    WRITTEN.get(db, &(file, class))
+}
+
+fn find_written_instances(db: &Database, &(file, class): &(FileId, DefId)) -> Vec<Ty> {
     let mut found = Vec::new();
     for placed in &tree(db, file).items {
         let item = &placed.item;

@@ -12,7 +12,7 @@ use crate::body::Qualifier;
 use crate::infer::{Outcome, summary};
 use crate::resolve::{Mark, Resolver};
 use crate::ty::Absent;
-use crate::{Db, Instance, Ty};
+use crate::{Database, Instance, Query, Ty};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Signature {
@@ -66,20 +66,17 @@ impl Signature {
         has_written_result: true,
     };
 
-    pub(crate) fn takes_function(&self) -> bool {
+    pub fn takes_function(&self) -> bool {
         self.params.iter().any(|param| matches!(param.ty, Ty::Function(_)))
     }
 }
 
-pub fn signature<'db>(db: &'db dyn Db, instance: &Instance) -> &'db Signature {
-    #[salsa::tracked(cycle_result = cyclic)]
-    fn function_signature(db: &dyn Db, instance: Instance, _: ()) -> Signature {
-        Resolver::of_instance(db, &instance).map_or(Signature::NONE, |mut resolver| resolver.signature())
+pub fn signature<'db>(db: &'db Database, instance: &Instance) -> &'db Signature {
+    static SIGNATURE: Query<Instance, Signature> = Query::new("signature", read).in_cycle(|_, _| Signature::NONE);
+    fn read(db: &Database, instance: &Instance) -> Signature {
+        Resolver::of_instance(db, instance).map_or(Signature::NONE, |mut resolver| resolver.signature())
     }
-    fn cyclic(_: &dyn Db, _: salsa::Id, _: Instance, (): ()) -> Signature {
-        Signature::NONE
-    }
-    function_signature(db, instance.clone(), ())
+    SIGNATURE.get(db, instance)
 }
 
 /// Calls `visit` with the value of each `return` of a function, leaving out those of local functions.
@@ -181,7 +178,7 @@ impl<'db> Resolver<'db> {
         });
         takes_array
             && decl.parent.is_none()
-            && (decl.modifiers.is_exported || self.scope.table.lists_as_export(&decl.name.text))
+            && (decl.modifiers.is_exported || self.scope.lists_as_export(&decl.name.text))
     }
 
     /// The other half of the accessor that this resolver is in.

@@ -496,11 +496,8 @@ impl Checker<'_> {
             (Outcome::Open { bounds, absent }, None) => Ty::Scalar(bounds.scalar()).with_absent(absent),
             (Outcome::Cyclic, _) => {
                 // No type comes out of the cycle, so later phases would not see this call. The one that points back reports it.
-                let position = |def: crate::DefId| {
-                    (def.file(), crate::scope::file_scope(self.db, self.db.file(def.file())).position(def))
-                };
                 if self.mode == Mode::Check
-                    && position(instance.def) <= position(self.instance.def)
+                    && crate::db::source_order(self.db, instance.def, self.instance.def).is_le()
                     && self.is_cyclic(&self.instance)
                 {
                     let name = crate::scope::qualified_name(self.db, instance.def);

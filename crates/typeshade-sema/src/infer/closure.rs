@@ -127,7 +127,8 @@ impl Checker<'_> {
         let writes = self.writes.replace(Vec::new());
         let was_in_default = std::mem::take(&mut self.context.is_in_default);
 
-        let (params, result, falls_off) = crate::with_stack(|| self.function(&self.item[id], params, range));
+        let (params, result, falls_off) =
+            typeshade_syntax::on_big_stack(|| self.function(&self.item[id], params, range));
 
         let mut captures = std::mem::replace(&mut self.frame, frame).captures;
         (self.flow, self.context.is_in_default) = (flow, was_in_default);

@@ -11,13 +11,12 @@ use super::Checker;
 use super::coerce::size;
 use crate::body::{Callee, Meaning};
 use crate::ty::Length;
-use crate::{Db, StructTy, Ty, db, decl};
+use crate::{Database, StructTy, Ty, db, decl};
 
 impl<'db> Checker<'db> {
-    /// The author's text. It makes the body depend on its whole file, so call it only on an error.
+    /// The author's text.
     pub(super) fn source(&self, range: TextRange) -> &'db str {
-        let at = db::locate(self.db, self.resolver.span(range));
-        at.range.slice(&db::tree(self.db, at.file).text)
+        db::text(self.db, self.resolver.span(range))
     }
 
     /// The expression that holds `inner` directly. It comes after its parts.
@@ -198,7 +197,7 @@ fn key(name: &str) -> String {
     if is_word { name.to_owned() } else { format!("{name:?}") }
 }
 
-pub(super) fn zero(db: &dyn Db, ty: &Ty) -> Option<String> {
+pub(super) fn zero(db: &Database, ty: &Ty) -> Option<String> {
     Some(match ty {
         &Ty::BOOL => "false".to_owned(),
         Ty::Vector(Scalar::Bool, _) => format!("{ty}(false)"),

@@ -177,8 +177,7 @@ impl Checker<'_> {
             };
             let callee =
                 Instance { type_args: callee.type_args.iter().map(|ty| self.solved(ty)).collect(), ..callee.clone() };
-            if written_operands(self.db, callee, ()).as_ref().is_none_or(|written| written.get(position) == Some(&true))
-            {
+            if written_operands(self.db, &callee).as_ref().is_none_or(|written| written.get(position) == Some(&true)) {
                 self.note_write_into(operand);
             }
         }

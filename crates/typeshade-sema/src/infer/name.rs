@@ -151,8 +151,9 @@ impl Checker<'_> {
 
     /// A top-level variable or a static field.
     pub(super) fn global_value(&mut self, expr: ExprId, def: DefId, name: &Name) -> Ty {
-        let (own, table) = (self.instance.def, self.resolver.scope.table);
-        if self.context.is_in_constant && def.file() == own.file() && table.position(def) >= table.position(own) {
+        let own = self.instance.def;
+        if self.context.is_in_constant && def.file() == own.file() && crate::db::source_order(self.db, def, own).is_ge()
+        {
             let message = format!("`{}` is used above its declaration", name.text);
             return self.refuse(Rule::UnknownName, expr, message, "a constant can only use those declared before it");
         }

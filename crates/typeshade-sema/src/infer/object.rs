@@ -7,7 +7,6 @@ use typeshade_syntax::ast::{ExprId, Property, Visibility};
 
 use super::{Checker, NO_HINT};
 use crate::body::{Meaning, Target};
-use crate::scope::{self, DefKind, Space, Symbol};
 use crate::ty::RecordTy;
 use crate::{StructTy, Ty, decl};
 
@@ -91,16 +90,8 @@ impl Checker<'_> {
         if let Some(spread) = spreads.iter().find(|ty| matches!(ty, Ty::Struct(strukt) if has_them(strukt))) {
             return spread.clone();
         }
-        let visible = scope::visible(self.db, self.instance.def.file(), Some(self.instance.def), Space::Type);
-        let headers = visible.into_iter().filter_map(|(_, symbol)| {
-            if let Symbol::Def(def, DefKind::Struct(_)) = symbol { Some(decl::header(self.db, def)) } else { None }
-        });
-        let found: typeshade_ir::OrderedSet<&StructTy> = headers
-            .filter(|it| it.defaults.is_empty() && !it.is_contract)
-            .map(|it| &it.name)
-            .filter(|it| has_them(it))
-            .collect();
-        let message = match (found.first(), found.get_index(1)) {
+        let found = decl::structs_with_fields(self.db, self.instance.def, names.iter().copied());
+        let message = match (found.first(), found.get(1)) {
             (Some(only), None) => return self.resolver.instantiate(only.def, Vec::new()),
             (Some(first), Some(second)) => format!("this literal could be a `{first}` or a `{second}`"),
             _ => "no struct has exactly the fields of this literal".to_owned(),

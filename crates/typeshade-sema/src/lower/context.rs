@@ -12,10 +12,10 @@ use super::array::Step;
 use super::key::Callable;
 use super::{Uses, lower_type};
 use crate::body::{self, Body};
-use crate::{Db, DefId, Instance, StructTy, Ty, db};
+use crate::{Database, DefId, Instance, StructTy, Ty, db};
 
 pub(super) struct Lowerer<'db> {
-    pub db: &'db dyn Db,
+    pub db: &'db Database,
     pub frame: Frame<'db>,
     pub exit: Exit,
     pub locals: Vec<ir::Local>,
@@ -67,7 +67,7 @@ pub(super) enum Exit {
 }
 
 impl<'db> Frame<'db> {
-    pub fn new(db: &'db dyn Db, instance: &Instance, body: &'db Body) -> Self {
+    pub fn new(db: &'db Database, instance: &Instance, body: &'db Body) -> Self {
         Self {
             instance: instance.clone(),
             item: db::item(db, instance.def.anchor),
@@ -79,7 +79,7 @@ impl<'db> Frame<'db> {
 }
 
 impl<'db> Lowerer<'db> {
-    pub fn new(db: &'db dyn Db, instance: &Instance, body: &'db Body) -> Self {
+    pub fn new(db: &'db Database, instance: &Instance, body: &'db Body) -> Self {
         Self {
             db,
             frame: Frame::new(db, instance, body),

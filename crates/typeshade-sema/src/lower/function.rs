@@ -12,7 +12,7 @@ use super::{Lowered, names};
 use crate::body::{self, Body, Qualifier};
 use crate::decl::FunctionKind;
 use crate::ty::Absent;
-use crate::{Db, Ty, db, surface};
+use crate::{Database, Ty, db, surface};
 
 /// What is lowered where a class has no constructor.
 static NO_BODY: LazyLock<Body> = LazyLock::new(Body::empty);
@@ -26,7 +26,7 @@ pub(super) struct Source<'db> {
     pub falls_off: bool,
 }
 
-pub(super) fn lower(db: &dyn Db, key: &Key) -> Lowered {
+pub(super) fn lower(db: &Database, key: &Key) -> Lowered {
     let Callable { instance, code, .. } = &key.callee;
     let declaration = db::declaration(db, instance.def).map(|(_, declaration)| declaration);
     let has_body = *code != Code::New || declaration.is_some_and(|it| it.function().is_some());

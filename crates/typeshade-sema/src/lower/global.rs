@@ -1,5 +1,7 @@
 //! Module constants, module variables, resources, overrides and static fields.
 
+use std::borrow::Borrow;
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use typeshade_diagnostics::Rule;
@@ -10,10 +12,10 @@ use super::context::Lowerer;
 use super::{Uses, lower_type, names};
 use crate::decl::{self, GlobalKind};
 use crate::ty::Length;
-use crate::{Db, DefId, Ty, body, db, scope};
+use crate::{Database, DefId, Query, Ty, body, db, scope};
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct LoweredGlobal {
+pub struct LoweredGlobal {
     /// A resource has the default slot unless it names one, and a static field is a constant. Linking settles both.
     pub global: Arc<ir::Global>,
     pub kind: GlobalKind,
@@ -23,13 +25,46 @@ pub(crate) struct LoweredGlobal {
     pub uses: Uses,
 }
 
-/// `None` for what needs no global: an open constant, or a refused declaration.
-pub(crate) fn lowered_global(db: &dyn Db, def: DefId) -> Option<&LoweredGlobal> {
-    lower_global(db, def, ()).as_ref()
+/// A declaration with its id, by which it is compared.
+#[derive(Clone)]
+struct GlobalRef {
+    id: ir::GlobalId,
+    def: DefId,
 }
 
-#[salsa::tracked]
-fn lower_global(db: &dyn Db, def: DefId, _unit: ()) -> Option<LoweredGlobal> {
+impl PartialEq for GlobalRef {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id
+    }
+}
+
+impl Eq for GlobalRef {}
+
+impl Hash for GlobalRef {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.id.hash(state);
+    }
+}
+
+impl Borrow<ir::GlobalId> for GlobalRef {
+    fn borrow(&self) -> &ir::GlobalId {
+        &self.id
+    }
+}
+
+static LOWERED: Query<GlobalRef, Option<LoweredGlobal>> = Query::new("lowered_global", |db, it| lower(db, it.def));
+
+/// `None` for what needs no global: an open constant, or a refused declaration.
+pub fn lowered_global(db: &Database, def: DefId) -> Option<&LoweredGlobal> {
+    LOWERED.get(db, &GlobalRef { id: super::global_id(def), def }).as_ref()
+}
+
+/// The declaration of the global with this id, if it has been lowered.
+pub fn global_with_id(db: &Database, id: ir::GlobalId) -> Option<DefId> {
+    LOWERED.key(db, &id).map(|global| global.def)
+}
+
+fn lower(db: &Database, def: DefId) -> Option<LoweredGlobal> {
     let (_, declaration) = db::declaration(db, def)?;
     let decl::Global { kind, ty } = decl::global(db, def);
     let origin = def.span(declaration.name.range);

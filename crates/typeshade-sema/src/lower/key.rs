@@ -1,5 +1,6 @@
 //! What tells one function of the core IR from another.
 
+use std::borrow::Borrow;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
@@ -12,7 +13,7 @@ use crate::{Instance, lower};
 
 /// A piece of an instance's code, with what it uses of the function around it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Callable {
+pub struct Callable {
     pub instance: Instance,
     pub code: Code,
     /// One for each of [`crate::body::Closure::captures`].
@@ -20,7 +21,7 @@ pub(crate) struct Callable {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Code {
+pub enum Code {
     /// The function itself. For a constructor it is what `super(…)` runs.
     Declared,
     /// All of `new`, for the instance's owner. The instance is the nearest constructor, or else the class.
@@ -32,21 +33,21 @@ pub(crate) enum Code {
 
 /// All that a caller needs, so that it does not depend on the body that holds the closure.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct ClosureCode {
+pub struct ClosureCode {
     pub function: ast::FunctionId,
     pub name: Option<SmolStr>,
     pub ty: FunctionTy,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Captured {
+pub enum Captured {
     /// A local of the function that is being lowered; inside a [`Key`], a position in [`Key::variables`].
     Variable(u32),
     Function(Callable),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Key {
+pub struct Key {
     pub callee: Callable,
     /// One for each function-typed parameter.
     pub handed: Vec<Callable>,
@@ -56,14 +57,14 @@ pub(crate) struct Key {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Variable {
+pub struct Variable {
     pub name: SmolStr,
     pub ty: ir::Type,
 }
 
 /// A key with its digest, by which it is compared.
 #[derive(Clone, Debug)]
-pub(crate) struct FunctionRef {
+pub struct FunctionRef {
     pub id: ir::FunctionId,
     pub key: Arc<Key>,
 }
@@ -119,5 +120,11 @@ impl Eq for FunctionRef {}
 impl Hash for FunctionRef {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.id.hash(state);
+    }
+}
+
+impl Borrow<ir::FunctionId> for FunctionRef {
+    fn borrow(&self) -> &ir::FunctionId {
+        &self.id
     }
 }

@@ -7,19 +7,19 @@ use typeshade_syntax::ast::MethodKind;
 
 use super::key::{Callable, Code, Key};
 use crate::decl::{self, Member, MemberKind};
-use crate::{Db, Instance, StructTy, Ty, scope};
+use crate::{Database, Instance, StructTy, Ty, scope};
 
 /// `text` with each run of other characters as one `_`: `array<f32, 2>` gives `array_f32_2`.
-pub(crate) fn identifier(text: &str) -> String {
+pub fn identifier(text: &str) -> String {
     let words = text.split(|it: char| !(it.is_alphanumeric() || matches!(it, '_' | '$')));
     words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_")
 }
 
-pub(super) fn struct_name(db: &dyn Db, strukt: &StructTy) -> String {
+pub(super) fn struct_name(db: &Database, strukt: &StructTy) -> String {
     with_arguments(db, identifier(&strukt.name), &strukt.args)
 }
 
-fn with_arguments(db: &dyn Db, mut name: String, arguments: &[Ty]) -> String {
+fn with_arguments(db: &Database, mut name: String, arguments: &[Ty]) -> String {
     for argument in arguments {
         name.push('_');
         name += &match argument {
@@ -31,7 +31,7 @@ fn with_arguments(db: &dyn Db, mut name: String, arguments: &[Ty]) -> String {
 }
 
 /// The name in generated code, and the name in messages.
-pub(super) fn function_names(db: &dyn Db, key: &Key) -> (SmolStr, SmolStr) {
+pub(super) fn function_names(db: &Database, key: &Key) -> (SmolStr, SmolStr) {
     let Callable { instance, code, .. } = &key.callee;
     if *code == Code::Declared && key.handed.is_empty() && *instance == Instance::of(instance.def) {
         let name = scope::qualified_name(db, instance.def);
@@ -53,7 +53,7 @@ pub(super) fn function_names(db: &dyn Db, key: &Key) -> (SmolStr, SmolStr) {
     (name.into(), display_name)
 }
 
-fn callable_name(db: &dyn Db, callable: &Callable) -> String {
+fn callable_name(db: &Database, callable: &Callable) -> String {
     let instance = &callable.instance;
     match (&callable.code, &instance.owner) {
         (Code::New, Some(class)) => struct_name(db, class) + "_new",
@@ -68,7 +68,7 @@ fn callable_name(db: &dyn Db, callable: &Callable) -> String {
     }
 }
 
-fn instance_name(db: &dyn Db, instance: &Instance) -> String {
+fn instance_name(db: &Database, instance: &Instance) -> String {
     let name = instance.owner.as_ref().and_then(|class| member_name(db, class, instance));
     let name = name.unwrap_or_else(|| identifier(scope::qualified_name(db, instance.def)));
     let mut name = with_arguments(db, name, &instance.type_args);
@@ -79,7 +79,7 @@ fn instance_name(db: &dyn Db, instance: &Instance) -> String {
 }
 
 /// `Sub_area`, or `Sub_super_Base_area` for a member that only `super` reaches.
-fn member_name(db: &dyn Db, class: &StructTy, instance: &Instance) -> Option<String> {
+fn member_name(db: &Database, class: &StructTy, instance: &Instance) -> Option<String> {
     let layers = &decl::shape(db, class).layers;
     let (position, member) = layers.iter().enumerate().rev().find_map(|(position, layer)| {
         Some((position, layer.members.iter().find(|member| member.def == instance.def)?))
@@ -101,7 +101,7 @@ fn member_name(db: &dyn Db, class: &StructTy, instance: &Instance) -> Option<Str
 }
 
 /// What sets an instance apart from the code as it is written, for a message: `first<f32>`, `Pair<vec2>`.
-pub(crate) fn instance_label(db: &dyn Db, instance: &Instance) -> String {
+pub fn instance_label(db: &Database, instance: &Instance) -> String {
     match &instance.owner {
         Some(class) if instance.type_args.is_empty() => class.to_string(),
         _ => {

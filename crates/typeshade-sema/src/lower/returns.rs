@@ -3,15 +3,12 @@
 use typeshade_diagnostics::TextRange;
 use typeshade_syntax::ast::{FunctionBody, FunctionId, Item, StmtId, StmtKind};
 
-use crate::{Db, Instance, Ty, body, decl};
+use crate::{Database, Instance, Query, Ty, body, decl};
 
 /// The written or inferred result. It stays equal through most edits of the body.
-pub(crate) fn result_type<'db>(db: &'db dyn Db, instance: &Instance) -> &'db Ty {
-    #[salsa::tracked]
-    fn inferred_result(db: &dyn Db, instance: Instance, _unit: ()) -> Ty {
-        body::body(db, &instance).result.clone()
-    }
-    decl::signature(db, instance).result.as_ref().unwrap_or_else(|| inferred_result(db, instance.clone(), ()))
+pub(crate) fn result_type<'db>(db: &'db Database, instance: &Instance) -> &'db Ty {
+    static INFERRED: Query<Instance, Ty> = Query::new("result_type", |db, it| body::body(db, it).result.clone());
+    decl::signature(db, instance).result.as_ref().unwrap_or_else(|| INFERRED.get(db, instance))
 }
 
 pub(super) struct ReturnSite {

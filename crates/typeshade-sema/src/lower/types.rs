@@ -8,7 +8,7 @@ use typeshade_ir::{self as ir, HostShape, Scalar, Type};
 
 use super::{global_id, names};
 use crate::ty::{Absent, Length};
-use crate::{Db, StructTy, Ty, db, decl};
+use crate::{Database, Query, StructTy, Ty, db, decl};
 
 /// The fields of the struct that stands for an optional. Only one that admits both absent states has `IS_NULL`.
 pub(super) const VALUE: u32 = 0;
@@ -16,7 +16,7 @@ pub(super) const PRESENT: u32 = 1;
 pub(super) const IS_NULL: u32 = 2;
 
 /// The form that a type has in the core IR.
-pub fn lower_type(db: &dyn Db, ty: &Ty) -> Type {
+pub fn lower_type(db: &Database, ty: &Ty) -> Type {
     match ty {
         Ty::Void => Type::Void,
         &Ty::Scalar(scalar) => Type::Scalar(scalar),
@@ -30,7 +30,7 @@ pub fn lower_type(db: &dyn Db, ty: &Ty) -> Type {
             };
             Type::array(lower_type(db, &array.element), length)
         }
-        Ty::Struct(strukt) => lower_struct(db, strukt.clone(), ()).clone(),
+        Ty::Struct(strukt) => LOWERED_STRUCT.get(db, strukt).clone(),
         Ty::Key(_) => Type::U32,
         Ty::Record(record) => Type::array(lower_type(db, &record.value), ir::Length::Fixed(record.length)),
         Ty::Optional(payload, absent) => optional(lower_type(db, payload), *absent),
@@ -49,14 +49,15 @@ pub fn lower_type(db: &dyn Db, ty: &Ty) -> Type {
     }
 }
 
-#[salsa::tracked]
-fn lower_struct(db: &dyn Db, strukt: StructTy, _unit: ()) -> Type {
-    let fields = (decl::fields(db, &strukt).iter())
+static LOWERED_STRUCT: Query<StructTy, Type> = Query::new("lowered_struct", lower_struct);
+
+fn lower_struct(db: &Database, strukt: &StructTy) -> Type {
+    let fields = (decl::fields(db, strukt).iter())
         .map(|it| field(it.name.trim_start_matches('#'), lower_type(db, &it.ty)))
         .collect();
     let origin = db::declaration(db, strukt.def).map_or_else(Span::default, |(_, it)| strukt.def.span(it.name.range));
-    let name = names::struct_name(db, &strukt).into();
-    Type::Struct(Arc::new(ir::StructType::new(ir::fingerprint(&strukt), name, fields, origin)))
+    let name = names::struct_name(db, strukt).into();
+    Type::Struct(Arc::new(ir::StructType::new(ir::fingerprint(strukt), name, fields, origin)))
 }
 
 /// All zeros is `undefined` where that is admitted, and `null` otherwise.
@@ -77,7 +78,7 @@ fn field(name: &str, ty: Type) -> ir::Field {
 }
 
 /// What [`lower_type`] forgets of the form that a value has on the host.
-pub fn host_shape(db: &dyn Db, ty: &Ty) -> HostShape {
+pub fn host_shape(db: &Database, ty: &Ty) -> HostShape {
     let inner = |ty| Box::new(host_shape(db, ty));
     let shape = match ty {
         Ty::Key(keys) => HostShape::Key(keys.as_slice().into()),
@@ -91,7 +92,7 @@ pub fn host_shape(db: &dyn Db, ty: &Ty) -> HostShape {
         }
         // A buffer holds ids and arrays.
         Ty::Array(array) if array.length != Length::Runtime => HostShape::Array(inner(&array.element)),
-        Ty::Struct(strukt) => struct_shape(db, strukt.clone(), ()).clone(),
+        Ty::Struct(strukt) => STRUCT_SHAPE.get(db, strukt).clone(),
         Ty::Collection(collection) => {
             HostShape::Collection(inner(&collection.key), inner(collection.value.as_ref().unwrap_or(&Ty::Void)))
         }
@@ -104,8 +105,9 @@ pub fn host_shape(db: &dyn Db, ty: &Ty) -> HostShape {
     }
 }
 
-#[salsa::tracked]
-fn struct_shape(db: &dyn Db, strukt: StructTy, _unit: ()) -> HostShape {
-    let fields: Vec<_> = decl::fields(db, &strukt).iter().map(|field| host_shape(db, &field.ty)).collect();
+static STRUCT_SHAPE: Query<StructTy, HostShape> = Query::new("host_shape", struct_shape);
+
+fn struct_shape(db: &Database, strukt: &StructTy) -> HostShape {
+    let fields: Vec<_> = decl::fields(db, strukt).iter().map(|field| host_shape(db, &field.ty)).collect();
     if fields.iter().all(|field| *field == HostShape::Plain) { HostShape::Plain } else { HostShape::Struct(fields) }
 }

@@ -3,16 +3,16 @@
 use std::sync::Arc;
 
 use smol_str::SmolStr;
-use typeshade_diagnostics::{Anchor, Rule, TextRange, count};
+use typeshade_diagnostics::{Rule, TextRange, count};
 use typeshade_ir::Access;
-use typeshade_syntax::ast::{DeclId, DeclKind, FunctionId, Name, StructForm, TypeId, TypeKind};
+use typeshade_syntax::ast::{DeclKind, FunctionId, Name, StructForm, TypeId, TypeKind};
 
 use super::habits::type_habit;
 use super::{Resolver, TYPE_NAMES, name_at, suggest};
 use crate::body::{Mention, Qualifier, Target};
 use crate::scope::{self, DefKind, Space, Symbol};
 use crate::ty::{Absent, FunctionTy, Length, StructName};
-use crate::{Db, DefId, Ty, decl, limits};
+use crate::{Database, DefId, Query, Ty, decl, limits};
 
 /// What a written type says besides the type of the value.
 #[derive(Clone, Debug, PartialEq)]
@@ -35,18 +35,15 @@ pub(super) type Marked = (Ty, Mark);
 pub(super) const REFUSED: Marked = (Ty::Error, Mark::None);
 
 /// What an alias stands for, or `None` if it is part of a cycle.
-pub(crate) fn alias(db: &dyn Db, def: DefId) -> &Option<Marked> {
-    #[salsa::tracked(cycle_result = cyclic)]
-    fn aliased(db: &dyn Db, anchor: Anchor, decl: DeclId) -> Option<Marked> {
-        let Some(mut resolver) = Resolver::quiet(db, DefId { anchor, decl }) else { return Some(REFUSED) };
+pub(crate) fn alias(db: &Database, def: DefId) -> &Option<Marked> {
+    static ALIASED: Query<DefId, Option<Marked>> = Query::new("alias", aliased).in_cycle(|_, _| None);
+    fn aliased(db: &Database, &def: &DefId) -> Option<Marked> {
+        let Some(mut resolver) = Resolver::quiet(db, def) else { return Some(REFUSED) };
         let DeclKind::Alias { type_params, ty } = &resolver.decl().kind else { return Some(REFUSED) };
         resolver.bind_params(type_params, &[]);
-        Some(crate::with_stack(|| resolver.resolve_marked(*ty)))
+        Some(resolver.resolve_marked(*ty))
     }
-    fn cyclic(_: &dyn Db, _: salsa::Id, _: Anchor, _: DeclId) -> Option<Marked> {
-        None
-    }
-    aliased(db, def.anchor, def.decl)
+    ALIASED.get(db, &def)
 }
 
 /// Replaces each `Variable(n)` by argument `n`.

@@ -1,14 +1,13 @@
-//! The names that a file declares, imports and exports. An edit inside a body leaves this table equal.
+//! The names that a file declares, imports and exports. An edit inside a body leaves this table as it is.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
-use typeshade_diagnostics::{Anchor, Diagnostic, ItemKey, Rule};
+use typeshade_diagnostics::{Anchor, Diagnostic, FileId, Rule, Span};
 use typeshade_ir::OrderedMap;
-use typeshade_syntax::ast::{DeclKind, ExprKind, Item, Name};
+use typeshade_syntax::ast::{DeclKind, ExprKind, Item, Name, PlacedItem};
 
 use super::{DefKind, Space, Symbol, dotted_name};
-use crate::db::File;
-use crate::{Db, DefId};
+use crate::DefId;
 
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct FileScope {
@@ -18,11 +17,20 @@ pub(crate) struct FileScope {
     /// What each block of a namespace keeps to itself.
     pub(super) blocks: FxHashMap<DefId, Names>,
     pub(super) exports: OrderedMap<SmolStr, Binding>,
+    pub(super) listed_locals: FxHashSet<SmolStr>,
+    pub(super) directives: Directives,
+    pub(super) duplicates: Vec<Diagnostic>,
+}
+
+/// What a file says beside its names, in source order.
+#[derive(Debug, Default, PartialEq)]
+pub struct Directives {
+    /// Of each import and re-export.
+    pub specifiers: Vec<SmolStr>,
     /// The specifiers of `export *`.
-    pub(super) stars: Vec<SmolStr>,
-    listed_locals: FxHashSet<SmolStr>,
-    order: FxHashMap<ItemKey, u32>,
-    pub(crate) duplicates: Vec<Diagnostic>,
+    pub stars: Vec<SmolStr>,
+    /// What each `"enable …"` names.
+    pub enables: Vec<(SmolStr, Span)>,
 }
 
 pub(super) type Names = FxHashMap<SmolStr, Entry>;
@@ -58,41 +66,41 @@ const VALUE: &[Space] = &[Space::Value];
 const TYPE: &[Space] = &[Space::Type];
 const BOTH: &[Space] = &[Space::Value, Space::Type];
 
-#[salsa::tracked]
-pub(crate) fn file_scope(db: &dyn Db, file: File) -> FileScope {
-    let items = &file.tree(db).items;
-    let mut scope = FileScope::default();
-    scope.top.reserve(items.len());
-    scope.order.reserve(items.len());
-    for (position, placed) in items.iter().enumerate() {
-        scope.order.insert(placed.key, position as u32);
-        let anchor = Anchor { file: file.id(db), item: placed.key };
-        for &decl in &placed.item.roots {
-            scope.declare(&placed.item, DefId { anchor, decl });
-        }
-    }
-    scope
-}
-
 impl FileScope {
-    /// Sorts the declarations of this file in source order.
-    pub(crate) fn position(&self, def: DefId) -> (u32, u32) {
-        (self.order.get(&def.anchor.item).copied().unwrap_or_default(), def.decl.into_raw().into_u32())
+    pub(crate) fn of<'a>(file: FileId, items: impl IntoIterator<Item = &'a PlacedItem>) -> Self {
+        let items = items.into_iter();
+        let mut scope = Self::default();
+        scope.top.reserve(items.size_hint().0);
+        for placed in items {
+            let anchor = Anchor { file, item: placed.key };
+            for &decl in &placed.item.roots {
+                scope.declare(&placed.item, DefId { anchor, decl });
+            }
+        }
+        scope
     }
 
-    /// Whether the top-level name stands in an `export { … }`, under any name.
-    pub(crate) fn lists_as_export(&self, name: &str) -> bool {
-        self.listed_locals.contains(name)
+    /// Every name that the table knows anything of, some of them twice.
+    pub(crate) fn all_names(&self) -> impl Iterator<Item = &SmolStr> {
+        let levels = self.namespaces.values().chain(self.blocks.values()).chain([&self.top]);
+        levels.flat_map(Names::keys).chain(self.exports.keys()).chain(&self.listed_locals)
     }
 
-    pub(crate) fn declares(&self, name: &str) -> bool {
-        self.top.contains_key(name)
+    pub(crate) fn has_directives(&self) -> bool {
+        self.directives != Directives::default()
+    }
+
+    pub(crate) const fn has_duplicates(&self) -> bool {
+        !self.duplicates.is_empty()
     }
 
     fn declare(&mut self, item: &Item, def: DefId) {
         let decl = &item[def.decl];
         let of = |kind| Symbol::Def(def, kind);
         let specifier = || decl.name.text.clone();
+        if matches!(decl.kind, DeclKind::Import { .. } | DeclKind::ExportList { .. } | DeclKind::ExportAll { .. }) {
+            self.directives.specifiers.extend(Some(specifier()).filter(|specifier| !specifier.is_empty()));
+        }
         let (symbol, spaces) = match &decl.kind {
             DeclKind::Function { .. } => (of(DefKind::Function), VALUE),
             DeclKind::Mixin { .. } => (of(DefKind::Mixin), VALUE),
@@ -139,8 +147,9 @@ impl FileScope {
                 return;
             }
             DeclKind::ExportAll { alias: Some(alias) } => return self.export(def, alias, Binding::Module(specifier())),
-            DeclKind::ExportAll { alias: None } => return self.stars.push(specifier()),
-            DeclKind::Enable | DeclKind::EnumMember { .. } | DeclKind::Field { .. } | DeclKind::Method { .. } => return,
+            DeclKind::ExportAll { alias: None } => return self.directives.stars.push(specifier()),
+            DeclKind::Enable => return self.directives.enables.push((specifier(), def.span(decl.name.range))),
+            DeclKind::EnumMember { .. } | DeclKind::Field { .. } | DeclKind::Method { .. } => return,
         };
         self.bind(item, def, &decl.name, &Binding::Symbol(symbol), spaces);
         if decl.modifiers.is_exported && decl.parent.is_none() {

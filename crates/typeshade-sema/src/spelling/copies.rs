@@ -7,10 +7,10 @@ use typeshade_syntax::tokens;
 use super::{Site, marks};
 use crate::decl::{self, FunctionKind};
 use crate::scope::Space;
-use crate::{Db, Ty};
+use crate::{Database, Ty};
 
 /// The first `@inout` or `@out` on an object, which only code that is written for copies needs.
-pub fn object_mark(db: &dyn Db, file: FileId) -> Option<TextRange> {
+pub fn object_mark(db: &Database, file: FileId) -> Option<TextRange> {
     Site::all(db, file).find_map(|site| {
         site.item.decls.iter().find_map(|(id, decl)| {
             let (DeclKind::Function { function, .. } | DeclKind::Method { function, .. }) = decl.kind else {
@@ -23,14 +23,15 @@ pub fn object_mark(db: &dyn Db, file: FileId) -> Option<TextRange> {
             let signature = decl::signature(db, &decl::instance_to_show(db, site.def(id))?);
             let is_object = |position: usize| signature.params.get(position).is_some_and(|it| it.ty.is_object());
             let mark = marks.iter().find(|mark| is_object(mark.position) && signature.kind != FunctionKind::Kernel)?;
-            Some(mark.at.shifted(site.start))
+            Some(mark.at.shifted(site.range.start))
         })
     })
 }
 
 /// The fixes of a `write` that is seen through the second name which `name` declares: a real copy, and a `const`.
-pub fn second_name_fixes(db: &dyn Db, name: Span, write: Span) -> Vec<Fix<TextRange>> {
-    let Some((site, owner)) = Site::around(db, name) else { return Vec::new() };
+pub fn second_name_fixes(db: &Database, name: Span, write: Span) -> Vec<Fix<TextRange>> {
+    let Some(site) = Site::in_file(db, name.anchor) else { return Vec::new() };
+    let Some(owner) = site.holder(name.range) else { return Vec::new() };
     let (item, word) = (site.item, site.text(name.range));
     let Some(declaration) = declaration(site, name.range) else { return Vec::new() };
     let mut fixes = Vec::new();

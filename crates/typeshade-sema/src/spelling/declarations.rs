@@ -9,13 +9,13 @@ use super::{Context, Hint, Site};
 use crate::decl::{self, GlobalKind};
 use crate::scope::Space;
 
-pub(super) fn check(site: Site<'_>, context: &Context<'_>, hints: &mut Vec<Hint>) {
+pub(super) fn check(site: Site<'_>, context: &Context, hints: &mut Vec<Hint>) {
     for (id, decl) in site.item.decls.iter() {
         match decl.kind {
             DeclKind::Function { function, call_form: Some(ref form) } => call_form(site, id, function, form, hints),
             DeclKind::Function { .. } => {
                 if let Some(filter) = decl.decorator("diagnostic") {
-                    let edits = (!(context.needs_diagnostic_filter)()).then(|| vec![site.removal(filter.range)]);
+                    let edits = (!context.needs_diagnostic_filter).then(|| vec![site.removal(filter.range)]);
                     let advice = "take derivatives and samples before the branch, and remove it";
                     site.withdrawn(hints, filter.range, "`@diagnostic`", advice, edits);
                 }

@@ -3,17 +3,18 @@
 use typeshade_diagnostics::Span;
 
 use super::Site;
-use crate::Db;
+use crate::Database;
 use crate::scope::Space;
 
 /// Whether `name` might mean something of the program's own at this place.
-pub fn declares(db: &dyn Db, at: Span, name: &str) -> bool {
-    Site::around(db, at).is_none_or(|(site, owner)| site.may_hide(owner, Space::Value, name))
+pub fn declares(db: &Database, at: Span, name: &str) -> bool {
+    let Some(site) = Site::alone(db, at.anchor) else { return true };
+    site.holder(at.range).is_none_or(|owner| site.may_hide(owner, Space::Value, name))
 }
 
 /// The type of the local variable that is declared under this name.
-pub fn annotation(db: &dyn Db, name: Span) -> Option<String> {
-    let (site, owner) = Site::around(db, name)?;
-    let local = site.body(owner)?.locals.iter().find(|local| local.range == name.range)?;
+pub fn annotation(db: &Database, name: Span) -> Option<String> {
+    let site = Site::alone(db, name.anchor)?;
+    let local = site.body(site.holder(name.range)?)?.locals.iter().find(|local| local.range == name.range)?;
     Some(local.ty.to_string())
 }

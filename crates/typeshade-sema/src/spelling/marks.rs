@@ -21,7 +21,7 @@ pub(super) struct Mark {
     pub removal: Edit<TextRange>,
 }
 
-pub(super) fn check(site: Site<'_>, context: &Context<'_>, calls: &mut Calls<'_>, hints: &mut Vec<Hint>) {
+pub(super) fn check(site: Site<'_>, context: &Context, calls: &mut Calls<'_>, hints: &mut Vec<Hint>) {
     let first = hints.len();
     for (id, decl) in site.item.decls.iter() {
         let DeclKind::Function { function, .. } = decl.kind else { continue };

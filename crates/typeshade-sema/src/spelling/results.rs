@@ -1,37 +1,44 @@
 //! Rewrites a function with `@inout` or `@out` values into one that returns them, and its calls into assignments.
 
 use rustc_hash::FxHashMap;
-use typeshade_diagnostics::{Edit, TextRange};
+use typeshade_diagnostics::{Edit, FileId, TextRange};
 use typeshade_syntax::ast::{DeclId, DeclKind, ExprId, ExprKind, Function, FunctionBody, Item, StmtId, StmtKind};
 
 use super::Site;
 use super::marks::{Mark, exprs_of, marked_arguments};
-use crate::Ty;
 use crate::body::{Body, Callee, Meaning};
+use crate::db::tree;
+use crate::{Database, Ty};
 
 /// Every hint of a function carries its whole fix, which therefore must stay small.
 const MAX_CALLS: usize = 100;
 
 /// Where each name of a file is mentioned, found when the first marked function asks.
 pub(super) struct Calls<'a> {
-    sites: &'a [Site<'a>],
-    mentions: Option<FxHashMap<&'a str, Vec<(usize, ExprId)>>>,
+    file: Option<(&'a Database, FileId)>,
+    mentions: Option<FxHashMap<&'a str, Vec<(Site<'a>, ExprId)>>>,
 }
 
 impl<'a> Calls<'a> {
-    pub fn new(sites: &'a [Site<'a>]) -> Self {
-        Self { sites, mentions: None }
+    pub const fn in_file(db: &'a Database, file: FileId) -> Self {
+        Self { file: Some((db, file)), mentions: None }
+    }
+
+    /// With these, no function is rewritten.
+    pub const fn unknown() -> Self {
+        Self { file: None, mentions: None }
     }
 
     /// `None` if the name is exported, or if a mention might be hidden in code that was not read.
     fn mentions(&mut self, name: &str) -> Option<impl ExactSizeIterator<Item = (Site<'a>, ExprId)>> {
-        let sites = self.sites;
+        let (db, file) = self.file?;
         let mentions = self.mentions.get_or_insert_with(|| {
+            let sites: Vec<Site<'a>> = Site::all(db, file).collect();
             let mut mentions: FxHashMap<&str, Vec<_>> = FxHashMap::default();
-            for (index, site) in sites.iter().enumerate() {
+            for &site in &sites {
                 for (id, expr) in site.item.exprs.iter() {
                     if let ExprKind::Name(name) = &expr.kind {
-                        mentions.entry(name).or_default().push((index, id));
+                        mentions.entry(name).or_default().push((site, id));
                     }
                 }
             }
@@ -40,12 +47,12 @@ impl<'a> Calls<'a> {
                     names.iter().for_each(|name| _ = mentions.remove(name.original.text.as_str()));
                 }
             }
-            if sites.iter().any(|site| !site.tree.diagnostics.is_empty() || !site.item.diagnostics.is_empty()) {
+            if !tree(db, file).diagnostics.is_empty() || sites.iter().any(|site| !site.item.diagnostics.is_empty()) {
                 mentions.clear();
             }
             mentions
         });
-        Some(mentions.get(name)?.iter().map(move |&(index, expr)| (sites[index], expr)))
+        Some(mentions.get(name)?.iter().copied())
     }
 }
 

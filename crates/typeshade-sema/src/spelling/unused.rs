@@ -1,24 +1,28 @@
 //! Imports, declarations, locals and parameters that nothing mentions. A name that starts with `_` is left alone.
 
+use std::cell::LazyCell;
+
 use rustc_hash::FxHashSet;
-use typeshade_diagnostics::{Diagnostic, Edit, Fix, Rule, TextRange};
+use typeshade_diagnostics::{Diagnostic, Edit, FileId, Fix, Rule, TextRange};
 use typeshade_syntax::ast::{
     Binding, DeclId, DeclKind, ExprKind, Name, PatternId, PatternKind, Property, StmtId, StmtKind, TypeKind,
 };
 
-use super::uses::Uses;
-use super::{Hint, Site};
-use crate::db::declaration;
+use super::uses::{self, Uses};
+use super::{Hint, Site, mentions};
+use crate::Database;
+use crate::db::{declaration, tree};
 use crate::decl::{self, GlobalKind};
 use crate::scope::{self, Space, Symbol};
 
-/// A name that the tree does not mention.
+/// A name that may never be used. Its ranges are those of its item.
+#[derive(Clone, Copy)]
 struct Suspect<'a> {
     site: Site<'a>,
     name: &'a str,
-    /// Of the declaring name, in the item.
+    /// Of the declaring name.
     at: TextRange,
-    /// In the file: where the name can be used, and the part of that in which a mention is no use.
+    /// Where the item can use the name, and the part of that in which a mention is no use.
     scope: TextRange,
     own: TextRange,
     kind: Kind<'a>,
@@ -33,41 +37,71 @@ enum Kind<'a> {
     Parameter,
 }
 
-pub(super) fn check(sites: &[Site<'_>], hints: &mut Vec<Hint>) {
-    let in_tree = Uses::in_tree(sites);
-    let mut suspects: Vec<Suspect<'_>> = Vec::new();
-    for &site in sites.iter().filter(|site| site.item.broken.is_empty()) {
-        let mut consider = |name, at: TextRange, scope: TextRange, own: TextRange, kind| {
-            let own = own.shifted(site.start);
-            if !str::starts_with(name, '_') && !in_tree.has(name, scope, own) {
-                suspects.push(Suspect { site, name, at, scope, own, kind });
-            }
-        };
-        top_level(site, &mut consider);
-        locals(site, &mut consider);
-    }
-    let Some(range) = suspects.iter().map(|it| it.scope).reduce(TextRange::cover) else { return };
-    let names: FxHashSet<&str> = suspects.iter().map(|it| it.name).collect();
-    let in_text = Uses::in_text(&sites[0].tree.text, range, |word| names.contains(word));
-    let mut keys = None;
-    for suspect in suspects.iter().filter(|it| !in_text.has(it.name, it.scope, it.own)) {
-        if !may_be_built_by_a_literal(suspect, keys.get_or_insert_with(|| literal_keys(sites))) {
-            let at = suspect.at.shifted(suspect.site.start);
-            let hint = Diagnostic::push(hints, Rule::Unused, at, format!("`{}` is never used", suspect.name));
-            hint.fixes.extend(fix(suspect));
-        }
+pub(super) fn check_locals(site: Site<'_>, hints: &mut Vec<Hint>) {
+    let mut suspects = Vec::new();
+    locals(site, &mut |name, at, scope, own, kind| suspects.push(Suspect { site, name, at, scope, own, kind }));
+    suspects.retain(|suspect| !suspect.name.starts_with('_'));
+    clear_within_item(site, &mut suspects);
+    suspects.iter().for_each(|suspect| report(suspect, hints));
+}
+
+pub(super) fn check_top_level(db: &Database, file: FileId, hints: &mut Vec<Hint>) {
+    let tree = tree(db, file);
+    let unread = LazyCell::new(|| Uses::new(tree.unread.iter().flat_map(|&range| uses::in_text(&tree.text, range))));
+    let keys = LazyCell::new(|| literal_keys(db, file));
+    let whole_file = TextRange::new(0, tree.text.len() as u32);
+    for group in mentions::unmentioned(db, file).chunk_by(|a, b| a.0 == b.0) {
+        let Some(site) = Site::in_file(db, group[0].0) else { continue };
+        let mut suspects = top_level_suspects(site);
+        suspects.retain(|suspect| group.iter().any(|(_, name)| name == suspect.name));
+        clear_within_item(site, &mut suspects);
+        suspects.retain(|suspect| !unread.has(suspect.name, whole_file, suspect.own.shifted(site.range.start)));
+        suspects.retain(|suspect| !may_be_built_by_a_literal(suspect, &|| &keys));
+        suspects.iter().for_each(|suspect| report(suspect, hints));
     }
 }
 
-fn top_level<'a>(site: Site<'a>, consider: &mut impl FnMut(&'a str, TextRange, TextRange, TextRange, Kind<'a>)) {
-    let file = TextRange::new(0, site.tree.text.len() as u32);
+/// The names of an item that get a hint if nothing uses them.
+pub(super) fn top_level_names(site: Site<'_>) -> impl Iterator<Item = &str> {
+    top_level_suspects(site).into_iter().map(|suspect| suspect.name)
+}
+
+/// Drops the suspects that their own item uses.
+fn clear_within_item(site: Site<'_>, suspects: &mut Vec<Suspect<'_>>) {
+    if !suspects.is_empty() {
+        let in_tree = Uses::new(uses::in_tree(site.item));
+        suspects.retain(|suspect| !in_tree.has(suspect.name, suspect.scope, suspect.own));
+    }
+    if !suspects.is_empty() {
+        let whole = TextRange::new(0, site.range.len());
+        let in_text = Uses::new(uses::in_text(site.text(whole), whole));
+        suspects.retain(|suspect| !in_text.has(suspect.name, suspect.scope, suspect.own));
+    }
+}
+
+fn report(suspect: &Suspect<'_>, hints: &mut Vec<Hint>) {
+    let at = suspect.at.shifted(suspect.site.range.start);
+    let hint = Diagnostic::push(hints, Rule::Unused, at, format!("`{}` is never used", suspect.name));
+    hint.fixes.extend(fix(suspect));
+}
+
+fn top_level_suspects(site: Site<'_>) -> Vec<Suspect<'_>> {
+    let (scope, mut suspects) = (TextRange::new(0, site.range.len()), Vec::new());
+    if site.item.broken.is_empty() {
+        top_level(site, &mut |name, at, own, kind| suspects.push(Suspect { site, name, at, scope, own, kind }));
+    }
+    suspects.retain(|suspect| !suspect.name.starts_with('_'));
+    suspects
+}
+
+fn top_level<'a>(site: Site<'a>, consider: &mut impl FnMut(&'a str, TextRange, TextRange, Kind<'a>)) {
     for &id in &site.item.roots {
         let decl = &site.item[id];
         let is_plain = || !decl.modifiers.is_exported && !decl.modifiers.is_declared && decl.decorators.is_empty();
         match &decl.kind {
             DeclKind::Import { names, namespace } => {
                 for Name { text, range } in names.iter().map(|it| &it.alias).chain(namespace) {
-                    consider(text, *range, file, decl.range, Kind::Import(id));
+                    consider(text, *range, decl.range, Kind::Import(id));
                 }
             }
             DeclKind::ExportList { .. } | DeclKind::ExportAll { .. } | DeclKind::Enable | DeclKind::Refused => {}
@@ -84,10 +118,10 @@ fn top_level<'a>(site: Site<'a>, consider: &mut impl FnMut(&'a str, TextRange, T
                     )
                 };
                 if !(may_be_bound && is_bound()) {
-                    consider(&decl.name.text, decl.name.range, file, decl.range, Kind::Declaration(id));
+                    consider(&decl.name.text, decl.name.range, decl.range, Kind::Declaration(id));
                 }
             }
-            _ if is_plain() => consider(&decl.name.text, decl.name.range, file, decl.range, Kind::Declaration(id)),
+            _ if is_plain() => consider(&decl.name.text, decl.name.range, decl.range, Kind::Declaration(id)),
             _ => {}
         }
     }
@@ -101,7 +135,7 @@ fn locals<'a>(site: Site<'a>, consider: &mut impl FnMut(&'a str, TextRange, Text
         while let Some((pattern, kind)) = next.take().or_else(|| pending.pop()) {
             let range = item[pattern].range;
             match &item[pattern].kind {
-                PatternKind::Name(name) => consider(name, range, scope.shifted(site.start), range, kind),
+                PatternKind::Name(name) => consider(name, range, scope, range, kind),
                 PatternKind::Object(fields) => pending.extend(fields.iter().map(|it| (it.1, Kind::Local(None)))),
                 PatternKind::Array(elements) => {
                     pending.extend(elements.iter().flatten().map(|&it| (it, Kind::Local(None))))
@@ -144,8 +178,8 @@ fn locals<'a>(site: Site<'a>, consider: &mut impl FnMut(&'a str, TextRange, Text
 }
 
 /// The keys of all object literals. A spread is the empty key.
-fn literal_keys<'a>(sites: &[Site<'a>]) -> FxHashSet<&'a str> {
-    let literals = sites.iter().flat_map(|site| site.item.exprs.values()).filter_map(|expr| match &expr.kind {
+fn literal_keys(db: &Database, file: FileId) -> FxHashSet<&str> {
+    let literals = Site::all(db, file).flat_map(|site| site.item.exprs.values()).filter_map(|expr| match &expr.kind {
         ExprKind::Object(properties) => Some(properties),
         _ => None,
     });
@@ -153,15 +187,16 @@ fn literal_keys<'a>(sites: &[Site<'a>]) -> FxHashSet<&'a str> {
 }
 
 /// A literal with no declared type builds the one struct in sight that has its fields, without naming it.
-fn may_be_built_by_a_literal(suspect: &Suspect<'_>, keys: &FxHashSet<&str>) -> bool {
+fn may_be_built_by_a_literal<'k>(suspect: &Suspect<'_>, keys: &dyn Fn() -> &'k FxHashSet<&'k str>) -> bool {
     let (Kind::Import(id) | Kind::Declaration(id)) = suspect.kind else { return false };
     let db = suspect.site.db;
     let def = match scope::lookup(db, suspect.site.def(id), Space::Type, suspect.name) {
         Some(Symbol::Def(def, _)) => def,
-        symbol => return matches!(symbol, Some(Symbol::Module(_) | Symbol::Namespace(..))) && !keys.is_empty(),
+        symbol => return matches!(symbol, Some(Symbol::Module(_) | Symbol::Namespace(..))) && !keys().is_empty(),
     };
     let Some((item, decl)) = declaration(db, def) else { return false };
     let DeclKind::Struct(strukt) = &decl.kind else { return false };
+    let keys = keys();
     let mut names = strukt.members.iter().map(|&member| item[member].name.text.as_str());
     keys.contains("") || (!keys.is_empty() && !strukt.extends.is_empty()) || names.any(|name| keys.contains(name))
 }
@@ -194,7 +229,7 @@ fn fix(suspect: &Suspect<'_>) -> Option<Fix<TextRange>> {
 /// Removes a top-level declaration with the `/** … */` directly above it, which would pass to the next one.
 fn declaration_removal(site: Site<'_>, id: DeclId) -> Edit<TextRange> {
     let mut edit = site.removal(site.item[id].range);
-    let before = site.tree.text[..edit.at.start as usize].trim_end();
+    let before = site.source[..edit.at.start as usize].trim_end();
     let comment = before.strip_suffix("*/").and_then(|it| it.rfind("/*")).filter(|&at| before[at..].starts_with("/**"));
     let starts_line = |&at: &usize| before[..at].ends_with('\n');
     edit.at.start = comment.filter(starts_line).map_or(edit.at.start, |at| at as u32);

@@ -4,12 +4,36 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 use typeshade_diagnostics::TextRange;
-use typeshade_syntax::ast::{ExprKind, TypeKind};
+use typeshade_syntax::ast::{ExprKind, Item, TypeKind};
 use typeshade_syntax::{TokenKind, tokens};
 
-use super::Site;
+/// The names in the tree, with their offsets. That is quick, but the tree leaves out refused code and most of a
+/// mixin's signature.
+pub(super) fn in_tree(item: &Item) -> impl Iterator<Item = (&str, u32)> {
+    let values = item.exprs.values().filter_map(|expr| match &expr.kind {
+        ExprKind::Name(name) => Some((name.as_str(), expr.range.start)),
+        _ => None,
+    });
+    let types = item.types.values().filter_map(|ty| match &ty.kind {
+        TypeKind::Name { name, .. } => Some((name.as_str(), ty.range.start)),
+        _ => None,
+    });
+    values.chain(types)
+}
 
-/// A hash of each name above its offset in the file, sorted. A clash of hashes can only hide a hint.
+/// Every word of `text` within `range` that is no member, with its offset.
+pub(super) fn in_text(text: &str, range: TextRange) -> impl Iterator<Item = (&str, u32)> {
+    let (text, mut before) = (range.slice(text), "");
+    tokens(text).filter(|token| !token.is_comment()).filter_map(move |token| {
+        let word = token.range.slice(text);
+        // A `.` that ends a line may be half typed.
+        let is_member = matches!(before, "." | "?.") && token.indent.is_none();
+        before = word;
+        (token.kind == TokenKind::Word && !is_member).then_some((word, range.start + token.range.start))
+    })
+}
+
+/// A hash of each name above its offset, sorted. A clash of hashes can only hide a hint.
 pub(super) struct Uses(Vec<u64>);
 
 fn key(name: &str, offset: u32) -> u64 {
@@ -17,36 +41,8 @@ fn key(name: &str, offset: u32) -> u64 {
 }
 
 impl Uses {
-    /// Those in the tree. That is quick, but the tree leaves out refused code and most of a mixin's signature.
-    pub fn in_tree(sites: &[Site<'_>]) -> Self {
-        let mut keys = Vec::new();
-        for site in sites {
-            keys.extend(site.item.exprs.values().filter_map(|expr| match &expr.kind {
-                ExprKind::Name(name) => Some(key(name, site.start + expr.range.start)),
-                _ => None,
-            }));
-            keys.extend(site.item.types.values().filter_map(|ty| match &ty.kind {
-                TypeKind::Name { name, .. } => Some(key(name, site.start + ty.range.start)),
-                _ => None,
-            }));
-        }
-        keys.sort_unstable();
-        Self(keys)
-    }
-
-    /// Every word of `text` within `range` that `is_wanted` and is no member.
-    pub fn in_text(text: &str, range: TextRange, is_wanted: impl Fn(&str) -> bool) -> Self {
-        let text = range.slice(text);
-        let (mut keys, mut before) = (Vec::new(), "");
-        for token in tokens(text).filter(|token| !token.is_comment()) {
-            let word = token.range.slice(text);
-            // A `.` that ends a line may be half typed.
-            let is_member = matches!(before, "." | "?.") && token.indent.is_none();
-            if token.kind == TokenKind::Word && !is_member && is_wanted(word) {
-                keys.push(key(word, range.start + token.range.start));
-            }
-            before = word;
-        }
+    pub fn new<'a>(mentions: impl Iterator<Item = (&'a str, u32)>) -> Self {
+        let mut keys: Vec<u64> = mentions.map(|(name, offset)| key(name, offset)).collect();
         keys.sort_unstable();
         Self(keys)
     }

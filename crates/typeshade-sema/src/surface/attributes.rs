@@ -9,7 +9,7 @@ use super::{choices, replacement, string};
 use crate::db::declaration;
 use crate::decl::{self, GlobalKind};
 use crate::scope::{self, DefKind, Space, Symbol};
-use crate::{Db, DefId};
+use crate::{Database, DefId};
 
 pub const IO_DECORATORS: [&str; 5] = ["builtin", "location", "interpolate", "invariant", "blend_src"];
 
@@ -39,7 +39,7 @@ pub struct Attributes {
 }
 
 /// The attributes of a parameter, a field or a result that is written in the declaration `within`.
-pub fn of(db: &dyn Db, within: DefId, decorators: &[Decorator], ty: Option<TypeId>) -> Attributes {
+pub fn of(db: &Database, within: DefId, decorators: &[Decorator], ty: Option<TypeId>) -> Attributes {
     let mut dropped = Vec::new();
     let Some((item, _)) = declaration(db, within) else { return Attributes::default() };
     let mut reader = Reader::new(db, within, item, &mut dropped);
@@ -58,7 +58,7 @@ pub fn is_io_type(ty: &TypeExpr) -> bool {
 }
 
 /// Checks the arguments of every IO type in an item.
-pub fn check_types(db: &dyn Db, anchor: Anchor, item: &Item, diagnostics: &mut Vec<Diagnostic>) {
+pub fn check_types(db: &Database, anchor: Anchor, item: &Item, diagnostics: &mut Vec<Diagnostic>) {
     for (id, ty) in item.types.iter().filter(|(_, ty)| is_io_type(ty)) {
         let holders = item.decls.iter().filter(|(_, decl)| decl.range.contains(ty.range));
         if let Some((decl, _)) = holders.min_by_key(|(_, decl)| decl.range.len()) {
@@ -68,7 +68,7 @@ pub fn check_types(db: &dyn Db, anchor: Anchor, item: &Item, diagnostics: &mut V
 }
 
 pub struct Reader<'a> {
-    db: &'a dyn Db,
+    db: &'a Database,
     within: DefId,
     item: &'a Item,
     pub diagnostics: &'a mut Vec<Diagnostic>,
@@ -82,7 +82,7 @@ fn set<T: PartialEq + Copy>(slot: &mut Option<T>, value: Option<T>, name: &'stat
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(db: &'a dyn Db, within: DefId, item: &'a Item, diagnostics: &'a mut Vec<Diagnostic>) -> Self {
+    pub fn new(db: &'a Database, within: DefId, item: &'a Item, diagnostics: &'a mut Vec<Diagnostic>) -> Self {
         Self { db, within, item, diagnostics, found: Attributes::default() }
     }
 

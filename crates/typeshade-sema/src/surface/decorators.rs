@@ -7,7 +7,7 @@ use typeshade_syntax::ast::{Decl, DeclKind, Decorator, Item};
 use super::attributes::{IO_DECORATORS, Reader};
 use super::{replacement, string, workgroup};
 use crate::decl::{self, FunctionKind};
-use crate::{Db, DefId, Instance};
+use crate::{Database, DefId, Instance};
 
 pub const FUNCTION_DECORATORS: [&str; 5] = ["vertex", "fragment", "compute", "workgroup_size", "diagnostic"];
 
@@ -15,7 +15,7 @@ pub fn stage_of(decorator: &Decorator) -> Option<Stage> {
     [Stage::Vertex, Stage::Fragment, Stage::Compute].into_iter().find(|stage| stage.name() == decorator.name.text)
 }
 
-pub fn check_declaration(db: &dyn Db, def: DefId, item: &Item, diagnostics: &mut Vec<Diagnostic>) {
+pub fn check_declaration(db: &Database, def: DefId, item: &Item, diagnostics: &mut Vec<Diagnostic>) {
     let decl = &item[def.decl];
     let mut reader = Reader::new(db, def, item, diagnostics);
     for (position, decorator) in decl.decorators.iter().enumerate() {
@@ -50,7 +50,7 @@ pub fn check_declaration(db: &dyn Db, def: DefId, item: &Item, diagnostics: &mut
     }
 }
 
-fn check_function(db: &dyn Db, def: DefId, item: &Item, position: usize, diagnostics: &mut Vec<Diagnostic>) {
+fn check_function(db: &Database, def: DefId, item: &Item, position: usize, diagnostics: &mut Vec<Diagnostic>) {
     let decl = &item[def.decl];
     let (decorator, earlier) = (&decl.decorators[position], &decl.decorators[..position]);
     let (name, stage) = (decorator.name.text.as_str(), stage_of(decorator));
@@ -104,7 +104,7 @@ pub fn diagnostic_setting(item: &Item, decorator: &Decorator) -> Option<Derivati
 }
 
 /// Checks the parameters of every function of an item, local ones too.
-pub fn check_parameters(db: &dyn Db, anchor: Anchor, item: &Item, diagnostics: &mut Vec<Diagnostic>) {
+pub fn check_parameters(db: &Database, anchor: Anchor, item: &Item, diagnostics: &mut Vec<Diagnostic>) {
     for (id, function) in item.functions.iter() {
         let owner = item.decls.iter().find(|(_, decl)| decl.function() == Some(id));
         let is_refused = |decl: &Decl| decl.kind == DeclKind::Refused && decl.range.contains(function.range);

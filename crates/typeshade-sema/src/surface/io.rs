@@ -1,9 +1,9 @@
 //! The inputs and outputs of one entry, and the rules that need no other entry.
 
 use smol_str::SmolStr;
-use typeshade_diagnostics::{Anchor, Diagnostic, Rule, Span};
+use typeshade_diagnostics::{Diagnostic, Rule, Span};
 use typeshade_ir::{Length, Scalar, Stage, StageValue, Type};
-use typeshade_syntax::ast::{DeclId, DeclKind, Item, TypeId};
+use typeshade_syntax::ast::{DeclKind, Item, TypeId};
 
 use super::attributes::{self, Attributes};
 use super::decorators::stage_of;
@@ -11,7 +11,7 @@ use super::replacement;
 use super::workgroup::{self, Extent};
 use crate::db::declaration;
 use crate::lower::lower_type;
-use crate::{Db, DefId, Instance, Ty, body, decl};
+use crate::{Database, DefId, Instance, Query, Ty, body, decl};
 
 /// One value that enters or leaves a stage.
 #[derive(Clone, Debug, PartialEq)]
@@ -45,9 +45,12 @@ pub struct EntryIo {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-#[salsa::tracked]
-pub fn entry_io(db: &dyn Db, anchor: Anchor, decl: DeclId) -> Option<EntryIo> {
-    let def = DefId { anchor, decl };
+pub fn entry_io(db: &Database, def: DefId) -> Option<&EntryIo> {
+    static IO: Query<DefId, Option<EntryIo>> = Query::new("entry_io", describe_entry);
+    IO.get(db, &def).as_ref()
+}
+
+fn describe_entry(db: &Database, &def: &DefId) -> Option<EntryIo> {
     let (item, decl) = declaration(db, def)?;
     let (stage, function) = (decl.decorators.iter().find_map(stage_of)?, &item[decl.function()?]);
     let signature = decl::signature(db, &Instance::of(def));
@@ -82,7 +85,7 @@ fn annotation(item: &Item, within: DefId, ty: Option<TypeId>) -> Option<Span> {
     Some(&item[ty?]).filter(|ty| !attributes::is_io_type(ty)).map(|ty| within.span(ty.range))
 }
 
-fn group(db: &dyn Db, name: &str, ty: &Ty, at: Span, attributes: Attributes) -> Group {
+fn group(db: &Database, name: &str, ty: &Ty, at: Span, attributes: Attributes) -> Group {
     let slot = |name: &str, ty: &Ty, at: Span, mut attributes: Attributes| {
         // The checker refuses these wherever an entry has one.
         attributes.is_broken |= ty.mentions(&|ty| {

@@ -7,12 +7,11 @@ use super::attributes::INTERPOLATIONS;
 use super::io::{EntryIo, Group, Slot, check_clashes, entry_io};
 use super::workgroup::Extent;
 use crate::lower::{function_id, global_id};
-use crate::{Db, DefId, Instance};
+use crate::{Database, DefId, Instance};
 
 /// Describes the entries of one program, given as the declarations with a stage decorator, and checks their IO.
-pub fn entries(db: &dyn Db, defs: &[DefId], diagnostics: &mut Vec<Diagnostic>) -> Vec<ir::Entry> {
-    let all: Vec<(DefId, &EntryIo)> =
-        defs.iter().filter_map(|&def| Some((def, entry_io(db, def.anchor, def.decl).as_ref()?))).collect();
+pub fn entries(db: &Database, defs: &[DefId], diagnostics: &mut Vec<Diagnostic>) -> Vec<ir::Entry> {
+    let all: Vec<(DefId, &EntryIo)> = defs.iter().filter_map(|&def| Some((def, entry_io(db, def)?))).collect();
     let vertex_entries: Vec<&EntryIo> = all.iter().map(|(_, io)| *io).filter(|io| io.stage == Stage::Vertex).collect();
     let mut found: Vec<Diagnostic> = Vec::new();
     let describe = |&(def, io): &(DefId, &EntryIo)| {

@@ -6,7 +6,7 @@ use typeshade_syntax::ast::{DeclKind, Decorator, ExprId, ExprKind, Item};
 use crate::db::declaration;
 use crate::decl::{self, GlobalKind};
 use crate::scope::{self, DefKind, Symbol};
-use crate::{Db, DefId, Ty};
+use crate::{Database, DefId, Ty};
 
 /// WebGPU's default limits. Those on x and y equal the one on their product.
 const MAX_INVOCATIONS: u64 = 256;
@@ -21,18 +21,18 @@ pub enum Extent {
 }
 
 /// The overrides that an entry's workgroup size names. The module must hold them.
-pub fn extent_overrides(db: &dyn Db, entry: DefId) -> Vec<DefId> {
+pub fn extent_overrides(db: &Database, entry: DefId) -> Vec<DefId> {
     let named = |extent: Extent| if let Extent::Override(def) = extent { Some(def) } else { None };
     of_entry(db, entry, &mut Vec::new()).into_iter().filter_map(named).collect()
 }
 
 /// The extent of a kernel function's `@workgroup_size`, with the decorator's span.
-pub fn kernel_workgroup_size(db: &dyn Db, function: DefId) -> Option<(u32, Span)> {
+pub fn kernel_workgroup_size(db: &Database, function: DefId) -> Option<(u32, Span)> {
     of_kernel(db, function, &mut Vec::new())
 }
 
 /// All ones outside compute.
-pub fn of_entry(db: &dyn Db, def: DefId, diagnostics: &mut Vec<Diagnostic>) -> [Extent; 3] {
+pub fn of_entry(db: &Database, def: DefId, diagnostics: &mut Vec<Diagnostic>) -> [Extent; 3] {
     let compute = declaration(db, def).and_then(|(item, decl)| Some((item, decl.decorator("compute")?)));
     match compute {
         Some((item, decorator)) if decorator.args.as_ref().is_some_and(|args| !args.is_empty()) => {
@@ -43,7 +43,7 @@ pub fn of_entry(db: &dyn Db, def: DefId, diagnostics: &mut Vec<Diagnostic>) -> [
     }
 }
 
-pub fn of_kernel(db: &dyn Db, def: DefId, diagnostics: &mut Vec<Diagnostic>) -> Option<(u32, Span)> {
+pub fn of_kernel(db: &Database, def: DefId, diagnostics: &mut Vec<Diagnostic>) -> Option<(u32, Span)> {
     let (item, decl) = declaration(db, def)?;
     let decorator = decl.decorator("workgroup_size")?;
     let [Extent::Fixed(extent), ..] = size(db, def, item, decorator, diagnostics)? else { return None };
@@ -51,7 +51,7 @@ pub fn of_kernel(db: &dyn Db, def: DefId, diagnostics: &mut Vec<Diagnostic>) -> 
 }
 
 fn size(
-    db: &dyn Db,
+    db: &Database,
     def: DefId,
     item: &Item,
     decorator: &Decorator,
@@ -103,11 +103,11 @@ fn size(
     Some(size)
 }
 
-fn positive(db: &dyn Db, within: DefId, expr: ExprId) -> Option<u32> {
+fn positive(db: &Database, within: DefId, expr: ExprId) -> Option<u32> {
     u32::try_from(decl::integer_constant(db, within, expr)?).ok().filter(|&extent| extent > 0)
 }
 
-fn over_limit(db: &dyn Db, size: [Extent; 3], at: Span) -> Option<Diagnostic> {
+fn over_limit(db: &Database, size: [Extent; 3], at: Span) -> Option<Diagnostic> {
     let default = |def: DefId| match declaration(db, def)?.1.kind {
         DeclKind::Variable { init: Some(init), .. } => positive(db, def, init),
         _ => None,

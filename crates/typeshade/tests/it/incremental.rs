@@ -1,48 +1,13 @@
-//! Reuse must change no answer: neither the memo of the analysis, nor a check in batches.
+//! Reuse must change no answer, and an edit must cost only what it reaches.
+
+mod edits;
+mod reruns;
 
 use std::sync::Arc;
 
 use typeshade_compiler::{CheckOptions, MemoryFiles, Project};
-use typeshade_disk::{Disk, find_shaders};
 
-use crate::support::{repository, with_directive};
-
-#[test]
-fn an_edit_analyses_only_the_functions_that_reach_it() {
-    let source = |factor: &str| {
-        with_directive(&format!(
-            "interface Cell {{ heat: f32 }}
-             function edited(cell: Cell): f32 {{ return cell.heat * {factor}; }}
-             function caller(cell: Cell): f32 {{ return edited(cell); }}
-             function bystander(cell: Cell): f32 {{ return cell.heat; }}"
-        ))
-    };
-    let mut project = Project::new(Arc::new(MemoryFiles::default()));
-    let [before, after] = ["2.", "30."].map(|factor| {
-        let file = project.set_text("main.shade.ts", source(factor));
-        project.analysis(file).unwrap()
-    });
-    let kept = after.module.functions.iter().filter(|(id, it)| Arc::ptr_eq(it, &before.module.functions[*id]));
-    assert_eq!(kept.map(|(_, it)| it.name.as_str()).collect::<Vec<_>>(), ["bystander"]);
-}
-
-#[test]
-fn an_analysis_after_edits_equals_a_fresh_one() {
-    let mut project = Project::new(Arc::new(Disk));
-    let folders = ["kernels", "checker", "lowering"].map(|name| repository().join("test-fixtures").join(name));
-    let paths = find_shaders(&mut project, &folders).files;
-    assert!(paths.len() > 20);
-    let mut random = fastrand::Rng::with_seed(1);
-    for path in paths {
-        let text = std::fs::read_to_string(&path).unwrap();
-        for _ in 0..4 {
-            let mut lines: Vec<&str> = text.lines().collect();
-            lines.remove(random.usize(1..lines.len()));
-            let file = project.set_text(&path, lines.join("\n"));
-            assert!(project.analysis(file) == project.with_texts(&[]).analysis(file), "{}", lines.join("\n"));
-        }
-    }
-}
+use crate::support::with_directive;
 
 #[test]
 fn a_check_that_keeps_nothing_finds_the_same() {

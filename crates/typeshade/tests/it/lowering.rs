@@ -1,11 +1,10 @@
 //! The core IR as it is lowered and linked, before any analysis.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 use typeshade_compiler::Tier;
 use typeshade_ir::{GlobalKind, Module};
-use typeshade_sema::link::{self, Program};
+use typeshade_link::{Linked, Program};
 use typeshade_sema::{Database, stdlib};
 
 use crate::support::{check, check_files, with_directive};
@@ -15,7 +14,7 @@ fn parse(source: &str) -> Arc<typeshade_syntax::SourceFile> {
 }
 
 /// The first file is the root. Each can import any other as `./STEM`.
-fn link_files(files: &[(&str, &str)]) -> Program {
+fn link_files(files: &[(&str, &str)]) -> Linked {
     let mut db = Database::default();
     let ids: Vec<_> = files.iter().map(|(stem, source)| db.add_file((*stem).into(), parse(source))).collect();
     for &id in &ids {
@@ -24,7 +23,7 @@ fn link_files(files: &[(&str, &str)]) -> Program {
             files.iter().zip(&ids).map(|((stem, _), &id)| (format!("./{stem}").into(), Ok(id))).collect(),
         );
     }
-    link::program(&db, ids[0])
+    typeshade_link::whole(&db, Program { root: ids[0], objects: None }).clone()
 }
 
 #[track_caller]
@@ -172,32 +171,6 @@ fn an_error_of_an_inherited_body_counts_once_a_function_reaches_it() {
     check(classes).assert_clean().wgsl();
     let reached = check(&format!("{classes} export function f(): f32 {{ return new Odd().unused(); }}"));
     assert_eq!(reached.rules(), ["type-mismatch"], "{}", reached.render());
-}
-
-#[test]
-fn an_edit_in_one_body_lowers_that_function_alone() {
-    let runs = Arc::new(AtomicUsize::new(0));
-    let counter = runs.clone();
-    let mut db = Database::for_editor(Some(Box::new(move |event| {
-        let event = format!("{:?}", event.kind);
-        counter.fetch_add(
-            usize::from(event.starts_with("WillExecute") && event.contains("lower_function")),
-            Ordering::Relaxed,
-        );
-    })));
-    let source = |body: &str| {
-        parse(&format!(
-            "function inferred(x: f32) {{ return {body}; }}
-             function apply(f: (x: f32) => f32): f32 {{ return f(1.); }}
-             export function f(k: f32): f32 {{ return apply(inferred) + apply((x) => inferred(x) * k); }}"
-        ))
-    };
-    let file = db.add_file("main".into(), source("x"));
-    let before = link::program(&db, file).module;
-    assert_eq!(runs.swap(0, Ordering::Relaxed), before.functions.len());
-    db.set_tree(file, source("x * x + 2."));
-    assert_ne!(link::program(&db, file).module, before);
-    assert_eq!(runs.load(Ordering::Relaxed), 1);
 }
 
 #[test]

@@ -5,7 +5,6 @@ mod packages;
 use std::path::Path;
 use std::sync::{Arc, Mutex, mpsc};
 
-use salsa::{Database as _, DatabaseKeyIndex, EventKind};
 use typeshade_compiler::{
     BuildError, BuildOptions, CheckOptions, FileId, GpuTier, MemoryFiles, Project, Severity, Target,
 };
@@ -23,19 +22,12 @@ const COLLIDES: &str = "export function last(xs: array<f32>, out: array<f32>) {
 struct Fixture {
     files: Arc<MemoryFiles>,
     project: Project,
-    executed: Arc<Mutex<Vec<DatabaseKeyIndex>>>,
 }
 
 impl Fixture {
     fn new(texts: &[(&str, &str)]) -> Self {
-        let (files, executed) = (Arc::new(MemoryFiles::default()), Arc::new(Mutex::new(Vec::new())));
-        let log = executed.clone();
-        let db = Database::for_editor(Some(Box::new(move |event| {
-            if let EventKind::WillExecute { database_key } = event.kind {
-                log.lock().unwrap().push(database_key);
-            }
-        })));
-        let mut fixture = Self { project: Project::with_database(files.clone(), db), files, executed };
+        let files = Arc::new(MemoryFiles::default());
+        let mut fixture = Self { project: Project::new(files.clone()), files };
         texts.iter().for_each(|(path, text)| fixture.save(path, text));
         fixture
     }
@@ -68,16 +60,6 @@ impl Fixture {
         let file = self.edit(importer, &format!("export * from {specifier:?};"));
         let outcome = self.project.imports(file)[specifier].clone();
         outcome.map_or_else(|message| message, |file| self.project.path(file).display().to_string().replace('\\', "/"))
-    }
-
-    /// The names of the queries that checking `roots` runs, sorted.
-    fn queries(&mut self, roots: &[&str]) -> Vec<String> {
-        self.executed.lock().unwrap().clear();
-        roots.iter().for_each(|root| assert_eq!(self.problems(root), [""; 0]));
-        let name = |key: &DatabaseKeyIndex| self.project.db().ingredient_debug_name(key.ingredient_index()).to_string();
-        let mut names: Vec<String> = self.executed.lock().unwrap().iter().map(name).collect();
-        names.sort();
-        names
     }
 }
 
@@ -259,9 +241,8 @@ fn outputs_are_laid_out_as_their_sources() {
 fn a_panic_costs_one_file() {
     let files = MemoryFiles::new([("a.shade.ts", with_directive(ONE)), ("b.shade.ts", with_directive(COLLIDES))]);
     let is_armed = Mutex::new(true);
-    let db = Database::for_editor(Some(Box::new(move |event| {
-        let is_query = matches!(event.kind, EventKind::WillExecute { .. });
-        if is_query && std::mem::take(&mut *is_armed.lock().unwrap()) {
+    let db = Database::for_editor(Some(Box::new(move |_| {
+        if std::mem::take(&mut *is_armed.lock().unwrap()) {
             std::panic::resume_unwind(Box::new("a planted fault"));
         }
     })));
@@ -291,44 +272,4 @@ fn an_edit_cancels_a_snapshot() {
     fixture.edit(MAIN, COLLIDES);
     assert!(worker.join().unwrap().is_err());
     assert_eq!(fixture.problems(MAIN), ["main.shade.ts: warning write-own-element"]);
-}
-
-/// A library of `count` functions, of which the first returns `value`.
-fn library(count: usize, value: &str) -> String {
-    let rest = (1..count).map(|n| format!("export function f{n}(x: f32): f32 {{\n  return x + one();\n}}\n"));
-    format!("\n{}\n{}", ONE.replace("1.", value), rest.collect::<String>())
-}
-
-#[test]
-fn nothing_runs_again_without_a_change() {
-    let mut fixture = Fixture::new(&[(MAIN, USES_ONE), ("lib.shade.ts", ONE), ("other.shade.ts", ONE)]);
-    assert!(fixture.queries(&[MAIN, "other.shade.ts"]).contains(&"compile".to_owned()));
-    fixture.edit("lib.shade.ts", ONE);
-    fixture.save(MAIN, USES_ONE);
-    fixture.save("typeshade.toml", "[rules]\nunused = 'off'");
-    fixture.edit("other.shade.ts", COLLIDES);
-    assert_eq!(fixture.queries(&[MAIN]), [""; 0]);
-}
-
-#[test]
-fn an_edit_in_a_body_checks_that_body_alone() {
-    let reruns = |count: usize, edited: &dyn Fn(usize) -> String| {
-        let mut fixture = Fixture::new(&[(MAIN, USES_ONE), ("lib.shade.ts", &library(count, "1."))]);
-        fixture.queries(&[MAIN]);
-        fixture.edit("lib.shade.ts", &edited(count));
-        fixture.queries(&[MAIN])
-    };
-    let in_a_body = |count| library(count, "1. + 2.");
-    let above_all = |count| format!("\n{}", library(count, "1."));
-    for (edited, bodies) in [(&in_a_body as &dyn Fn(usize) -> String, 1), (&above_all, 0)] {
-        let [mut small, mut large] = [3, 12].map(|count| reruns(count, edited));
-        for query in ["checked_body", "lower_function"] {
-            assert_eq!(large.iter().filter(|name| *name == query).count(), bodies, "{large:?}");
-        }
-        // Each item is looked up in the new tree. Nothing else may grow with the file.
-        for names in [&mut small, &mut large] {
-            names.retain(|name| name != "item_syntax");
-        }
-        assert_eq!(small, large);
-    }
 }

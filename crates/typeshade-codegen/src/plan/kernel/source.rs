@@ -1,9 +1,9 @@
 //! What planning asks of a kernel function as written.
 
 use rustc_hash::FxHashMap;
+use typeshade_analysis::Analysis;
 use typeshade_analysis::effects::UseKind;
 use typeshade_analysis::kernel::{Kernel, Range};
-use typeshade_analysis::pipeline::Analysis;
 use typeshade_ir::plan::ValueName;
 use typeshade_ir::{
     BinaryOp, Expr, ExprKind, Function, FunctionId, GlobalKind, Literal, LocalId, Node, OrderedSet, Root, StmtKind,

@@ -1,0 +1,85 @@
+//! Every pass over one function, in order.
+
+use std::sync::Arc;
+
+use typeshade_analysis::effects::EffectLookup;
+use typeshade_analysis::kernel::{self, Kernel};
+use typeshade_analysis::survey::Survey;
+use typeshade_analysis::{cancellation, checks};
+use typeshade_diagnostics::Diagnostic;
+use typeshade_ir::{Definitions, FunctionId, Global};
+use typeshade_sema::{Database, Query};
+use typeshade_strict::objects::{self, Callees, Made, Outcome, Strict};
+
+use crate::view::{Unit, View};
+
+#[derive(PartialEq)]
+pub struct FunctionFacts {
+    /// The variants of callees that its calls need, and last the function itself.
+    pub functions: Vec<(FunctionId, Strict)>,
+    pub diagnostics: Vec<Diagnostic>,
+    /// Whether it, or a function that it calls, has an error. It is then not proved.
+    pub is_broken: bool,
+    pub kernel: Option<Arc<Kernel>>,
+    pub proof_diagnostics: Vec<Diagnostic>,
+    /// Whether it has fewer errors where only the host calls it.
+    pub depends_on_callers: bool,
+}
+
+impl FunctionFacts {
+    pub fn own(&self) -> &Strict {
+        &self.functions[self.functions.len() - 1].1
+    }
+
+    pub fn variants(&self) -> &[(FunctionId, Strict)] {
+        &self.functions[..self.functions.len() - 1]
+    }
+
+    /// One of the variants, or else the function itself.
+    pub fn strict(&self, id: FunctionId) -> &Strict {
+        self.variants().iter().find(|(variant, _)| *variant == id).map_or(self.own(), |(_, strict)| strict)
+    }
+}
+
+/// The function must have no call cycle below it in the unit's scope.
+pub fn of(db: &Database, unit: Unit) -> &FunctionFacts {
+    static FACTS: Query<Unit, FunctionFacts> = Query::new("facts", analyse);
+    FACTS.get(db, &unit)
+}
+
+fn analyse(db: &Database, &unit: &Unit) -> FunctionFacts {
+    let (view, lowered, id) = (&unit.view(db), unit.lowered(db), unit.id);
+    let (survey, mut diagnostics) = (Survey::of(lowered), Vec::new());
+    let params = |callee: FunctionId| Some(&view.callee(callee)?.heading.params[..]);
+    checks::check_lowered(view, &params, lowered, survey.traits, &mut diagnostics);
+
+    let Outcome { made, depends_on_callers } =
+        objects::make_strict(view.context(), (id, lowered.clone()), &survey, unit.is_only_for_host, &mut diagnostics);
+    for id in made.ids() {
+        diagnostics.append(&mut checks::check_strict(&made, &made, view, id));
+        cancellation::check(&made, &made, id, &mut diagnostics);
+    }
+
+    let is_broken =
+        diagnostics.iter().any(Diagnostic::is_error) || made.ids().any(|id| has_broken_code(view, &made, id));
+    let mut proof_diagnostics = Vec::new();
+    let kernel = match lowered.is_kernel() && !is_broken {
+        true => kernel::prove(&made, &made, view, id, &mut proof_diagnostics).map(Arc::new),
+        false => None,
+    };
+    let functions = made.into_functions();
+    FunctionFacts { functions, diagnostics, is_broken, kernel, proof_diagnostics, depends_on_callers }
+}
+
+/// Whether the checker found an error in a function that has just been made, or a callee from before has any.
+fn has_broken_code(view: &View<'_>, made: &Made<'_>, id: FunctionId) -> bool {
+    let mut callees = made.body(id).callees.iter().map(|&(callee, _)| callee);
+    made.function(id).is_some_and(|function| function.has_errors)
+        || callees.any(|callee| !made.has(callee) && view.is_broken(callee))
+}
+
+pub fn global_diagnostics(view: &View<'_>, global: &Global) -> Vec<Diagnostic> {
+    let mut diagnostics = Vec::new();
+    checks::check_global(view, global, &mut diagnostics);
+    diagnostics
+}

@@ -1,0 +1,7 @@
+//! The second half of lowering: rewrites of core IR that need to know what calls do.
+//!
+//! [`objects`] makes one function strict, from what is known of its callees. [`loop_bounds`] then makes a loop whose
+//! unsigned bound would wrap stop as it does in JavaScript.
+
+pub mod loop_bounds;
+pub mod objects;
