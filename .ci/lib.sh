@@ -8,13 +8,21 @@ fail() {
   exit 1
 }
 
+# in_turn NAME COMMAND...: runs the command while no other step runs one under this name.
+in_turn() (
+  mkdir -p "$TOOLS"
+  exec 9>"$TOOLS/$1.lock"
+  flock 9
+  "${@:2}"
+)
+
 # apt_install PACKAGE...
 apt_install() {
   [ "$(dpkg-query -W -f '${db:Status-Status}\n' "$@" 2>/dev/null | grep -cx installed)" -lt $# ] || return 0
   local as_root=(env DEBIAN_FRONTEND=noninteractive)
   [ "$(id -u)" -eq 0 ] || as_root=(sudo "${as_root[@]}")
-  "${as_root[@]}" apt-get update -qq
-  "${as_root[@]}" apt-get install -y -qq --no-install-recommends "$@"
+  in_turn apt "${as_root[@]}" apt-get update -qq
+  in_turn apt "${as_root[@]}" apt-get install -y -qq --no-install-recommends "$@"
 }
 
 # once NAME COMMAND...: runs the command in the empty folder $TOOLS/NAME, unless that very command has succeeded there.
@@ -24,7 +32,8 @@ once() {
   [ "$(cat "$folder/.made-by" 2>/dev/null)" != "$*" ] || return 0
   rm -rf "$folder"
   mkdir -p "$folder"
-  (cd "$folder" && "$@") || return
+  # Two runs of one installer would share its cache.
+  (cd "$folder" && in_turn "$1" "$@") || return
   echo "$*" >"$folder/.made-by"
 }
 
@@ -68,17 +77,17 @@ main_job() (
   done
 )
 
-# runtime_install: installs the tools of runtime/, and enters it.
-runtime_install() {
-  cd runtime || return
+# runtime_install: installs the tools of runtime/, builds its tests, and packs and installs it for them. .ci/run does
+# that once for all steps.
+runtime_install() (
+  cd runtime || exit
   [ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --no-audit --no-fund --loglevel error
-}
+  npm run --silent pretest
+)
 
 # runtime_tests NAME...: runs runtime/test/NAME.test.ts in Chromium.
 runtime_tests() (
-  apt_install chromium libvulkan1
-  runtime_install
-  npx tsc -p test
+  cd runtime || exit
   for name in "$@"; do
     node --test-reporter=spec "build/$name.test.js" || exit
   done

@@ -5,14 +5,30 @@ import json
 import statistics
 import subprocess
 import time
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 EDITS = 400
 
-# Each edit is made before this text, in the middle of the file.
-TYPED_BEFORE = "reach * DAMPING"
 HOVERED = "drift);"
+
+
+@dataclass(frozen=True)
+class Typing:
+    """What is typed before the text `before`, in the middle of the file. Each edit replaces the one before it."""
+
+    before: str
+    right: str
+    # Every second edit, if there is one. It must show as an error.
+    wrong: str | None = None
+
+
+IN_A_BODY = Typing("reach * DAMPING", "{}. * ", "oops{} * ")
+IN_A_COMMENT = Typing("A scatter.", "Take {}. ")
+IN_A_CONSTANT = Typing("; // Per step.", " + {}.")
+# The one caller of the function goes on calling it by its first name.
+IN_A_NAME = Typing("impact", "", "renamed{}_")
 
 
 class Server:
@@ -69,8 +85,8 @@ def milliseconds_since(start: float) -> float:
     return (time.perf_counter() - start) * 1000
 
 
-def session(command: list[str], edited: Path, also_open: list[Path]) -> dict[str, float]:
-    """A keystroke lasts until every open file has its diagnostics. Every second one is a mistake, which must show."""
+def session(command: list[str], edited: Path, also_open: list[Path], typing: Typing = IN_A_BODY) -> dict[str, float]:
+    """A keystroke lasts until every open file has its diagnostics."""
     start = time.perf_counter()
     server = Server(command, edited.parent)
     for file in [edited, *also_open]:
@@ -78,11 +94,11 @@ def session(command: list[str], edited: Path, also_open: list[Path]) -> dict[str
         assert not server.has_error(file), file
     first = milliseconds_since(start)
 
-    cursor, hovered = middle_place(edited, TYPED_BEFORE), middle_place(edited, HOVERED)
+    cursor, hovered = middle_place(edited, typing.before), middle_place(edited, HOVERED)
     keystrokes, hovers, typed = [], [], ""
     for edit in range(EDITS):
-        is_mistake = edit % 2 == 0
-        previous, typed = typed, f"oops{edit} * " if is_mistake else f"{edit}. * "
+        is_mistake = typing.wrong is not None and edit % 2 == 0
+        previous, typed = typed, (typing.wrong if is_mistake else typing.right).format(edit)
         start = time.perf_counter()
         server.replace(edited, cursor, len(previous), typed)
         assert server.has_error(edited) == is_mistake, typed

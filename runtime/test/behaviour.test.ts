@@ -5,7 +5,7 @@ import { Project, needs, open, runEach } from './harness.js';
 import type { Machine } from './harness.js';
 
 const PAGES: [Machine, string[]][] = [
-  ['webgpu', ['everywhere', 'answers', 'webgpu', 'fusing']],
+  ['webgpu', ['everywhere', 'answers', 'webgpu', 'fusing', 'traffic']],
   ['webgl2', ['everywhere', 'answers']],
   ['cpu', ['everywhere', 'answers']],
 ];

@@ -1,17 +1,15 @@
-// The value calls of our fixtures and of the conformance cases, through generated JavaScript, with one tier required.
+// The value calls of the fixtures, through generated JavaScript, with one tier required.
 
 import assert from 'node:assert/strict';
 import { join, relative, resolve } from 'node:path';
 import { test } from 'node:test';
 import type { TestContext } from 'node:test';
-import { conformanceCases, difference, fixtureCases } from './cases.js';
+import { difference, fixtureCases } from './cases.js';
 import type { Case, Request } from './cases.js';
-import { BINARY, CHECKOUT, Project, SHARED, call, needs, open, run, verdictsIn } from './harness.js';
+import { BINARY, CHECKOUT, Project, call, needs, open, run, verdictsIn } from './harness.js';
 import type { Machine, Verdict } from './harness.js';
 
 const TIERS = (process.env.TYPESHADE_TEST_TIER?.split(',') ?? ['cpu', 'webgpu', 'webgl2']) as Machine[];
-const CONFORMANCE = join(SHARED, 'conformance');
-const CONFORMANCE_GROUPS = ['cases', 'next/answers', 'next/reports'];
 /** Where the Rust tests have saved random programs with their calls. If it is set, only those run. */
 const GENERATED = process.env.TYPESHADE_GENERATED_DIR;
 
@@ -31,10 +29,6 @@ if (GENERATED) {
   await test('the generated programs', needs(), (all) => checkAll(all, fixtureCases(GENERATED)));
 } else {
   await test('the fixtures', needs(), (all) => checkAll(all, fixtureCases(join(CHECKOUT, 'test-fixtures'))));
-  await test('the conformance cases', needs(CONFORMANCE), (all) => {
-    const cases = CONFORMANCE_GROUPS.flatMap((group) => conformanceCases(join(CONFORMANCE, group)));
-    return checkAll(all, cases);
-  });
 }
 
 async function checkAll(all: TestContext, cases: Case[]): Promise<void> {

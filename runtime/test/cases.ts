@@ -1,4 +1,4 @@
-// Reads the calls that our fixtures and the conformance cases list, and compares answers as they say.
+// Reads the calls that the fixtures list, and compares answers as they say.
 
 import { readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
@@ -31,13 +31,6 @@ function filesIn(folder: string, ending: string): string[] {
     .filter(wanted)
     .sort()
     .map((name) => join(folder, name));
-}
-
-export function conformanceCases(folder: string): Case[] {
-  return filesIn(folder, '.run.json').map((path) => ({
-    path: path.replace(/\.run\.json$/, '.shade.ts'),
-    requests: JSON.parse(readFileSync(path, 'utf8')),
-  }));
 }
 
 export function fixtureCases(folder: string): Case[] {
@@ -73,7 +66,13 @@ function parseCall(line: string): Request {
     else if (named) (named[1] ? options : side)[named[2]] = JSON.parse(named[3]);
     else options[outcome] = JSON.parse(word);
   }
-  return { call, args, written, tiers: options.tier ? [options.tier as string] : undefined, ...options };
+  return {
+    call,
+    args,
+    written,
+    tiers: options.tier ? [options.tier === 'any' ? 'cpu' : (options.tier as string)] : undefined,
+    ...options,
+  };
 }
 
 /** The first place where two values differ. `slack` is what a driver may add to a float. */

@@ -1,10 +1,10 @@
-// Installs the packed runtime in a Vite project outside the checkout, and opens that in Chromium.
+// Makes a Vite project with the packed runtime outside the checkout, and opens that in Chromium.
 //
 // A module `src/NAME.page.ts` of the project is a page: a test calls its exports by name, and gets their results.
 
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join, resolve } from 'node:path';
@@ -16,6 +16,8 @@ import type { Page } from 'playwright-core';
 export const RUNTIME = fileURLToPath(new URL('..', import.meta.url));
 export const CHECKOUT = resolve(RUNTIME, '..');
 export const SHARED = resolve(CHECKOUT, '../shared');
+/** What `install.ts` has made. */
+export const INSTALLED = join(RUNTIME, 'build/installed');
 export const BINARY = resolve(process.env.TYPESHADE_BIN ?? join(CHECKOUT, 'target/debug/typeshade'));
 const CHROMIUM = process.env.CHROMIUM ?? '/usr/bin/chromium';
 
@@ -60,7 +62,6 @@ export function verdictsIn(cwd: string, ...paths: string[]): Verdict[] {
 }
 
 const FILES = {
-  'package.json': '{ "private": true, "type": "module" }',
   'vite.config.js': "import { typeshade } from 'typeshade/vite';\nexport default { plugins: [typeshade()] };",
   'index.html': '<link rel="icon" href="data:,"><script type="module" src="/pages.js"></script>',
   'pages.js': "window.pages = import.meta.glob('./src/*.page.ts');",
@@ -95,10 +96,7 @@ export class Project {
       for (const helper of ['expect.ts', 'spy.ts']) this.copy(join(RUNTIME, 'test/pages', helper), `src/${helper}`);
       this.copy(join(RUNTIME, 'test/pages', pages), 'src');
     }
-    const { version, devDependencies } = JSON.parse(readFileSync(join(RUNTIME, 'package.json'), 'utf8'));
-    run(RUNTIME, 'npm', 'pack', '--silent', '--pack-destination', this.root);
-    const packages = [`./typeshade-${version}.tgz`, `vite@${devDependencies.vite}`, 'typescript@5.9.3'];
-    run(this.root, 'npm', 'install', '--silent', '--prefer-offline', '--no-audit', '--no-fund', ...packages);
+    cpSync(INSTALLED, this.root, { recursive: true, verbatimSymlinks: true });
   }
 
   write(path: string, text: string): void {

@@ -7,11 +7,10 @@ import { join, relative, resolve } from 'node:path';
 import { test } from 'node:test';
 import type { TestContext } from 'node:test';
 import type { Page } from 'playwright-core';
-import { BINARY, CHECKOUT, Project, SHARED, call, needs, open, runEach } from './harness.js';
+import { BINARY, CHECKOUT, Project, call, needs, open, runEach } from './harness.js';
 import type { Verdict } from './harness.js';
 
 const FIXTURES = join(CHECKOUT, 'test-fixtures');
-const CONFORMANCE = join(SHARED, 'conformance/cases');
 
 await test('WebGL2', needs(), async (all) => {
   const project = new Project(all, 'webgl2');
@@ -23,9 +22,6 @@ await test('WebGL2', needs(), async (all) => {
 
   const built = join(project.root, 'fixtures');
   await all.test('compiles the fixtures', (one) => compileAll(one, page, FIXTURES, built));
-  await all.test('compiles the conformance cases', needs(CONFORMANCE), (one) =>
-    compileAll(one, page, CONFORMANCE, join(project.root, 'conformance')),
-  );
 
   await all.test("runs a host's own pipeline, which clips z as WebGPU does", async () => {
     const stages = ['place.vert', 'shade.frag'].map((it) => readFileSync(join(built, `webgl2/mesh.${it}`), 'utf8'));

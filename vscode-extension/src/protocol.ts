@@ -1,44 +1,17 @@
 // The server's own requests and commands, as docs/lsp.md describes them.
 
-import type { Location, Range } from 'vscode-languageclient';
+import type { Location } from 'vscode-languageclient';
+import type { FileTiers, GeneratedCode, Samples } from './generated/protocol';
+
+export type * from './generated/protocol';
 
 export type Target = 'wgsl' | 'glsl' | 'reflect';
-
-export interface Mapping {
-  generated: Range;
-  source: Location;
-}
-
-export interface GeneratedCode {
-  text: string;
-  stale: boolean;
-  mappings: Mapping[];
-}
 
 export const TIERS = ['webgpu', 'webgl2', 'cpu'] as const;
 export type Tier = (typeof TIERS)[number];
 export const TIER_TITLES: Record<Tier, string> = { webgpu: 'WebGPU', webgl2: 'WebGL2', cpu: 'CPU' };
 
-export interface FunctionTiers {
-  name: string;
-  kind: 'function' | 'kernel' | 'compute' | 'vertex' | 'fragment';
-  range: Range;
-  runnable: boolean;
-  tiers: Record<Tier, { runs: true } | { runs: false; reason: string }>;
-}
-
-export interface FileTiers {
-  stale: boolean;
-  functions: FunctionTiers[];
-}
-
 export type Values = Record<string, unknown>;
-
-export interface Samples {
-  args: Values;
-  constants: Values;
-  fingerprint: string;
-}
 
 export interface Requests {
   generatedCode: { params: { target: Target }; result: GeneratedCode };

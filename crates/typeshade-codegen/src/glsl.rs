@@ -16,7 +16,9 @@ pub(crate) mod words;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 use smol_str::SmolStr;
+use ts_rs::TS;
 use typeshade_analysis::capabilities::{MAX_NESTING, nesting};
+use typeshade_ir::build;
 use typeshade_ir::layout::{self, Space};
 use typeshade_ir::{
     Expr, Function, FunctionId, Global, GlobalId, GlobalKind, Literal, LocalKind, Loop, Module, Passing, Root, Slot,
@@ -28,14 +30,13 @@ use self::memory::{Memories, Memory};
 pub(crate) use self::printer::Printer;
 use self::words::Region;
 use crate::legalize::{console, constants, doubles, floats, flow, initializers, order, prune, references};
-use crate::plan::code;
 use crate::{Fp64Flavor, Mapping, tree};
 
 /// The size of a uniform block that every device takes.
 const MAX_BLOCK_BYTES: u64 = 16_384;
 
 /// The text of one stage, and what its host must supply.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct Shader {
     pub source: String,
     /// In the order of their starts.
@@ -45,20 +46,21 @@ pub struct Shader {
     pub overrides: Vec<Override>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct Binding {
     #[serde(skip)]
     pub global: GlobalId,
     /// As in the text.
     pub name: SmolStr,
     /// In a plan: the position of its resource among those of the dispatch.
+    #[ts(optional)]
     pub resource: Option<usize>,
     #[serde(flatten)]
     pub kind: BindingKind,
 }
 
 /// `written` is a memory's number in the logs of [`crate::webgl2::Invocations`].
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
 #[serde(tag = "kind", rename_all = "camelCase")]
 pub enum BindingKind {
     Block {
@@ -67,6 +69,7 @@ pub enum BindingKind {
     /// An `R32UI` texture with 2048 words to a row. The uniform named by `words` takes their number.
     Words {
         words: String,
+        #[ts(optional)]
         written: Option<usize>,
     },
     /// The same kind of texture, with `words` zeros for each workgroup. It is no resource.
@@ -82,7 +85,7 @@ pub enum BindingKind {
 }
 
 /// A host sets an override by defining its macro, after the first line.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct Override {
     pub name: SmolStr,
     pub r#macro: SmolStr,
@@ -173,7 +176,7 @@ pub(crate) fn simplify_updates(module: &mut Module) {
 /// Moves the update, and so the condition, to the top of the body, where a `continue` still reaches them.
 pub(crate) fn open_update(function: &mut Function, looped: &mut Loop) {
     let flag = |value| Expr::literal(Literal::Bool(value), looped.header);
-    let has_run = tree::hold(function, "has_run", LocalKind::Let, flag(false), &mut looped.init);
-    let head = [code::when(has_run.clone(), std::mem::take(&mut looped.update)), code::assign(has_run, flag(true))];
-    looped.body.splice(0..0, head.into_iter().chain(looped.condition.take().map(tree::break_unless)));
+    let has_run = build::hold(function, "has_run", LocalKind::Let, flag(false), &mut looped.init);
+    let head = [build::when(has_run.clone(), std::mem::take(&mut looped.update)), build::assign(has_run, flag(true))];
+    looped.body.splice(0..0, head.into_iter().chain(looped.condition.take().map(build::break_unless)));
 }

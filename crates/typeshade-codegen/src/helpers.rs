@@ -1,16 +1,15 @@
-//! Helper functions that generated code calls, written as core IR with Rust's operators.
+//! Helper functions that generated code calls, written with Rust's operators on top of `typeshade_ir::build`.
 
 use std::cell::RefCell;
 use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Shl, Shr, Sub};
 use std::sync::Arc;
 
 use typeshade_diagnostics::Span;
+use typeshade_ir::build::{self, Builder};
 use typeshade_ir::{
-    BinaryOp, Block, Builtin, Expr, ExprKind, Function, FunctionId, FunctionKind, Literal, LocalKind, Loop, LoopForm,
-    Module, OrderedMap, Param, Passing, Scalar, Stmt, StmtKind, Type, UnaryOp, fingerprint,
+    BinaryOp, Block, Builtin, Expr, ExprKind, Function, FunctionId, Literal, LocalKind, Module, OrderedMap, Scalar,
+    Stmt, StmtKind, Type, UnaryOp, fingerprint,
 };
-
-use crate::tree;
 
 /// The helpers that one pass has asked for.
 #[derive(Default)]
@@ -28,10 +27,6 @@ pub struct Term<'h> {
     index: usize,
 }
 
-fn nowhere() -> Span {
-    Span::default()
-}
-
 impl Helpers {
     /// Appends the helpers to a module.
     pub fn add_to(self, module: &mut Module) {
@@ -45,15 +40,15 @@ impl Helpers {
     }
 
     pub fn number(&self, scalar: Scalar, value: f64) -> Term<'_> {
-        self.term(Expr::literal(Literal::of(scalar, value), nowhere()))
+        self.term(build::literal(Literal::of(scalar, value)))
     }
 
     pub fn construct(&self, ty: Type, parts: &[Term<'_>]) -> Term<'_> {
-        self.term(tree::construct(parts.iter().map(|part| part.expr()).collect(), ty, nowhere()))
+        self.term(build::construct(ty, parts.iter().map(|part| part.expr())))
     }
 
     pub fn builtin(&self, builtin: Builtin, args: &[Term<'_>], ty: Type) -> Term<'_> {
-        self.term(tree::builtin(builtin, args.iter().map(|arg| arg.expr()).collect(), ty, nowhere()))
+        self.term(build::builtin(builtin, ty, args.iter().map(|arg| arg.expr())))
     }
 
     /// A call of a helper, with each argument under the name of its parameter. `body` takes the parameters and gives
@@ -78,36 +73,31 @@ impl Helpers {
         let types: Vec<Type> = args.iter().map(|(_, arg)| arg.ty()).collect();
         let id = FunctionId(fingerprint(&("helper", name, key, &types)));
         if !self.done.borrow().contains_key(&id) {
-            let mut function = empty_function(name);
-            let mut params = Vec::new();
-            for ((name, _), ty) in args.iter().zip(types) {
-                let local = function.add_local(*name, ty, LocalKind::Param, nowhere());
-                function.params.push(Param { local, passing: Passing::Value });
-                params.push(self.term(function.read(local, nowhere())));
-            }
-            self.open.borrow_mut().push(function);
+            let mut code = Builder::new(name, Type::Void);
+            let params: Vec<Term<'h>> = args.iter().map(|(name, arg)| self.term(code.param(name, arg.ty()))).collect();
+            self.open.borrow_mut().push(code.function);
             let result = body(&params).expr();
             let mut function = self.open.borrow_mut().pop().expect("it was pushed above");
             function.result = result.ty.clone();
-            function.body.push(Stmt::new(StmtKind::Return(Some(result)), nowhere()));
+            function.body.push(build::returning(result));
             self.done.borrow_mut().insert(id, Arc::new(function));
         }
         let result = self.done.borrow()[&id].result.clone();
-        self.term(Expr::new(ExprKind::Call(id, args.iter().map(|(_, arg)| arg.expr()).collect()), result, nowhere()))
+        self.term(build::generated(ExprKind::Call(id, args.iter().map(|(_, arg)| arg.expr()).collect()), result))
     }
 
     fn with_function<R>(&self, change: impl FnOnce(&mut Function) -> R) -> R {
         change(self.open.borrow_mut().last_mut().expect("only the body of a helper has statements"))
     }
 
-    fn push(&self, kind: StmtKind) {
-        self.with_function(|function| function.body.push(Stmt::new(kind, nowhere())));
+    fn push(&self, stmt: Stmt) {
+        self.with_function(|function| function.body.push(stmt));
     }
 
     fn declare(&self, name: &str, ty: Type, kind: LocalKind, init: Option<Expr>) -> Term<'_> {
-        let local = self.with_function(|function| function.add_local(name, ty.clone(), kind, nowhere()));
-        self.push(StmtKind::Let { local, init });
-        self.term(Expr::new(ExprKind::Local(local), ty, nowhere()))
+        let local = self.with_function(|function| function.add_local(name, ty.clone(), kind, Span::default()));
+        self.push(build::stmt(StmtKind::Let { local, init }));
+        self.term(build::generated(ExprKind::Local(local), ty))
     }
 
     fn block(&self, write: impl FnOnce()) -> Block {
@@ -122,50 +112,27 @@ impl Helpers {
     }
 
     pub fn assign(&self, target: Term<'_>, value: Term<'_>) {
-        self.push(StmtKind::Assign { target: target.expr(), op: None, value: value.expr() });
+        self.push(build::assign(target.expr(), value.expr()));
     }
 
     pub fn evaluate(&self, effect: Term<'_>) {
-        self.push(StmtKind::Evaluate(effect.expr()));
+        self.push(build::evaluate(effect.expr()));
     }
 
     pub fn when(&self, condition: Term<'_>, then: impl FnOnce()) {
-        self.push(StmtKind::If { condition: condition.expr(), then: self.block(then), otherwise: Block::new() });
+        self.push(build::when(condition.expr(), self.block(then)));
     }
 
     pub fn return_if(&self, condition: Term<'_>, value: Term<'_>) {
-        self.when(condition, || self.push(StmtKind::Return(Some(value.expr()))));
+        self.when(condition, || self.push(build::returning(value.expr())));
     }
 
     /// A loop whose `u32` counter runs from 0 up to `count`.
     pub fn repeat<'h>(&'h self, count: u32, body: impl FnOnce(Term<'h>)) {
         let mut counter = self.number(Scalar::U32, 0.0);
         let init = self.block(|| counter = self.declare("i", Type::U32, LocalKind::Let, Some(counter.expr())));
-        let step =
-            StmtKind::Assign { target: counter.expr(), op: Some(BinaryOp::Add), value: tree::word(1, nowhere()) };
-        self.push(StmtKind::Loop(Box::new(Loop {
-            form: LoopForm::For,
-            init,
-            condition: Some(counter.less(count).expr()),
-            update: vec![Stmt::new(step, nowhere())],
-            body: self.block(|| body(counter)),
-            header: nowhere(),
-        })));
-    }
-}
-
-fn empty_function(name: &str) -> Function {
-    Function {
-        name: name.into(),
-        display_name: name.into(),
-        kind: FunctionKind::Plain,
-        params: Vec::new(),
-        result: Type::Void,
-        locals: Vec::new(),
-        body: Block::new(),
-        origin: nowhere(),
-        extent: nowhere(),
-        has_errors: false,
+        let (condition, step) = (counter.less(count).expr(), build::update(counter.expr(), BinaryOp::Add, 1));
+        self.push(build::looping(init, condition, vec![step], self.block(|| body(counter))));
     }
 }
 
@@ -188,7 +155,7 @@ impl Operand for u32 {
 
 impl Operand for f64 {
     fn beside(self, scalar: Scalar) -> Expr {
-        Expr::literal(Literal::of(scalar, self), nowhere())
+        build::literal(Literal::of(scalar, self))
     }
 }
 
@@ -199,7 +166,7 @@ impl<'h> Term<'h> {
 
     /// The expression, as one that stands for `origin`.
     pub fn located(self, origin: Span) -> Expr {
-        Expr { origin, ..self.expr() }
+        self.expr().located(origin)
     }
 
     pub fn ty(self) -> Type {
@@ -237,7 +204,7 @@ impl<'h> Term<'h> {
     }
 
     pub fn swizzle(self, lanes: impl IntoIterator<Item = u8>) -> Self {
-        self.map(|vector| tree::swizzle(vector, lanes))
+        self.map(|vector| build::swizzle(vector, lanes))
     }
 
     pub fn convert(self, ty: Type) -> Self {
@@ -256,7 +223,7 @@ impl<'h> Term<'h> {
     /// `then` if this holds, and else `otherwise`. Both are scalars or vectors, and both may be evaluated.
     pub fn choose(self, then: Self, otherwise: impl Operand) -> Self {
         let [yes, no] = [then.expr(), otherwise.beside(then.scalar())].map(Box::new);
-        self.map(|condition| Expr::new(ExprKind::Conditional(Box::new(condition), yes, no), then.ty(), nowhere()))
+        self.map(|condition| build::generated(ExprKind::Conditional(Box::new(condition), yes, no), then.ty()))
     }
 
     pub fn binary(self, op: BinaryOp, right: impl Operand) -> Self {
@@ -290,7 +257,7 @@ impl<'h> Term<'h> {
     }
 
     fn unary(self, op: UnaryOp) -> Self {
-        self.map(|operand| Expr::new(ExprKind::Unary(op, Box::new(operand)), self.ty(), nowhere()))
+        self.map(|operand| build::generated(ExprKind::Unary(op, Box::new(operand)), self.ty()))
     }
 }
 

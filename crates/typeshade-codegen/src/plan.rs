@@ -2,7 +2,6 @@
 //!
 //! Every pass is built as core IR, in a [`Draft`], and only then printed. `docs/plans.md` describes what comes out.
 
-pub(crate) mod code;
 pub(crate) mod draft;
 mod fusion;
 mod guards;

@@ -1,67 +1,8 @@
-//! Small builders and walks that the passes share.
+//! Small walks that the passes share.
 
 use std::sync::Arc;
 
-use smol_str::SmolStr;
-use typeshade_diagnostics::Span;
-use typeshade_ir::{
-    Block, Builtin, Child, Expr, ExprKind, Function, Literal, LocalKind, Module, Node, Stmt, StmtKind, Swizzle, Type,
-    UnaryOp,
-};
-
-pub fn assign(target: Expr, value: Expr, origin: Span) -> Stmt {
-    Stmt::new(StmtKind::Assign { target, op: None, value }, origin)
-}
-
-pub fn branch(condition: Expr, then: Block, otherwise: Block, origin: Span) -> Stmt {
-    Stmt::new(StmtKind::If { condition, then, otherwise }, origin)
-}
-
-/// `if (!condition) break`
-pub fn break_unless(condition: Expr) -> Stmt {
-    let origin = condition.origin;
-    branch(not(condition), vec![Stmt::new(StmtKind::Break, origin)], Block::new(), origin)
-}
-
-pub fn not(condition: Expr) -> Expr {
-    match condition.kind {
-        ExprKind::Unary(UnaryOp::Not, inner) => *inner,
-        _ => {
-            let (ty, origin) = (condition.ty.clone(), condition.origin);
-            Expr::new(ExprKind::Unary(UnaryOp::Not, Box::new(condition)), ty, origin)
-        }
-    }
-}
-
-pub fn word(value: u32, origin: Span) -> Expr {
-    Expr::literal(Literal::U32(value), origin)
-}
-
-pub fn construct(parts: Vec<Expr>, ty: Type, origin: Span) -> Expr {
-    Expr::new(ExprKind::Construct(parts), ty, origin)
-}
-
-pub fn builtin(builtin: Builtin, args: Vec<Expr>, ty: Type, origin: Span) -> Expr {
-    Expr::new(ExprKind::Builtin(builtin, args), ty, origin)
-}
-
-pub fn swizzle(vector: Expr, lanes: impl IntoIterator<Item = u8>) -> Expr {
-    let (swizzle, origin) = (Swizzle::new(lanes), vector.origin);
-    let ty = match (vector.ty.scalar(), swizzle.lanes().len()) {
-        (Some(scalar), 1) => Type::Scalar(scalar),
-        (Some(scalar), size) => Type::Vector(scalar, size as u8),
-        (None, _) => Type::Invalid,
-    };
-    Expr::new(ExprKind::Swizzle(Box::new(vector), swizzle), ty, origin)
-}
-
-/// Declares a hidden local in `out`, and gives a read of it.
-pub fn hold(function: &mut Function, name: impl Into<SmolStr>, kind: LocalKind, value: Expr, out: &mut Block) -> Expr {
-    let origin = value.origin;
-    let local = function.add_local(name, value.ty.clone(), kind, origin);
-    out.push(Stmt::new(StmtKind::Let { local, init: Some(value) }, origin));
-    function.read(local, origin)
-}
+use typeshade_ir::{Block, Child, Expr, ExprKind, Function, Module, Node, Stmt, StmtKind, Type};
 
 /// The indexes of a place in evaluation order, after its base when that is no variable.
 pub fn place_operands(place: &mut Expr) -> Vec<&mut Expr> {
@@ -103,11 +44,6 @@ pub fn each_body(module: &mut Module, mut change: impl FnMut(&mut Function, &mut
         change(function, &mut body);
         function.body = body;
     }
-}
-
-/// Changes every expression, children first.
-pub fn rewrite(block: &mut Block, mut change: impl FnMut(&mut Expr)) {
-    block.iter_mut().for_each(|stmt| stmt.rewrite(&mut change));
 }
 
 /// Replaces each statement, the inner ones first, by those that `change` pushes. No expression may hold a block.

@@ -15,6 +15,7 @@ use typeshade_ir::{FunctionId, GlobalId, Module, OrderedSet, Stage};
 
 pub use self::format::*;
 use crate::glsl::{self, BindingKind};
+use crate::legalize::prune::reached_from;
 use crate::plan::draft::{Draft, DraftPass};
 use crate::{BindingSource, Fp64Flavor};
 
@@ -41,7 +42,7 @@ pub(crate) fn plan(analysis: &Analysis, id: FunctionId, draft: &Draft, module: &
 }
 
 fn pass(analysis: &Analysis, id: FunctionId, draft: &DraftPass, module: &Module) -> Pass {
-    let name = &analysis.module[id].display_name;
+    let (name, module) = (&analysis.module[id].display_name, &reached_from(module, [draft.entry]));
     if module.entry(draft.entry).is_some_and(|entry| entry.stage == Stage::Fragment) {
         return Pass { frame: Some(glsl::shader(module, draft.entry, FLAVOR)), ..Pass::default() };
     }

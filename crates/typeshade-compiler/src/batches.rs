@@ -11,7 +11,7 @@ use typeshade_diagnostics::FileId;
 use crate::Snapshot;
 
 /// Less source than this does not repay a new database.
-const LEAST_BYTES: usize = 64 << 10;
+const LEAST_BYTES: usize = 16 << 10;
 
 pub(crate) struct Batch {
     /// Positions in the list of files.

@@ -8,13 +8,14 @@ use rustc_hash::FxHashSet;
 use serde_json::{Value as Json, json};
 use typeshade_analysis::Analysis;
 use typeshade_codegen::verdicts::verdicts;
+use typeshade_diagnostics::ignores::{self, Silenced};
 use typeshade_diagnostics::{Diagnostic, FileId, Location, Rule, Severity, TextRange};
 use typeshade_link::{self as link, Checked, NotableFunction, Program};
 use typeshade_query::Cancelled;
 use typeshade_sema::db::Inputs;
 use typeshade_sema::{Database, spelling};
 
-use crate::{GpuTier, Origin, Silenced, Snapshot, Tier, Verdicts, batches, copies, policy, source, threads};
+use crate::{GpuTier, Origin, Snapshot, Tier, Verdicts, batches, copies, policy, source, threads};
 
 /// A diagnostic with positions that count from the start of their files.
 pub type Finding = Diagnostic<Location>;
@@ -116,12 +117,12 @@ impl Snapshot {
 
     /// The findings of a file that its ignore comments hide.
     pub fn silenced(&self, file: FileId) -> Vec<Silenced> {
-        if !self.text(file).contains(policy::IGNORE) {
+        if !self.text(file).contains(ignores::IGNORE) {
             return Vec::new();
         }
         let findings = contained(file, || self.all_findings(file, file, &CheckOptions::default())).unwrap_or_default();
         let own = findings.iter().filter(|finding| finding.at.file == file && !finding.is_error());
-        own.filter_map(|finding| policy::silencing(self.lines(file), finding)).collect()
+        own.filter_map(|finding| ignores::silencing(self.lines(file), finding)).collect()
     }
 
     /// The errors that keep `roots` from being built or run. Settings and ignore comments have no say in them.

@@ -209,13 +209,14 @@ impl Project {
     }
 
     fn replace_tree(&mut self, file: FileId, tree: SourceFile, presence: Presence) {
+        let lines = self.file(file).lines.get().map(|lines| Arc::new(lines.edited(tree.text.clone())));
         self.now.db_mut().set_tree(file, Arc::new(tree));
         let file = self.now.file_mut(file);
-        (file.presence, file.lines) = (presence, OnceLock::new());
+        (file.presence, file.lines) = (presence, lines.map_or_else(OnceLock::new, OnceLock::from));
     }
 
     fn has_resolved_specifiers(&self, file: FileId) -> bool {
-        source::specifiers(self.tree(file)).iter().eq(self.imports(file).keys())
+        source::specifiers(self.db(), file).iter().eq(self.imports(file).keys())
     }
 
     fn follow_all_imports(&mut self) {
@@ -227,7 +228,8 @@ impl Project {
     /// Resolves the imports of `wave`, then of the shaders that this brings in, and so on.
     fn follow_imports(&mut self, mut wave: Vec<FileId>) {
         while !wave.is_empty() {
-            let targets: Vec<_> = wave.iter().map(|&file| self.targets(file)).collect();
+            let specifiers = self.map(&wave, |snapshot, &file| source::specifiers(snapshot.db(), file));
+            let targets: Vec<_> = wave.iter().zip(specifiers).map(|(&file, it)| self.targets(file, it)).collect();
             let mut unread: Vec<&Path> = (targets.iter().flatten())
                 .filter_map(|(_, target)| target.as_deref().ok().filter(|path| self.file_at(path).is_none()))
                 .collect();
@@ -243,7 +245,7 @@ impl Project {
                             Err(format!("`{specifier}` is no shader: it does not start with `\"use typeshade\"`"))
                         }
                         None => Err(unreadable(specifier, path, failure)
-                            + &crate::resolve::guess(&*self.file_system, specifier, path).unwrap_or_default()),
+                            + crate::resolve::guess(&*self.file_system, specifier, path).unwrap_or_default().as_str()),
                     }
                 };
                 let imports: Imports = (targets.iter())
@@ -256,10 +258,10 @@ impl Project {
     }
 
     /// The canonical path that each specifier of a file leads to.
-    fn targets(&mut self, file: FileId) -> Vec<(SmolStr, Result<PathBuf, String>)> {
+    fn targets(&mut self, file: FileId, specifiers: Vec<SmolStr>) -> Vec<(SmolStr, Result<PathBuf, String>)> {
         let folder = self.path(file).parent().unwrap_or(Path::new("")).to_owned();
         let mut targets = Vec::new();
-        for specifier in source::specifiers(self.tree(file)) {
+        for specifier in specifiers {
             let (files, now) = (&*self.file_system, &self.now);
             let is_shader = &|path: &Path| is_shader_at(files, now, path);
             let import = Import { files, is_shader, folder: &folder, specifier: &specifier };

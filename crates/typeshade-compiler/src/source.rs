@@ -7,9 +7,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use smol_str::SmolStr;
-use typeshade_diagnostics::{Diagnostic, Rule, TextRange};
+use typeshade_diagnostics::{Diagnostic, FileId, Rule, TextRange};
+use typeshade_sema::{Database, scope};
 use typeshade_syntax::SourceFile;
-use typeshade_syntax::ast::DeclKind;
 
 pub fn parse(text: Arc<str>) -> SourceFile {
     contained(text, typeshade_syntax::parse)
@@ -46,16 +46,8 @@ pub fn is_shader(tree: &SourceFile) -> bool {
 }
 
 /// What the file imports or re-exports from, sorted, each once.
-pub fn specifiers(tree: &SourceFile) -> Vec<SmolStr> {
-    let declarations = tree.items.iter().flat_map(|placed| placed.item.roots.iter().map(|&root| &placed.item[root]));
-    let mut specifiers: Vec<SmolStr> = declarations
-        .filter(|decl| match decl.kind {
-            DeclKind::Import { .. } | DeclKind::ExportAll { .. } => true,
-            DeclKind::ExportList { .. } => !decl.name.text.is_empty(),
-            _ => false,
-        })
-        .map(|decl| decl.name.text.clone())
-        .collect();
+pub fn specifiers(db: &Database, file: FileId) -> Vec<SmolStr> {
+    let mut specifiers = scope::directives(db, file).specifiers.clone();
     specifiers.sort_unstable();
     specifiers.dedup();
     specifiers

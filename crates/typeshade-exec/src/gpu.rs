@@ -17,7 +17,7 @@ use wgpu::util::DeviceExt;
 use wgpu::{BufferUsages, Features};
 
 use self::pipeline::{Pipeline, PipelineKey};
-use crate::run::{ErrorKind, RunError};
+use crate::error::{ErrorKind, RunError};
 use crate::table::Table;
 
 /// An open device, with all that its adapter offers. Threads may share one.

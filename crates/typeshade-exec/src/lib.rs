@@ -1,5 +1,6 @@
 //! Runs TypeShade code: the CPU interpreter and a WebGPU executor of plans.
 
+mod error;
 #[cfg(feature = "gpu")]
 pub mod gpu;
 pub mod interpret;

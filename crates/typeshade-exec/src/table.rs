@@ -6,8 +6,8 @@ use typeshade_diagnostics::count;
 use typeshade_ir::plan::{Check, HostCall, Parameter, ParameterKind, Plan, ValueName};
 use typeshade_ir::value::Value;
 
+use crate::error::{ErrorKind, RunError};
 use crate::interpret::{ConsoleEvent, Interpreter, Limits};
-use crate::run::{ErrorKind, RunError};
 
 pub struct Table<'a> {
     pub plan: &'a Plan,

@@ -1,6 +1,6 @@
 //! Takes back the braces that dprint puts around a loop, an `if` or a `switch` that is the body of an `if`.
 
-use typeshade_compiler::TextRange;
+use typeshade_diagnostics::TextRange;
 
 use crate::verify::words;
 use crate::{Replacement, replaced};

@@ -2,12 +2,12 @@
 //!
 //! dprint never joins a line that ends in a comment, so such a line passes through it with a marker at its end.
 
-use typeshade_compiler::{FormatStyle, TextRange};
+use typeshade_diagnostics::TextRange;
 use typeshade_syntax::ast::{DeclKind, ExprId, ExprKind, Item, MethodKind, PatternKind, Property, StmtKind};
 use typeshade_syntax::{SourceFile, Token, parse, tokens};
 
 use crate::layout::IGNORE_COMMENT;
-use crate::{Replacement, replaced};
+use crate::{FormatStyle, Replacement, replaced};
 
 /// The text with a marker before each break to keep, and that marker.
 pub fn mark(text: &str) -> (String, String) {

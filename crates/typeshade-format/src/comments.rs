@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use typeshade_compiler::{FormatStyle, TextRange};
+use typeshade_diagnostics::TextRange;
 use typeshade_syntax::ast::{Decorator, PlacedItem, StmtKind};
 use typeshade_syntax::{SourceFile, Token, TokenKind, on_big_stack, parse, tokens};
 
-use crate::{Replacement, lay_out, line_end, replaced, verify};
+use crate::{FormatStyle, Replacement, lay_out, line_end, replaced, verify};
 
 /// The removal of a comment, and its insertion elsewhere.
 type Move = [Replacement; 2];

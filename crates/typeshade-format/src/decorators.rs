@@ -2,10 +2,10 @@
 //!
 //! Comments keep their order, so the disguises are told from real comments by counting, whatever those say.
 
-use typeshade_compiler::TextRange;
+use typeshade_diagnostics::TextRange;
 use typeshade_syntax::{Token, TokenKind, tokens};
 
-use crate::layout::Printer;
+use crate::printer::Printer;
 
 /// The text with no decorators, and for each of its comments the decorator that it stands for, if any.
 pub fn disguise(text: &str, printer: &Printer) -> (String, Vec<Option<String>>) {

@@ -1,9 +1,10 @@
 //! A `typeshade-ignore` comment applies to the next line. When that line is split, the comment follows its finding.
 
-use typeshade_compiler::{FormatStyle, LineIndex, Silenced, TextRange, comments_above};
+use typeshade_diagnostics::ignores::{Silenced, comments_above};
+use typeshade_diagnostics::{LineIndex, TextRange};
 
 use crate::verify::words;
-use crate::{Refusal, Replacement, format, replaced};
+use crate::{FormatStyle, Refusal, Replacement, format, replaced};
 
 /// A comment that is put in changes the layout around it, which may split the line again.
 const MAX_ROUNDS: usize = 4;

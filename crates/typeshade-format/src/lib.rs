@@ -7,16 +7,23 @@ mod braces;
 mod breaks;
 mod comments;
 mod decorators;
-mod ignores;
+pub mod ignores;
 mod layout;
 mod numbers;
-mod prettier;
+pub mod prettier;
+#[cfg_attr(not(feature = "dprint"), path = "no_printer.rs")]
+mod printer;
+mod style;
 mod verify;
 
-use typeshade_compiler::{FileId, FileSystem, FormatStyle, Rule, Snapshot, TextRange};
+use typeshade_diagnostics::{Rule, TextRange};
 use typeshade_syntax::{SourceFile, on_big_stack, parse, tokens};
 
-use crate::layout::Printer;
+use crate::printer::Printer;
+pub use crate::style::{FormatStyle, TrailingCommas};
+
+/// False in a build without the feature `dprint`.
+pub const HAS_FORMATTER: bool = cfg!(feature = "dprint");
 
 /// One layout can open the way for another, as when a joined line frees the room for the next.
 const MAX_PASSES: usize = 5;
@@ -33,21 +40,6 @@ impl Refusal {
     fn new(at: u32, reason: impl Into<String>) -> Self {
         Self { at, reason: reason.into() }
     }
-}
-
-/// Formats a file of a project. The style is that of its `typeshade.toml`, or else of its Prettier settings.
-/// Its `typeshade-ignore` comments stay with what they silence.
-pub fn format_file(snapshot: &Snapshot, files: &dyn FileSystem, file: FileId) -> Result<String, Refusal> {
-    let config = snapshot.config(file);
-    let style = match config.has_format {
-        true => config.format,
-        false => prettier::style(files, snapshot.path(file)).map_err(|reason| Refusal::new(0, reason))?,
-    };
-    let formatted = format(snapshot.text(file), style)?;
-    if formatted == snapshot.text(file) {
-        return Ok(formatted);
-    }
-    ignores::keep_in_force(snapshot.lines(file), &snapshot.silenced(file), formatted, style)
 }
 
 /// The formatted text, with the line ends and the byte order mark of `text`. Formatting it again changes nothing.

@@ -1,8 +1,8 @@
 //! Fills the lines of a long list of numbers, as Prettier does. dprint gives each number a line of its own.
 
-use typeshade_compiler::FormatStyle;
 use typeshade_syntax::{Token, TokenKind, tokens};
 
+use crate::FormatStyle;
 use crate::layout::tokens_with_ignored;
 
 pub fn fill_lists(text: &str, style: FormatStyle) -> String {

@@ -7,10 +7,14 @@ use ec4rs::{ConfigParser, Properties, PropertiesSource};
 use globset::GlobBuilder;
 use serde::Deserialize;
 use serde_json::{Map, Value};
-use typeshade_compiler::{FileSystem, FormatStyle, TrailingCommas};
 use typeshade_syntax::{Token, tokens};
 
+use crate::{FormatStyle, TrailingCommas};
+
 type Object = Map<String, Value>;
+
+/// Gives the text of a file, if there is one.
+pub type Read<'a> = &'a dyn Fn(&Path) -> Option<String>;
 
 /// In Prettier's order of precedence.
 #[rustfmt::skip]
@@ -35,20 +39,20 @@ struct Options {
 }
 
 /// The style of the nearest settings above the file at `path`, or the default if there are none.
-pub fn style(files: &dyn FileSystem, path: &Path) -> Result<FormatStyle, String> {
+pub fn style(read: Read<'_>, path: &Path) -> Result<FormatStyle, String> {
     for folder in path.ancestors().skip(1) {
         for name in FILE_NAMES {
             let file = folder.join(name);
-            let Ok(text) = files.read(&file) else { continue };
+            let Some(text) = read(&file) else { continue };
             let unusable = |why: String| format!("cannot use the settings in {}: {why}", file.display());
             match settings(name, &text).map_err(unusable)? {
                 None => {}
                 Some(Value::Object(settings)) => {
                     let own = with_overrides(settings, path.strip_prefix(folder).unwrap_or(path)).map_err(unusable)?;
-                    return styled(editor_config(files, path), own).map_err(unusable);
+                    return styled(editor_config(read, path), own).map_err(unusable);
                 }
                 // An empty file, or what only Node.js could work out.
-                Some(_) => return Ok(editor_config(files, path)),
+                Some(_) => return Ok(editor_config(read, path)),
             }
         }
     }
@@ -133,10 +137,10 @@ fn styled(base: FormatStyle, options: Object) -> Result<FormatStyle, String> {
 }
 
 /// Prettier takes from `.editorconfig` files what its own settings leave open, and passes over their mistakes.
-fn editor_config(files: &dyn FileSystem, path: &Path) -> FormatStyle {
+fn editor_config(read: Read<'_>, path: &Path) -> FormatStyle {
     let mut nearest_first = Vec::new();
     for folder in path.ancestors().skip(1) {
-        let Ok(text) = files.read(&folder.join(".editorconfig")) else { continue };
+        let Some(text) = read(&folder.join(".editorconfig")) else { continue };
         let Ok(mut parser) = ConfigParser::new(text.as_bytes()) else { continue };
         let mut properties = Properties::new();
         _ = (&mut parser).apply_to(&mut properties, path.strip_prefix(folder).unwrap_or(path));

@@ -6,7 +6,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::mem::discriminant;
 
-use typeshade_compiler::TextRange;
+use typeshade_diagnostics::TextRange;
 use typeshade_syntax::ast::{ExprKind, StmtKind};
 use typeshade_syntax::{SourceFile, TokenKind, tokens};
 

@@ -80,10 +80,10 @@ impl ShownLoop<'_> {
                     true => "**without effect**.".to_owned(),
                     false => format!("a **{}**: it {effects}.", looped.description()),
                 };
-                let obstacle = self.kernel.obstacle.iter();
-                what + &obstacle
-                    .map(|it| format!(" Yet the function stays on the CPU: {}.", it.reason))
-                    .collect::<String>()
+                match &self.kernel.obstacle {
+                    Some(obstacle) => format!("{what} Yet the function stays on the CPU: {}.", obstacle.reason),
+                    None => what,
+                }
             }
             Verdict::Refused(refusal) => {
                 let stmt = self.function.body[looped.statement].origin;

@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use typeshade_compiler::{Analysis, Finding, KeptProgram, Snapshot};
-use typeshade_diagnostics::{Anchor, FileId, ItemKey, Location, Span, TextRange};
+use typeshade_diagnostics::{Anchor, FileId, ItemKey, Location, Span, TextRange, common_ends};
 use typeshade_ir::FunctionId;
 use typeshade_sema::db;
 use typeshade_syntax::SourceFile;
@@ -142,8 +142,8 @@ impl Facts<'_> {
 /// Where a range of `old` is in `new`, taking all between their common ends as one edit. Inside that, it looks for
 /// the same text.
 fn follow(old: &str, new: &str, range: TextRange) -> TextRange {
-    let prefix = old.bytes().zip(new.bytes()).take_while(|(a, b)| a == b).count();
-    let suffix = old.bytes().skip(prefix).rev().zip(new.bytes().skip(prefix).rev()).take_while(|(a, b)| a == b).count();
+    let (prefix, suffix) = common_ends(old.as_bytes(), new.as_bytes());
+    let suffix = suffix.min(old.len().min(new.len()) - prefix);
     let (prefix, old_end, new_end) = (prefix as u32, (old.len() - suffix) as u32, (new.len() - suffix) as u32);
     let text = range.slice(old);
     if prefix <= range.start && range.start < old_end && !text.is_empty() {

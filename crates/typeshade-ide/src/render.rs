@@ -364,7 +364,7 @@ fn declared(snapshot: &Snapshot, def: DefId) -> Option<String> {
         DeclKind::Variable { is_const, .. } => format!("{} {name}{}", if *is_const { "const" } else { "let" }, ty()),
         _ => name.to_string(),
     };
-    Some(modifiers.concat() + &text)
+    Some(modifiers.concat() + text.as_str())
 }
 
 fn constructors(name: &str) -> Vec<Signature> {

@@ -6,11 +6,12 @@
 
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
+use ts_rs::TS;
 use typeshade_diagnostics::Span;
 
 use crate::{HostShape, Length, Scalar, StructType, Type};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
 #[serde(rename_all = "lowercase")]
 pub enum Space {
     Storage,
@@ -116,13 +117,14 @@ fn measure_struct(strukt: &StructType, space: Space, mut place: impl FnMut(u64))
 }
 
 /// All that a driver needs to turn a host's value into bytes and back.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub enum Layout {
     /// A `bool` is the word 0 or 1. With `keys` it is a string key, and the word is a position in that list.
     Scalar {
         scalar: Scalar,
         #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[ts(optional)]
         keys: Option<Vec<SmolStr>>,
     },
     Vector {
@@ -141,8 +143,10 @@ pub enum Layout {
         element: Box<Layout>,
         stride: u64,
         #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[ts(optional)]
         length: Option<u32>,
         #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[ts(optional)]
         keys: Option<Vec<SmolStr>>,
     },
     Struct {
@@ -155,7 +159,7 @@ pub enum Layout {
     },
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct FieldLayout {
     pub name: SmolStr,
     pub offset: u64,

@@ -7,6 +7,7 @@
 //! The object pass of `typeshade-analysis` makes it *strict*: every binding, store and `Value` argument copies, and
 //! only reference parameters reach another variable. Everything after that pass takes a strict module.
 
+pub mod build;
 mod builtin;
 mod function;
 mod host;

@@ -5,6 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
+use ts_rs::TS;
 
 use crate::layout::{Layout, Space};
 use crate::{Access, Scalar, TexelFormat};
@@ -21,7 +22,7 @@ pub const MAX_ITERATIONS: u32 = 4_000_000_000;
 /// A key of the table of values.
 pub type ValueName = SmolStr;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Plan {
     pub version: u32,
@@ -32,23 +33,28 @@ pub struct Plan {
     /// The overrides that the caller of an entry may set.
     pub overrides: Vec<Override>,
     /// What every tier tests before anything runs.
+    #[ts(optional)]
     pub checks: Option<Checks>,
     /// `None` when the function has no GPU form.
+    #[ts(optional)]
     pub gpu: Option<GpuPlan>,
     /// Why it has none.
+    #[ts(optional)]
     pub reason: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub enum PlanKind {
     Kernel,
     Compute,
+    /// Its one pass is for a render pipeline.
+    Fragment,
     /// A plain function, inside an entry of one invocation.
     Function,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Parameter {
     pub name: SmolStr,
@@ -60,7 +66,7 @@ pub struct Parameter {
     pub kind: ParameterKind,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "kind", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum ParameterKind {
     /// The argument itself becomes `value`.
@@ -72,6 +78,7 @@ pub enum ParameterKind {
     Array {
         layout: Layout,
         length: ValueName,
+        #[ts(optional)]
         pushed: Option<PushedLength>,
         /// Whether it is pushed to, and the function keeps the new length to itself. A push that does not fit then
         /// fails the call, unless the caller takes the length in another way.
@@ -83,6 +90,7 @@ pub enum ParameterKind {
     /// A `Set`, or with `valueLayout` a `Map`. It becomes `value`, and `size` is always its number of keys.
     Collection {
         key: Layout,
+        #[ts(optional)]
         value_layout: Option<Layout>,
         value: ValueName,
         size: ValueName,
@@ -97,6 +105,7 @@ pub enum ParameterKind {
     /// `type` is the dialect's. The size in texels becomes `width` and `height`.
     Texture {
         r#type: String,
+        #[ts(optional, as = "Option<String>")]
         format: Option<TexelFormat>,
         width: ValueName,
         height: ValueName,
@@ -108,17 +117,18 @@ pub enum ParameterKind {
 
 /// Where the length of a pushed array is kept: a `u32` word of a zeroed scratch resource. To append after earlier
 /// elements, copy their number there before the first step. It holds the new length after the last.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct PushedLength {
     pub resource: usize,
     pub offset: u64,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Override {
     pub name: SmolStr,
     /// Its name in the shader, which is another if WGSL reserves the author's. `None` if the entry does not reach it.
+    #[ts(optional)]
     pub id: Option<SmolStr>,
     pub scalar: Scalar,
     /// 0 or 1 for a `bool`.
@@ -128,7 +138,7 @@ pub struct Override {
 }
 
 /// A call of a host function. Each field of the struct that it returns becomes a value.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct HostCall {
     pub function: SmolStr,
@@ -137,7 +147,7 @@ pub struct HostCall {
     pub outputs: Vec<ValueName>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Checks {
     /// It has no effect, and the steps do not depend on it.
@@ -146,7 +156,7 @@ pub struct Checks {
 }
 
 /// The call is refused unless the test holds.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "kind", rename_all = "camelCase")]
 pub enum Check {
     /// Of the indexes at which the loops read or write the array `name`, `lowest` is not negative and `highest` is
@@ -158,7 +168,7 @@ pub enum Check {
     Texture { parameter: usize, width: ValueName, height: ValueName },
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct GpuPlan {
     /// Each is made when a step first names it. The values that it needs exist by then.
@@ -169,12 +179,14 @@ pub struct GpuPlan {
     #[serde(skip)]
     pub loop_steps: Vec<std::ops::Range<usize>>,
     /// The value that the call returns.
+    #[ts(optional)]
     pub result: Option<ValueName>,
     /// Only for a kernel function, and only when it was asked for.
+    #[ts(optional)]
     pub fusion: Option<Fusion>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "kind", rename_all = "camelCase")]
 pub enum Resource {
     /// The argument: a buffer in its parameter's layout, a texture or a sampler. An empty array takes one element.
@@ -182,7 +194,13 @@ pub enum Resource {
     /// A buffer that is filled with values.
     Values { space: Space, size: u64, fields: Vec<ValueField> },
     /// A storage buffer of `stride` bytes, times `length` if that is given and not 0.
-    Scratch { name: SmolStr, stride: u64, length: Option<ValueName>, zeroed: bool },
+    Scratch {
+        name: SmolStr,
+        stride: u64,
+        #[ts(optional)]
+        length: Option<ValueName>,
+        zeroed: bool,
+    },
     /// A storage buffer of a collection's entries, in ascending order of their key words. An empty one takes one.
     Lookup { parameter: usize, entry: EntryLayout },
     /// A 1 by 1 `texture_2d<f32>` whose texel is 1.
@@ -190,7 +208,7 @@ pub enum Resource {
 }
 
 /// A value's place in a buffer.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct ValueField {
     pub value: ValueName,
     pub offset: u64,
@@ -199,10 +217,11 @@ pub struct ValueField {
 
 /// An entry of a collection starts with its *key word*: the bits of the key, with 0 for -0 and `0x7fc00000` for any
 /// NaN. A `Map`'s value follows, in its parameter's `valueLayout`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct EntryLayout {
     pub stride: u64,
+    #[ts(optional)]
     pub value_offset: Option<u64>,
 }
 
@@ -210,7 +229,7 @@ pub struct EntryLayout {
 pub const NAN_KEY: u32 = 0x7fc0_0000;
 
 /// A compute pipeline.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Pass {
     pub entry: SmolStr,
@@ -224,7 +243,7 @@ pub struct Pass {
 }
 
 /// A number, or the name of an override.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(untagged)]
 pub enum Size {
     Fixed(u32),
@@ -232,13 +251,13 @@ pub enum Size {
 }
 
 /// A workgroup variable takes `bytes` times `times`, rounded up to 16.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct WorkgroupMemory {
     pub bytes: u64,
     pub times: Size,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct Binding {
     pub name: SmolStr,
     pub group: u32,
@@ -248,17 +267,30 @@ pub struct Binding {
 }
 
 /// What a bind group layout needs. The strings are WebGPU's.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "kind", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum BindingKind {
     Uniform,
-    Storage { access: Access },
-    Texture { sample_type: SmolStr, view_dimension: SmolStr, multisampled: bool },
-    StorageTexture { format: TexelFormat, access: Access, view_dimension: SmolStr },
-    Sampler { comparison: bool },
+    Storage {
+        access: Access,
+    },
+    Texture {
+        sample_type: SmolStr,
+        view_dimension: SmolStr,
+        multisampled: bool,
+    },
+    StorageTexture {
+        #[ts(as = "String")]
+        format: TexelFormat,
+        access: Access,
+        view_dimension: SmolStr,
+    },
+    Sampler {
+        comparison: bool,
+    },
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "op", rename_all = "camelCase")]
 pub enum Step {
     Host(HostCall),
@@ -283,7 +315,7 @@ pub enum Step {
     },
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "kind", rename_all = "camelCase")]
 pub enum Workgroups {
     One,
@@ -310,7 +342,7 @@ pub const fn grid(workgroups: u32) -> [u32; 2] {
     [workgroups.div_ceil(rows), rows]
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "kind", rename_all = "camelCase")]
 pub enum Fusion {
     Linkable(Box<Linkable>),
@@ -322,7 +354,7 @@ pub enum Fusion {
 
 /// A kernel function's one loop, as text that can be spliced with others into one shader. In all of it, `$` stands
 /// before each module-scope name, for the runtime to replace with a prefix of its choice.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Linkable {
     /// The dispatch that a fused one replaces. Every step before it is a host call.
@@ -345,7 +377,7 @@ pub struct Linkable {
     pub entry: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct ArrayAccess {
     pub parameter: usize,
@@ -355,13 +387,13 @@ pub struct ArrayAccess {
     pub at_counter: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct Declaration {
     pub name: SmolStr,
     pub code: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct LinkedBinding {
     pub name: SmolStr,
     /// In WGSL, such as `array<$Particle>`.

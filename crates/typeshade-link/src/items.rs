@@ -3,6 +3,7 @@
 use smol_str::SmolStr;
 use typeshade_diagnostics::{Anchor, Diagnostic, FileId, ItemKey, TextRange};
 use typeshade_sema::body::{self, Mention};
+use typeshade_sema::db::Group;
 use typeshade_sema::lower::{Code, FunctionRef};
 use typeshade_sema::{Database, DefId, Instance, Query, db, decl, scope, surface};
 use typeshade_syntax::ast::{Decl, DeclKind, MethodKind};
@@ -102,6 +103,12 @@ pub struct Declared {
     pub is_broken: bool,
 }
 
+impl Declared {
+    pub const fn has_findings(&self) -> bool {
+        !(self.diagnostics.is_empty() && self.surface.is_empty())
+    }
+}
+
 pub fn declared(db: &Database, anchor: Anchor) -> &Declared {
     static DECLARED: Query<Anchor, Declared> = Query::new("declared", |db, &anchor| {
         let item = db::item(db, anchor);
@@ -113,7 +120,11 @@ pub fn declared(db: &Database, anchor: Anchor) -> &Declared {
         }
         Declared { diagnostics, surface: surface::check(db, anchor), mentions, is_broken: !item.broken.is_empty() }
     });
-    DECLARED.get(db, &anchor)
+    static NOTHING: Declared =
+        Declared { diagnostics: Vec::new(), surface: Vec::new(), mentions: Vec::new(), is_broken: false };
+    let item = db::item(db, anchor);
+    let is_plain = item.diagnostics.is_empty() && item.broken.is_empty() && !decl::needs_item_check(item);
+    if is_plain && !surface::has_surface(item) { &NOTHING } else { DECLARED.get(db, &anchor) }
 }
 
 /// The findings of a file that belong to no item: on its text, and on the names that it declares twice.
@@ -135,9 +146,15 @@ pub struct Imported {
 }
 
 pub fn imported(db: &Database, file: FileId) -> &Imported {
+    static OF_GROUP: Query<Group, Vec<Anchor>> = Query::new("items_with_findings", |db, group| {
+        group.anchors(db).filter(|&anchor| declared(db, anchor).has_findings()).collect()
+    });
     static IMPORTED: Query<FileId, Imported> = Query::new("imported", |db, &file| {
+        let mut anchors: Vec<Anchor> =
+            db::groups(db, file).flat_map(|group| OF_GROUP.get(db, &group)).copied().collect();
+        anchors.sort_by_cached_key(|&anchor| db::item_position(db, anchor));
         let mut all = Imported { diagnostics: file_diagnostics(db, file), surface: Vec::new() };
-        for declared in db::anchors(db, file).map(|anchor| declared(db, anchor)) {
+        for declared in anchors.into_iter().map(|anchor| declared(db, anchor)) {
             all.diagnostics.extend_from_slice(&declared.diagnostics);
             all.surface.extend_from_slice(&declared.surface);
         }

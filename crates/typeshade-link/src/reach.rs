@@ -13,6 +13,7 @@ use typeshade_analysis::uniformity;
 use typeshade_diagnostics::{Anchor, FileId};
 use typeshade_ir::{FunctionKind, GlobalKind, Objects};
 use typeshade_sema::body::{Mention, body};
+use typeshade_sema::db::Group;
 use typeshade_sema::lower::{self, FunctionRef, Uses};
 use typeshade_sema::scope::{self, DefKind, Symbol};
 use typeshade_sema::{Database, DefId, Instance, Query, db, decl, surface};
@@ -80,13 +81,12 @@ pub fn notable_items(db: &Database, program: Program) -> Option<&[Anchor]> {
     static NOTABLE: Query<Program, Option<Vec<Anchor>>> = Query::new("notable_items", find).in_cycle(|_, _| None);
     fn find(db: &Database, &Program { root, objects }: &Program) -> Option<Vec<Anchor>> {
         let (mut all, mut notable) = (Reach::default(), Vec::new());
-        for anchor in db::anchors(db, root) {
-            let reach = (*ITEM.get(db, &(anchor, objects)))?;
-            all.add(reach)?;
-            if !reach.is_quiet_in(root) {
-                notable.push(anchor);
-            }
+        for group in db::groups(db, root) {
+            let (reach, anchors) = GROUP.get(db, &(group, objects)).as_ref()?;
+            all.add(*reach)?;
+            notable.extend_from_slice(anchors);
         }
+        notable.sort_by_cached_key(|&anchor| db::item_position(db, anchor));
         Some(notable)
     }
     NOTABLE.get(db, &program).as_deref()
@@ -94,12 +94,28 @@ pub fn notable_items(db: &Database, program: Program) -> Option<&[Anchor]> {
 
 type Setting = Option<Objects>;
 
+/// What all items of a group reach, and which of them are notable.
+type GroupReach = Option<(Reach, Vec<Anchor>)>;
+
+static GROUP: Query<(Group, Setting), GroupReach> = Query::new("group_reach", |db, &(group, objects)| {
+    let (mut all, mut notable) = (Reach::default(), Vec::new());
+    for anchor in group.anchors(db) {
+        let reach = ITEM.get_as_shield(db, &(anchor, objects))?;
+        all.add(reach)?;
+        if !reach.is_quiet_in(group.file) {
+            notable.push(anchor);
+        }
+    }
+    Some((all, notable))
+});
+
 static ITEM: Query<(Anchor, Setting), Option<Reach>> = Query::new("item_reach", of_item);
 
 /// All that the linker does for an item of the root.
 fn of_item(db: &Database, &(anchor, objects): &(Anchor, Setting)) -> Option<Reach> {
     let (mut reach, outline) = (of_declarations(db, anchor), Outline::of(db, [anchor]));
-    reach.is_notable |= surface::derivative_uniformity(db::item(db, anchor)).is_some() || !outline.entries.is_empty();
+    let item = db::item(db, anchor);
+    reach.is_notable |= surface::derivative_uniformity(item).is_some() || !outline.entries.is_empty();
     add_mentions(db, &items::declared(db, anchor).mentions, &mut reach)?;
     for instance in &outline.instances {
         add_instance(db, instance, &mut reach)?;
@@ -111,12 +127,14 @@ fn of_item(db: &Database, &(anchor, objects): &(Anchor, Setting)) -> Option<Reac
     for function in outline.functions.iter().chain(&outline.members) {
         reach.add(of_function(db, function, objects)?)?;
     }
+    // An exported function of this item has been added above, but the defaults of its parameters have not.
+    let has_defaults = item.functions.values().flat_map(|it| &it.params).any(|param| param.default.is_some());
     for name in &outline.exports {
         reach.is_notable |= name == RESERVED_EXPORT;
         match scope::member_of_any_space(db, &Symbol::Module(anchor.file), name) {
             Some(Symbol::Def(def, DefKind::Variable)) => reach.add(of_global(db, def, objects)?)?,
-            Some(Symbol::Def(def, DefKind::Function)) => {
-                for function in offers::functions(db, def).iter().filter(|it| !outline.functions.contains(it)) {
+            Some(Symbol::Def(def, DefKind::Function)) if def.anchor != anchor || has_defaults => {
+                for function in &offers::functions(db, def) {
                     reach.add(of_function(db, function, objects)?)?;
                 }
             }
@@ -215,7 +233,7 @@ fn add_mentions<'a>(db: &Database, mentions: impl IntoIterator<Item = &'a Mentio
 /// What a program gets by keeping anything of an item.
 fn of_declarations(db: &Database, anchor: Anchor) -> Reach {
     let declared = items::declared(db, anchor);
-    let is_notable = declared.is_broken || !(declared.diagnostics.is_empty() && declared.surface.is_empty());
+    let is_notable = declared.is_broken || declared.has_findings();
     let bindings = if has_enables(db, anchor.file) { Bindings::Of(anchor.file) } else { Bindings::None };
     Reach { is_notable, bindings, ..Reach::default() }
 }

@@ -168,7 +168,7 @@ pub fn of_server(client: &ClientSupport) -> ServerCapabilities {
             },
         )),
         rename_provider: Some(if client.prepares_renames { OneOf::Right(rename) } else { OneOf::Left(true) }),
-        document_formatting_provider: Some(OneOf::Left(true)),
+        document_formatting_provider: Some(OneOf::Left(typeshade_compiler::HAS_FORMATTER)),
         code_lens_provider: Some(CodeLensOptions { resolve_provider: None }),
         code_action_provider: Some(if client.takes_action_literals { actions.into() } else { true.into() }),
         execute_command_provider: Some(ExecuteCommandOptions {

@@ -12,6 +12,7 @@ mod events;
 mod features;
 mod markup;
 mod progress;
+pub mod protocol;
 mod scratch;
 mod server;
 mod settings;

@@ -15,6 +15,7 @@ use crate::documents::Documents;
 use crate::events;
 use crate::features::{insight, navigation, typing};
 use crate::progress::Progress;
+use crate::protocol::{FileTiers, GeneratedCode, Samples};
 use crate::scratch::Scratch;
 use crate::settings::{self, Settings};
 use crate::state::State;
@@ -171,16 +172,16 @@ impl Server {
         });
     }
 
-    async fn generated_code(&self, params: insight::GeneratedCodeParams) -> Result<Option<insight::GeneratedCode>> {
+    async fn generated_code(&self, params: insight::GeneratedCodeParams) -> Result<Option<GeneratedCode>> {
         let uri = params.text_document.uri.clone();
         self.on_shader(uri, Needs::LastGood, move |shader| insight::generated_code(shader, &params)).await
     }
 
-    async fn tiers(&self, params: insight::TiersParams) -> Result<Option<Json>> {
+    async fn tiers(&self, params: insight::TiersParams) -> Result<Option<FileTiers>> {
         self.about(params.text_document, Needs::LastGood, insight::tiers).await
     }
 
-    async fn sample_arguments(&self, params: insight::SampleArgumentsParams) -> Result<Option<Json>> {
+    async fn sample_arguments(&self, params: insight::SampleArgumentsParams) -> Result<Option<Samples>> {
         let answer = move |shader: &Shader<'_>| insight::sample_arguments(shader, &params.export);
         self.on_shader(params.text_document.uri, Needs::LastGood, answer).await
     }

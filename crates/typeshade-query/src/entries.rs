@@ -54,10 +54,12 @@ impl<K: Hash + Eq + Clone, V> Entries<K, V> {
     }
 
     pub fn find_or_add(&self, key: &K) -> u32 {
-        if let Some(position) = self.find(key) {
+        let hash = FxBuildHasher.hash_one(key);
+        let index = unpoisoned(self.index.read());
+        if let Some(position) = self.position_in(&index, hash, key) {
             return position;
         }
-        let hash = FxBuildHasher.hash_one(key);
+        drop(index);
         let mut index = unpoisoned(self.index.write());
         // Another thread may have come between the two locks.
         if let Some(position) = self.position_in(&index, hash, key) {

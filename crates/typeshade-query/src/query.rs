@@ -54,6 +54,15 @@ impl<H: Host, K: Hash + Eq + Clone + Send + Sync + 'static, V: Send + Sync + 'st
         entry.value.get().expect("a result that is up to date has a value")
     }
 
+    /// As [`Self::get`], for a result that one other query asks for. It is remembered only to shield that query from
+    /// edits, so a frozen store does not keep it.
+    pub fn get_as_shield(&'static self, host: &H, key: &K) -> V
+    where
+        V: Copy,
+    {
+        if host.store().is_frozen { (self.compute)(host, key) } else { *self.get(host, key) }
+    }
+
     /// The whole key of a result that has been asked for, from the part that tells keys apart.
     pub fn key<'h, Q: Hash + Eq>(&'static self, host: &'h H, part: &Q) -> Option<&'h K>
     where
@@ -101,7 +110,7 @@ impl<H: Host, K, V> Results<H, K, V> {
         entry.node.workers.fetch_add(1, Ordering::Relaxed);
         let depth = store.thread.borrow_mut().begin(id, query.fallback.is_some());
         let _running = Running { store, depth };
-        if has_same_reads(host, &entry.node) {
+        if !store.is_frozen && has_same_reads(host, &entry.node) {
             return confirm(store, entry);
         }
         store.announce(query.name);
@@ -117,6 +126,10 @@ impl<H: Host, K, V> Results<H, K, V> {
 
     /// Gives an entry its value, unless it has one. An equal value from before is kept in its place.
     fn offer(&self, store: &Store<H>, entry: &Entry<K, V>, value: V) {
+        if store.is_frozen {
+            entry.value.get_or_init(|| value);
+            return;
+        }
         let mut previous = unpoisoned(entry.previous.lock());
         if entry.value.get().is_some() {
             return;
@@ -165,8 +178,12 @@ fn confirm<H, K, V>(store: &Store<H>, entry: &Entry<K, V>) {
 
 fn end<H: 'static>(store: &Store<H>, id: NodeId) {
     let finish = |id: NodeId, reads: Vec<NodeId>| {
-        store.graph.finish(id, reads);
-        store.graph.node(id).workers.fetch_sub(1, Ordering::Relaxed);
+        let node = store.graph.node(id);
+        match store.is_frozen {
+            true => node.is_fresh.store(true, Ordering::Release),
+            false => store.graph.finish(id, reads),
+        }
+        node.workers.fetch_sub(1, Ordering::Relaxed);
     };
     match store.thread.borrow_mut().end() {
         Ending::Alone(reads) => finish(id, reads),

@@ -22,7 +22,7 @@ pub struct Store<H> {
     presence: Presence,
     pub(crate) thread: RefCell<Thread>,
     token: CancellationToken,
-    is_frozen: bool,
+    pub(crate) is_frozen: bool,
 }
 
 #[derive(Default)]

@@ -4,6 +4,7 @@
 //! it has changed.
 
 mod changes;
+mod groups;
 
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
@@ -15,6 +16,7 @@ use typeshade_diagnostics::{Anchor, FileId, ItemKey, Location, Span, TextRange};
 use typeshade_query::{Host, Observer, Store};
 use typeshade_syntax::ast::{Decl, DeclId, Item, PlacedItem, SourceFile};
 
+pub use self::groups::{Group, groups, item_position};
 use crate::scope::FileScope;
 
 /// A remembered function of a [`Database`].
@@ -52,8 +54,10 @@ pub(crate) enum Input<'a> {
     Tree(FileId),
     /// The text and syntax of one item, and whether it exists.
     Item(Anchor),
-    /// Which items there are.
+    /// Which items there are, in order.
     Items(FileId),
+    /// Which items a [`Group`] has.
+    Group(FileId, u32),
     /// Changed when two items that stay swap places.
     Order(FileId),
     /// What one name is bound to or exported as, in any namespace.
@@ -219,8 +223,7 @@ pub fn source_order(db: &Database, a: DefId, b: DefId) -> Ordering {
     // An item may also move by being cut, and pasted in a later edit.
     db.store.watch(Input::Item(a.anchor));
     db.store.watch(Input::Item(b.anchor));
-    let start = |def: DefId| tree.item(def.anchor.item).map(|placed| placed.range.start);
-    start(a).cmp(&start(b))
+    tree.position(a.anchor.item).cmp(&tree.position(b.anchor.item))
 }
 
 /// Where a span is in its file now. A query that calls this reruns after any edit of the file.

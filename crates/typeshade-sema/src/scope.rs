@@ -197,7 +197,9 @@ pub fn exports(db: &Database, file: FileId) -> Vec<(SmolStr, Symbol)> {
     let mut sources: OrderedMap<&SmolStr, FileId> = OrderedMap::default();
     let mut next = 0;
     while let Some(&current) = files.get_index(next) {
-        for name in whole_table(db, current).exports.keys() {
+        let mut own: Vec<_> = whole_table(db, current).exports.iter().collect();
+        own.sort_by_cached_key(|(_, export)| (db::item_position(db, export.by.0.anchor), export.by));
+        for (name, _) in own {
             sources.entry(name).and_modify(|source| *source = file).or_insert(current);
         }
         files.extend(starred_files(db, current));
@@ -274,7 +276,7 @@ fn follow(db: &Database, file: FileId, binding: &Binding, space: Space, visited:
 }
 
 fn exported(db: &Database, file: FileId, name: &str, space: Space, visited: &mut Visited) -> Option<Symbol> {
-    let binding = table_for(db, file, name).exports.get(name);
+    let binding = table_for(db, file, name).exports.get(name).map(|export| &export.binding);
     if let Some(Binding::Local(local)) = binding
         && let Some(Binding::Symbol(symbol)) =
             table_for(db, file, local).top.get(local).and_then(|entry| entry.binding(space))

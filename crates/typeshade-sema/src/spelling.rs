@@ -21,6 +21,7 @@ use typeshade_syntax::tokens;
 pub use self::copies::{object_mark, second_name_fixes};
 pub use self::lookups::{annotation, declares};
 use crate::body::{Body, Callee, Meaning, body};
+use crate::db::Group;
 use crate::scope::{self, Space};
 use crate::{Database, DefId, Query, db, decl};
 
@@ -35,18 +36,19 @@ pub struct Context {
     pub needs_diagnostic_filter: bool,
 }
 
-/// The `old-spelling` and `unused` findings of a file.
+/// The `old-spelling` and `unused` findings of a file, in no order.
 pub fn hints(db: &Database, file: FileId, context: &Context) -> Vec<Hint> {
     let (mut hints, mut calls) = (Vec::new(), results::Calls::in_file(db, file));
-    for site in HINTED.get(db, &(file, context.objects)).iter().filter_map(|&anchor| Site::in_file(db, anchor)) {
+    let hinted = db::groups(db, file).flat_map(|group| HINTED.get(db, &(group, context.objects)));
+    for site in hinted.filter_map(|&anchor| Site::in_file(db, anchor)) {
         check_item(site, context, &mut calls, &mut hints);
     }
     unused::check_top_level(db, file, &mut hints);
     hints
 }
 
-static HINTED: Query<(FileId, Option<Objects>), Vec<Anchor>> = Query::new("hinted_items", |db, &(file, objects)| {
-    db::anchors(db, file).filter(|&anchor| *HAS_HINTS.get(db, &(anchor, objects))).collect()
+static HINTED: Query<(Group, Option<Objects>), Vec<Anchor>> = Query::new("hinted_items", |db, &(group, objects)| {
+    group.anchors(db).filter(|&anchor| HAS_HINTS.get_as_shield(db, &(anchor, objects))).collect()
 });
 
 static HAS_HINTS: Query<(Anchor, Option<Objects>), bool> = Query::new("has_hints", |db, &(anchor, objects)| {

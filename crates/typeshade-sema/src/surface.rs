@@ -22,7 +22,8 @@ use crate::{Database, DefId, scope};
 /// What `"enable NAME"` may name.
 pub const EXTENSIONS: [&str; 5] = ["f16", "subgroups", "clip_distances", "dual_source_blending", "primitive_index"];
 
-fn has_surface(item: &Item) -> bool {
+/// Whether [`check`] may have something to say.
+pub fn has_surface(item: &Item) -> bool {
     let is_involved = |decl: &Decl| match decl.kind {
         DeclKind::Enable => true,
         DeclKind::Variable { .. } if ir::reserved::in_wgsl(&decl.name.text) => true,

@@ -39,7 +39,12 @@ pub struct SourceFile {
 
 impl SourceFile {
     pub fn item(&self, key: ItemKey) -> Option<&PlacedItem> {
-        self.items.get(*self.positions.get(&key)? as usize)
+        self.items.get(self.position(key)? as usize)
+    }
+
+    /// The index of an item in [`Self::items`].
+    pub fn position(&self, key: ItemKey) -> Option<u32> {
+        self.positions.get(&key).copied()
     }
 }
 

@@ -1,9 +1,11 @@
 //! Parses one chunk: a run of top-level statements, usually a single one.
 
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
+use rustc_hash::FxBuildHasher;
 use smol_str::SmolStr;
-use typeshade_diagnostics::{Diagnostic, TextRange};
+use typeshade_diagnostics::{Diagnostic, ItemKey, TextRange};
 
 use crate::ast::{Decl, DeclKind, Item, Modifiers, Name};
 use crate::convert::{self, SpecialNames};
@@ -37,9 +39,29 @@ pub(crate) enum StatementKind {
     /// `function` is the name of a function declaration. One with no body is a signature.
     Item {
         item: Arc<Item>,
+        /// Its key, unless an item above has taken that.
+        key: ItemKey,
         function: Option<SmolStr>,
         is_signature: bool,
     },
+}
+
+impl StatementKind {
+    pub(crate) fn item(item: Item, function: Option<SmolStr>, is_signature: bool) -> Self {
+        Self::Item { key: ItemKey(first_key(&item)), item: Arc::new(item), function, is_signature }
+    }
+}
+
+fn first_key(item: &Item) -> u32 {
+    let first = item.roots.first().map(|&root| &item[root]);
+    // A declaration keeps its key while it is too broken to be read.
+    let kind = first.map(|decl| match decl.kind {
+        DeclKind::Import { .. } => 1,
+        DeclKind::ExportList { .. } | DeclKind::ExportAll { .. } => 2,
+        DeclKind::Enable => 3,
+        _ => 0,
+    });
+    FxBuildHasher.hash_one((kind, first.map(|decl| decl.name.text.as_str()))) as u32
 }
 
 pub(crate) fn parse(text: &str, needs_gauge: bool, declared: SpecialNames) -> Content {
@@ -110,5 +132,5 @@ fn stand_in(text: &str) -> Option<Statement> {
             break;
         }
     }
-    Some(Statement { range, kind: StatementKind::Item { item: Arc::new(item), function: None, is_signature: false } })
+    Some(Statement { range, kind: StatementKind::item(item, None, false) })
 }

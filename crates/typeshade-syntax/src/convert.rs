@@ -11,8 +11,6 @@ mod pattern;
 mod statement;
 mod types;
 
-use std::sync::Arc;
-
 use la_arena::Arena;
 use smol_str::SmolStr;
 use swc_common::{Span, Spanned};
@@ -68,8 +66,7 @@ pub(crate) fn statements(
         let function = module::function_declaration(node);
         let is_signature = function.is_some_and(function::is_signature);
         let function = function.map(|it| SmolStr::new(&it.ident.sym));
-        statements
-            .push(Statement { range, kind: StatementKind::Item { item: Arc::new(item), function, is_signature } });
+        statements.push(Statement { range, kind: StatementKind::item(item, function, is_signature) });
     }
     (statements, calls)
 }

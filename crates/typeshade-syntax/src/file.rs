@@ -1,12 +1,14 @@
 //! Puts a file together from its chunks, and keeps those that an edit did not touch.
 
 use std::hash::BuildHasher;
+use std::iter::Peekable;
+use std::slice::Iter;
 use std::sync::Arc;
 
 use rustc_hash::FxBuildHasher;
-use typeshade_diagnostics::{Diagnostic, Edit, Fix, ItemKey, Rule, TextRange};
+use typeshade_diagnostics::{Diagnostic, Edit, Fix, ItemKey, Rule, TextRange, common_ends};
 
-use crate::ast::{DeclKind, Item, PlacedItem, SourceFile};
+use crate::ast::{PlacedItem, SourceFile};
 use crate::chunk::{self, Content, StatementKind};
 use crate::convert::SpecialNames;
 use crate::limits::{MAX_BROKEN_ITEMS, MAX_FILE_SIZE};
@@ -64,25 +66,30 @@ fn declared_names(chunks: &[Chunk]) -> SpecialNames {
     chunks.iter().fold(SpecialNames::default(), |all, chunk| all | chunk.content.declares)
 }
 
+/// Reads again the chunks between those that end before the edit and those that start after it.
 fn read_chunks(old: &SourceFile, text: &str) -> Vec<Chunk> {
     let (prefix, suffix) = common_ends(old.text.as_bytes(), text.as_bytes());
-    let old_chunk_at =
-        |start: u32| old.chunks.binary_search_by_key(&start, |it| it.start).ok().map(|it| &old.chunks[it]);
     let declared = declared_names(&old.chunks);
-    let read = |start: u32| -> Option<Chunk> {
+    // The old chunk that starts at an offset. Offsets only grow, so each search goes on from the last.
+    let (mut before, mut after) = (old.chunks.iter().peekable(), old.chunks.iter().peekable());
+    let chunk_at = |chunks: &mut Peekable<Iter<'_, Chunk>>, start: u32| {
+        while chunks.next_if(|chunk| chunk.start < start).is_some() {}
+        chunks.next_if(|chunk| chunk.start == start).cloned()
+    };
+    let mut read = |start: u32| -> Option<Chunk> {
         let rest = &text[start as usize..];
         if rest.len() <= suffix
-            && let Some(chunk) = old_chunk_at((old.text.len() - rest.len()) as u32)
+            && let Some(chunk) = chunk_at(&mut after, (old.text.len() - rest.len()) as u32)
         {
-            return Some(Chunk { start, ..chunk.clone() });
+            return Some(Chunk { start, ..chunk });
         }
-        let earlier = old_chunk_at(start).filter(|chunk| chunk.range().end as usize <= prefix);
-        if let Some(chunk) = earlier.filter(|chunk| (start + chunk.lookahead) as usize <= prefix) {
-            return Some(chunk.clone());
+        let earlier = chunk_at(&mut before, start).filter(|chunk| chunk.range().end as usize <= prefix);
+        if earlier.as_ref().is_some_and(|chunk| (start + chunk.lookahead) as usize <= prefix) {
+            return earlier;
         }
         let extent = first_chunk(rest)?;
         let content = match earlier.filter(|it| it.length == extent.end && it.needs_gauge == extent.needs_gauge) {
-            Some(chunk) => chunk.content.clone(),
+            Some(chunk) => chunk.content,
             None => Arc::new(chunk::parse(&rest[..extent.end as usize], extent.needs_gauge, declared)),
         };
         Some(Chunk { start, length: extent.end, lookahead: extent.looked_to, needs_gauge: extent.needs_gauge, content })
@@ -99,23 +106,13 @@ fn read_chunks(old: &SourceFile, text: &str) -> Vec<Chunk> {
     chunks
 }
 
-/// The lengths of the common prefix and the common suffix, which may overlap.
-fn common_ends(old: &[u8], new: &[u8]) -> (usize, usize) {
-    const BLOCK: usize = 64;
-    let blocks = old.chunks_exact(BLOCK).zip(new.chunks_exact(BLOCK)).take_while(|(a, b)| a == b).count() * BLOCK;
-    let prefix = blocks + old[blocks..].iter().zip(&new[blocks..]).take_while(|(a, b)| a == b).count();
-    let blocks = old.rchunks_exact(BLOCK).zip(new.rchunks_exact(BLOCK)).take_while(|(a, b)| a == b).count() * BLOCK;
-    let (old, new) = (&old[..old.len() - blocks], &new[..new.len() - blocks]);
-    (prefix, blocks + old.iter().rev().zip(new.iter().rev()).take_while(|(a, b)| a == b).count())
-}
-
 fn assemble(text: Arc<str>, chunks: Vec<Chunk>) -> SourceFile {
     let mut file = SourceFile { text, items: Vec::with_capacity(chunks.len()), ..SourceFile::default() };
     let mut signature = None;
     for chunk in &chunks {
         for statement in &chunk.content.statements {
             let range = statement.range.shifted(chunk.start);
-            let StatementKind::Item { item, function, is_signature } = &statement.kind else {
+            let StatementKind::Item { item, key, function, is_signature } = &statement.kind else {
                 place_directive(&mut file, range);
                 continue;
             };
@@ -123,7 +120,7 @@ fn assemble(text: Arc<str>, chunks: Vec<Chunk>) -> SourceFile {
                 file.unread.extend(file.items.pop().map(|signature| signature.range));
             }
             signature = function.as_ref().filter(|_| *is_signature);
-            file.items.push(PlacedItem { key: ItemKey::FILE, range, item: item.clone() });
+            file.items.push(PlacedItem { key: *key, range, item: item.clone() });
         }
         if !chunk.content.diagnostics.is_empty() {
             file.unread.push(chunk.range());
@@ -133,7 +130,7 @@ fn assemble(text: Arc<str>, chunks: Vec<Chunk>) -> SourceFile {
     }
     file.positions.reserve(file.items.len());
     for (position, placed) in file.items.iter_mut().enumerate() {
-        let mut key = first_key(&placed.item);
+        let mut key = placed.key.0;
         // After two tries the position joins in, so that thousands of nameless items do not probe one long run.
         let mut step = 0;
         while key == ItemKey::FILE.0 || file.positions.contains_key(&ItemKey(key)) {
@@ -158,18 +155,6 @@ fn assemble(text: Arc<str>, chunks: Vec<Chunk>) -> SourceFile {
     }
     file.chunks = chunks;
     file
-}
-
-fn first_key(item: &Item) -> u32 {
-    let first = item.roots.first().map(|&root| &item[root]);
-    // A declaration keeps its key while it is too broken to be read.
-    let kind = first.map(|decl| match decl.kind {
-        DeclKind::Import { .. } => 1,
-        DeclKind::ExportList { .. } | DeclKind::ExportAll { .. } => 2,
-        DeclKind::Enable => 3,
-        _ => 0,
-    });
-    FxBuildHasher.hash_one((kind, first.map(|decl| decl.name.text.as_str()))) as u32
 }
 
 fn place_directive(file: &mut SourceFile, range: TextRange) {

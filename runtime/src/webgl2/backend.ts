@@ -98,7 +98,7 @@ export class WebGl2Backend implements Backend<Buffer, Handle, Pass> {
 }
 
 function targetOf({ resources }: Scene, { shader, target }: Redraw): Words {
-  return resources[shader.bindings[target].resource] as Words;
+  return resources[shader.bindings[target].resource!] as Words;
 }
 
 /** Draws the slots of `blocks` blocks, halves them until each block is one, and keeps those. */

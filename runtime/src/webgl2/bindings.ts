@@ -32,7 +32,7 @@ export function defines({ overrides }: Shader, constants: Constants): string {
 export function bind({ context, resources, constants }: Scene, shader: Shader): Program {
   const program = context.use(shader.source, defines(shader, constants));
   for (const binding of shader.bindings) {
-    const resource = resources[binding.resource];
+    const resource = resources[binding.resource!];
     if (binding.kind === 'block') {
       program.block(binding.block, (resource as Uniforms).block);
     } else if (binding.kind === 'texture') {
@@ -47,7 +47,7 @@ export function bind({ context, resources, constants }: Scene, shader: Shader): 
     if (binding.kind !== 'sampler') continue;
     for (const texture of binding.textures) {
       program.select(texture);
-      setSampler(context.gl, resources[binding.resource] as Sampler);
+      setSampler(context.gl, resources[binding.resource!] as Sampler);
     }
   }
   return program;

@@ -49,7 +49,7 @@ export function runInvocations(scene: Scene, pass: Invocations, grid: Triple): v
   const memories: Words[] = [];
   for (const binding of pass.shader.bindings) {
     if (binding.kind === 'words' && binding.written !== undefined) {
-      memories[binding.written] = scene.resources[binding.resource] as Words;
+      memories[binding.written] = scene.resources[binding.resource!] as Words;
     }
   }
   const atomics: Atomics[] = [];

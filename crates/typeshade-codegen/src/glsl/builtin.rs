@@ -1,12 +1,12 @@
 //! Built-in functions: GLSL's own, or a polyfill from `polyfills.glsl`.
 
+use typeshade_ir::build;
 use typeshade_ir::{BinaryOp, Builtin, BuiltinClass, Dimension, Expr, Literal, Root, Scalar, Type};
 
 use super::Printer;
 use super::expr::{Code, literal};
 use super::printer::derived;
 use super::types::{numeric, vector_size};
-use crate::plan::code;
 
 /// A paragraph for each name, with all of its overloads.
 const POLYFILLS: &str = include_str!("polyfills.glsl");
@@ -183,7 +183,7 @@ impl Printer<'_> {
         let (parts, rest) = rest.split_at(1 + usize::from(texture.is_array) + usize::from(compares));
         let size = vector_size(&parts[0].ty).unwrap_or(1) + parts.len() as u8 - 1;
         let at = Type::Vector(if builtin == TextureLoad { Scalar::I32 } else { Scalar::F32 }, size);
-        let at = self.text(&if parts[0].ty == at { parts[0].clone() } else { code::construct(at, parts.to_vec()) });
+        let at = self.text(&if parts[0].ty == at { parts[0].clone() } else { build::construct(at, parts.to_vec()) });
         match builtin {
             TextureLoad => format!("texelFetch({name}, {at}, {})", level(self, rest.first())),
             TextureSample | TextureSampleCompare => format!("texture({name}, {at})"),

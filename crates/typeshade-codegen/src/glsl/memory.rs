@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use typeshade_ir::build::generated;
 use typeshade_ir::{Expr, ExprKind, Global, GlobalId, GlobalKind, Module, Type, fingerprint};
 
 use super::printer::derived;
 use super::{BindingKind, Printer};
-use crate::plan::code::generated;
 
 pub(crate) type Memories = FxHashMap<GlobalId, Memory>;
 

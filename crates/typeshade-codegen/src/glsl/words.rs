@@ -7,13 +7,14 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use typeshade_diagnostics::Span;
+use typeshade_ir::build;
+use typeshade_ir::build::{Builder, Callee, Operand, assign, builtin, evaluate, returning};
 use typeshade_ir::layout::{self, Space};
 use typeshade_ir::{
     BinaryOp, Block, Builtin, BuiltinClass, Child, Expr, ExprKind, Function, FunctionId, GlobalId, Length, LocalKind,
     Module, OrderedMap, Root, Stmt, StmtKind, Type, fingerprint,
 };
 
-use crate::plan::code::{Builder, Callee, Operand, assign, builtin, evaluate, returning};
 use crate::tree;
 
 /// A longer array is copied by a loop.
@@ -181,7 +182,7 @@ impl Words<'_> {
             vector = whole;
         };
         let mut block = Block::new();
-        let copy = tree::hold(function, "lanes", LocalKind::Let, self.load(&place, &vector.ty), &mut block);
+        let copy = build::hold(function, "lanes", LocalKind::Let, self.load(&place, &vector.ty), &mut block);
         *vector = copy.clone();
         self.read(&mut target);
         block.extend([Stmt::new(StmtKind::Assign { target, op, value }, Span::default()), self.store(&place, copy)]);

@@ -75,11 +75,7 @@ impl<'c> Exports<'c> {
         let signature = Signature::of(printer.analysis, id);
         let mut members = Vec::new();
         if let Some(plan) = plan_in(self.float).filter(|_| form != Form::Plain) {
-            let mut data = json!(plan);
-            if form == Form::Fragment {
-                data["kind"] = "fragment".into();
-            }
-            members.push(format!("plan: {}", literal(&data, 1)));
+            members.push(format!("plan: {}", literal(plan, 1)));
             let integer = self.integer.and_then(plan_in).and_then(|it| it.gpu.as_ref());
             if let Some(integer) = integer.filter(|&integer| Some(integer) != plan.gpu.as_ref()) {
                 members.push(format!("integerGpu: {}", literal(integer, 1)));

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use typeshade_analysis::Effects;
 use typeshade_diagnostics::Span;
+use typeshade_ir::build;
 use typeshade_ir::{
     Access, BinaryOp, Builtin, Child, Entry, Expr, ExprKind, Field, Function, FunctionId, Global, GlobalId, GlobalKind,
     IoBinding, Length, LocalKind, Module, Node, Param, Passing, Scalar, Slot, Stage, StageIo, Stmt, StmtKind,
@@ -217,8 +218,8 @@ fn note_invocation(function: &mut Function, entry: &mut Entry) {
         function.read(local, origin)
     });
     if entry.stage != Stage::Compute {
-        let pixel = tree::swizzle(id, [0, 1]).convert(Type::Vector(Scalar::U32, 2));
-        id = tree::construct(vec![pixel, tree::word(0, origin)], ID, origin);
+        let pixel = build::swizzle(id, [0, 1]).convert(Type::Vector(Scalar::U32, 2));
+        id = build::construct(ID, [pixel, build::word(0).located(origin)]).located(origin);
     }
-    function.body.insert(0, tree::assign(Expr::new(ExprKind::Global(INVOCATION), ID, origin), id, origin));
+    function.body.insert(0, build::assign(Expr::new(ExprKind::Global(INVOCATION), ID, origin), id).located(origin));
 }

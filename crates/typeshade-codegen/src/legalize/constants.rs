@@ -7,14 +7,13 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use smol_str::{SmolStr, format_smolstr};
+use typeshade_ir::build;
 use typeshade_ir::fold::{self, Folder, NO_LOCALS};
 use typeshade_ir::value::Value;
 use typeshade_ir::{
     BinaryOp, Block, Builtin, BuiltinClass, Child, Expr, ExprKind, Function, GlobalKind, Length, Literal, LocalId,
     LocalKind, Module, Scalar, Stmt, StmtKind, Type, UnaryOp,
 };
-
-use crate::tree;
 
 /// The most lanes that a subgroup has.
 const MAX_LANES: i64 = 128;
@@ -273,15 +272,15 @@ impl Pass<'_> {
         });
         *operand = match earlier {
             Some(local) => function.read(local, operand.origin),
-            None => tree::hold(function, name, LocalKind::Let, operand.take(), &mut self.held),
+            None => build::hold(function, name, LocalKind::Let, operand.take(), &mut self.held),
         };
     }
 
     /// No shader language has a literal for an infinity or a NaN.
     fn not_finite(&mut self, expr: &mut Expr, literal: Literal) -> Known {
-        let mut bits = tree::word((literal.as_f64() as f32).to_bits(), expr.origin);
+        let mut bits = build::word((literal.as_f64() as f32).to_bits()).located(expr.origin);
         self.postpone_as(if literal.as_f64().is_nan() { "nan_bits" } else { "infinity_bits" }.into(), &mut bits);
-        *expr = tree::builtin(Builtin::Bitcast, vec![bits], Type::F32, expr.origin).convert(expr.ty.clone());
+        *expr = build::builtin(Builtin::Bitcast, Type::F32, [bits]).located(expr.origin).convert(expr.ty.clone());
         Known::RunTime
     }
 }

@@ -11,6 +11,7 @@ use std::cell::Cell;
 use std::sync::Arc;
 
 use typeshade_diagnostics::Span;
+use typeshade_ir::build;
 use typeshade_ir::{
     Builtin, BuiltinClass, Child, Dimension, Expr, ExprKind, Function, Global, GlobalId, GlobalKind, Literal, LocalId,
     LocalKind, Module, Node, Scalar, Slot, Stmt, StmtKind, TextureClass, TextureType, Type,
@@ -88,7 +89,7 @@ impl<'h> Pairs<'h> {
             texel.swizzle([0]).bitcast(Type::U32) >> 31
         });
         let mut top = Vec::new();
-        tree::hold(function, "guard", LocalKind::Const, load.expr(), &mut top);
+        build::hold(function, "guard", LocalKind::Const, load.expr(), &mut top);
         function.body.splice(..0, top);
         true
     }

@@ -3,6 +3,7 @@
 mod functions;
 
 use typeshade_analysis::kernel::is_same;
+use typeshade_ir::build;
 use typeshade_ir::fold::Folder;
 use typeshade_ir::{BinaryOp, Builtin, Expr, ExprKind, Module, Scalar, Type};
 
@@ -18,8 +19,8 @@ pub fn write_out(module: &mut Module) {
     let constants = Module { globals: module.globals.clone(), ..Module::default() };
     let (helpers, folder) = (Helpers::default(), Folder::new(&constants));
     tree::each_body(module, |_, body| {
-        tree::rewrite(body, compare_with_nan);
-        tree::rewrite(body, |expr| {
+        build::rewrite(body, compare_with_nan);
+        build::rewrite(body, |expr| {
             if let Some(call) = helper_call(&helpers, &folder, expr) {
                 *expr = call.located(expr.origin);
             }
@@ -50,12 +51,12 @@ fn compare_with_nan(expr: &mut Expr) {
     }
     let is_negated = *op == BinaryOp::NotEqual;
     let equal = if is_same(left, right) {
-        tree::not(tree::builtin(Builtin::IsNan, vec![left.take()], expr.ty.clone(), expr.origin))
+        build::not(build::builtin(Builtin::IsNan, expr.ty.clone(), [left.take()]).located(expr.origin))
     } else {
         *op = BinaryOp::Equal;
         expr.take()
     };
-    *expr = if is_negated { tree::not(equal) } else { equal };
+    *expr = if is_negated { build::not(equal) } else { equal };
 }
 
 fn helper_call<'h>(helpers: &'h Helpers, folder: &Folder<'_>, expr: &Expr) -> Option<Term<'h>> {
@@ -64,7 +65,8 @@ fn helper_call<'h>(helpers: &'h Helpers, folder: &Folder<'_>, expr: &Expr) -> Op
     let formula = match builtin {
         Builtin::Pow => return power(helpers, folder, args),
         Builtin::Hypot => {
-            let parts = tree::construct(args.clone(), Type::Vector(Scalar::F32, args.len() as u8), expr.origin);
+            let parts =
+                build::construct(Type::Vector(Scalar::F32, args.len() as u8), args.clone()).located(expr.origin);
             let name = format!("hypot_{}", type_word(&parts.ty));
             return Some(helpers.call(&name, &[("v", helpers.term(parts))], |v| functions::hypot(v[0])));
         }

@@ -3,6 +3,7 @@
 //! Unreachable statements go, every loop gets a way out that shows, and a function with a result gets a last `return`
 //! where its form lets it reach the end, as after `while (true)` or a `switch` over every member of an enum.
 
+use typeshade_ir::build;
 use typeshade_ir::{Block, Child, Expr, Function, Literal, LocalKind, Module, Stmt, StmtKind, Type};
 
 use crate::tree;
@@ -36,9 +37,9 @@ fn cut_chains(function: &mut Function, block: &mut Block) {
             continue;
         };
         let (mut declaration, truth) = (Block::new(), |value| Expr::literal(Literal::Bool(value), origin));
-        let is_decided = tree::hold(function, "is_decided", LocalKind::Let, truth(true), &mut declaration);
-        let rest = std::mem::replace(rest, vec![tree::assign(is_decided.clone(), truth(false), origin)]);
-        block.insert(position + 1, tree::branch(is_decided, Block::new(), rest, origin));
+        let is_decided = build::hold(function, "is_decided", LocalKind::Let, truth(true), &mut declaration);
+        let rest = std::mem::replace(rest, vec![build::assign(is_decided.clone(), truth(false)).located(origin)]);
+        block.insert(position + 1, build::either(is_decided, [], rest).located(origin));
         block.splice(position..position, declaration);
     }
 }

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use smol_str::format_smolstr;
 use typeshade_diagnostics::Span;
+use typeshade_ir::build;
 use typeshade_ir::{
-    Block, Expr, ExprKind, Global, GlobalId, GlobalKind, Literal, Module, Node, OrderedMap, Stmt, Type, fingerprint,
+    Expr, ExprKind, Global, GlobalId, GlobalKind, Literal, Module, Node, OrderedMap, Stmt, Type, fingerprint,
 };
 
 use crate::helpers::Helpers;
@@ -31,7 +32,7 @@ pub fn defer(module: &mut Module) {
     }
     module.globals.retain(|id, _| !constants.contains_key(id));
     tree::each_body(module, |_, body| {
-        tree::rewrite(body, |expr| {
+        build::rewrite(body, |expr| {
             if let ExprKind::Global(id) = expr.kind
                 && let Some(call) = constants.get(&id)
             {
@@ -79,10 +80,10 @@ fn start_on_first_use(module: &mut Module, id: GlobalId, value: Expr) {
     module.globals.insert(flag_id, Arc::new(Global::generated(name, Type::BOOL, GlobalKind::Private(None))));
     let flag = Expr::new(ExprKind::Global(flag_id), Type::BOOL, nowhere);
     let set = vec![
-        tree::assign(variable, value, nowhere),
-        tree::assign(flag.clone(), Expr::literal(Literal::Bool(true), nowhere), nowhere),
+        build::assign(variable, value).located(nowhere),
+        build::assign(flag.clone(), Expr::literal(Literal::Bool(true), nowhere)).located(nowhere),
     ];
-    let start: Stmt = tree::branch(tree::not(flag), set, Block::new(), nowhere);
+    let start: Stmt = build::when(build::not(flag), set).located(nowhere);
     let is_use = |node: Node<'_>| matches!(node, Node::Expr(expr) if expr.kind == ExprKind::Global(id));
     for function in module.functions.values_mut().filter(|function| tree::any_node(function, is_use)) {
         Arc::make_mut(function).body.insert(0, start.clone());

@@ -11,6 +11,7 @@ use smallvec::SmallVec;
 use smol_str::SmolStr;
 use typeshade_analysis::Effects;
 use typeshade_analysis::effects::{Special, UseKind, place_uses_of};
+use typeshade_ir::build;
 use typeshade_ir::{
     BinaryOp, Block, Builtin, BuiltinClass, Child, Expr, ExprKind, Function, FunctionId, GlobalKind, LocalKind, Module,
     Node, Passing, Root, Scalar, Stmt, StmtKind, Type,
@@ -82,14 +83,15 @@ impl Pass<'_> {
                 if self.needs_branch(value) {
                     self.function.locals[local.0 as usize].kind = LocalKind::Let;
                     out.push(Stmt::new(StmtKind::Let { local: *local, init: None }, origin));
-                    return self.stmt(tree::assign(self.function.read(*local, origin), value.take(), origin), out);
+                    return self
+                        .stmt(build::assign(self.function.read(*local, origin), value.take()).located(origin), out);
                 }
                 self.whole_value(value, out);
             }
             StmtKind::Assign { target, op: None, value } if target.whole().is_none() && target.root().is_some() => {
                 self.open(value, out);
                 if self.needs_branch(value) {
-                    return self.branch(value.take(), |arm| tree::assign(target.clone(), arm, origin), out);
+                    return self.branch(value.take(), |arm| build::assign(target.clone(), arm).located(origin), out);
                 }
                 self.whole_value(value, out);
             }
@@ -122,7 +124,7 @@ impl Pass<'_> {
                     self.whole_value(condition, &mut body);
                 }
                 if !body.is_empty() {
-                    body.extend(looped.condition.take().map(tree::break_unless));
+                    body.extend(looped.condition.take().map(build::break_unless));
                 }
                 body.extend(self.block(std::mem::take(&mut looped.body)));
                 looped.body = body;
@@ -175,14 +177,14 @@ impl Pass<'_> {
         self.open(base, out);
         if base.root().is_none() {
             self.whole_value(base, out);
-            *base = tree::hold(self.function, "object", LocalKind::Let, base.take(), out);
+            *base = build::hold(self.function, "object", LocalKind::Let, base.take(), out);
         }
     }
 
     /// Turns `?:` into an `if`, in which `deliver` makes a statement of each arm.
     fn branch(&mut self, conditional: Expr, deliver: impl Fn(Expr) -> Stmt, out: &mut Block) {
         let ExprKind::Conditional(condition, then, otherwise) = conditional.kind else { return };
-        self.stmt(tree::branch(*condition, vec![deliver(*then)], vec![deliver(*otherwise)], conditional.origin), out);
+        self.stmt(build::either(*condition, [deliver(*then)], [deliver(*otherwise)]).located(conditional.origin), out);
     }
 
     /// Whether `expr` is a `?:` that must not evaluate both arms. The uniformity check relies on the first two tests.
@@ -267,10 +269,10 @@ impl Pass<'_> {
         }
         let is_and = *op == BinaryOp::And;
         let result =
-            tree::hold(self.function, if is_and { "both" } else { "either" }, LocalKind::Let, left.take(), out);
-        then.push(tree::assign(result.clone(), right.take(), expr.origin));
-        let is_open = if is_and { result.clone() } else { tree::not(result.clone()) };
-        out.push(tree::branch(is_open, then, Block::new(), expr.origin));
+            build::hold(self.function, if is_and { "both" } else { "either" }, LocalKind::Let, left.take(), out);
+        then.push(build::assign(result.clone(), right.take()).located(expr.origin));
+        let is_open = if is_and { result.clone() } else { build::not(result.clone()) };
+        out.push(build::when(is_open, then).located(expr.origin));
         *expr = result;
         0
     }
@@ -348,7 +350,7 @@ impl Pass<'_> {
     }
 
     fn hold(&mut self, name: impl Into<SmolStr>, value: Expr, out: &mut Block) -> Expr {
-        tree::hold(self.function, name, LocalKind::Const, value, out)
+        build::hold(self.function, name, LocalKind::Const, value, out)
     }
 
     fn name_of(&self, value: &Expr) -> SmolStr {

@@ -1,7 +1,11 @@
 //! Cuts a module down to a scope.
 
+use std::hash::Hash;
+
 use rustc_hash::FxHashSet;
-use typeshade_ir::{Expr, ExprKind, Extent, FunctionId, GlobalId, GlobalKind, Length, Module, Node, OrderedSet, Type};
+use typeshade_ir::{
+    Entry, Expr, ExprKind, Extent, FunctionId, GlobalId, GlobalKind, Length, Module, Node, OrderedMap, OrderedSet, Type,
+};
 
 use crate::Scope;
 
@@ -28,10 +32,9 @@ pub fn reached_from(module: &Module, roots: impl IntoIterator<Item = FunctionId>
         });
         next += 1;
     }
-    let mut pruned = module.clone();
-    pruned.functions.retain(|id, _| functions.contains(id));
-    pruned.entries.retain(|entry| functions.contains(&entry.function));
-    for extent in pruned.entries.iter().flat_map(|entry| entry.workgroup_size) {
+    let entries: Vec<Entry> =
+        module.entries.iter().filter(|entry| functions.contains(&entry.function)).cloned().collect();
+    for extent in entries.iter().flat_map(|entry| entry.workgroup_size) {
         globals.extend(if let Extent::Override(id) = extent { Some(id) } else { None });
     }
     let mut pending: Vec<GlobalId> = globals.iter().copied().collect();
@@ -46,8 +49,24 @@ pub fn reached_from(module: &Module, roots: impl IntoIterator<Item = FunctionId>
             reach(length);
         }
     }
-    pruned.globals.retain(|id, _| globals.contains(id));
-    pruned
+    Module {
+        functions: picked(&module.functions, functions),
+        globals: picked(&module.globals, globals),
+        entries,
+        exports: module.exports.clone(),
+        enables: module.enables.clone(),
+        ..*module
+    }
+}
+
+/// Some of a map's entries, in its order. It does not look at the others, which may be far more.
+fn picked<K: Copy + Eq + Hash, V: Clone>(
+    all: &OrderedMap<K, V>,
+    keys: impl IntoIterator<Item = K>,
+) -> OrderedMap<K, V> {
+    let mut found: Vec<(usize, &K, &V)> = keys.into_iter().filter_map(|key| all.get_full(&key)).collect();
+    found.sort_unstable_by_key(|&(position, ..)| position);
+    found.into_iter().map(|(_, &key, value)| (key, value.clone())).collect()
 }
 
 fn global_of(node: Node<'_>) -> Option<GlobalId> {

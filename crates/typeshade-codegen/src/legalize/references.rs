@@ -8,6 +8,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::{SmolStr, format_smolstr};
 use typeshade_analysis::calls::callees_first;
+use typeshade_ir::build;
 use typeshade_ir::{
     Expr, ExprKind, Function, FunctionId, Length, LocalKind, Module, OrderedMap, Param, Passing, Root, TextureClass,
     TextureType, Type, fingerprint,
@@ -35,7 +36,7 @@ pub fn substitute(module: &mut Module, can_pass: CanPass<'_>) {
         }
         for (_, function) in &mut versions {
             let mut body = std::mem::take(&mut function.body);
-            tree::rewrite(&mut body, |expr| pass.call(function, expr));
+            build::rewrite(&mut body, |expr| pass.call(function, expr));
             function.body = body;
         }
         done.insert(id, versions.into_iter().map(|(id, function)| (id, Arc::new(function))).collect());
@@ -121,7 +122,7 @@ fn replace_param(copy: &mut Function, param: Param, mut place: Expr, caller: &Fu
     for index in tree::place_operands(&mut place) {
         add(format_smolstr!("{}_index", name.trim_end_matches('_')), index, Passing::Value);
     }
-    tree::rewrite(&mut copy.body, |expr| {
+    build::rewrite(&mut copy.body, |expr| {
         if expr.kind == ExprKind::Local(param.local) {
             *expr = Expr { origin: expr.origin, ..place.clone() };
         }

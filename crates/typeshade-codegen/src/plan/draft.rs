@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 use typeshade_analysis::Effects;
 use typeshade_analysis::capabilities::Capabilities;
+use typeshade_ir::build::Callee;
 use typeshade_ir::layout::{self, Layout, Space};
 use typeshade_ir::plan::{
     Binding, BindingKind, GpuPlan, Pass, PushedLength, Resource, Size, Step, ValueField, ValueName, WorkgroupMemory,
@@ -14,8 +15,8 @@ use typeshade_ir::{
     Slot, TextureClass, TextureType, Type,
 };
 
-use super::code::Callee;
 use super::unit::Unit;
+use crate::legalize::prune::reached_from;
 use crate::{BindingSource, Comment, Fp64Flavor, Options, Scope, Shader};
 
 #[derive(Clone, Debug, Default)]
@@ -114,7 +115,9 @@ impl Draft {
     pub fn print(&self, module: &Module, fp64_flavor: Fp64Flavor) -> (GpuPlan, OverrideNames) {
         let effects = Effects::of(module);
         let shader_of = |pass: &DraftPass| {
-            let comments = self.comments.clone();
+            let module = &reached_from(module, [pass.entry]);
+            let is_about_pass = |comment: &&Comment| comment.above.is_none_or(|id| module.functions.contains_key(&id));
+            let comments = self.comments.iter().filter(is_about_pass).cloned().collect();
             let options = Options {
                 scope: Scope::Function(pass.entry),
                 fp64_flavor,

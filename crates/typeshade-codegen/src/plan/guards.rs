@@ -10,14 +10,15 @@ use typeshade_analysis::Analysis;
 use typeshade_analysis::effects::{Special, place_uses_of};
 use typeshade_analysis::integers::Ranges;
 use typeshade_diagnostics::Span;
+use typeshade_ir::build;
+use typeshade_ir::build::{Operand, builtin, generated, hold, when};
 use typeshade_ir::{
     BinaryOp, Block, Builtin, BuiltinClass, Child, Expr, ExprKind, Function, FunctionId, Length, LocalKind, Module,
     Node, Passing, Stmt, StmtKind, Type,
 };
 
-use super::code::{Operand, builtin, generated, when};
 use crate::legalize::order::needs_uniform_flow;
-use crate::tree::{self, hold, place_operands};
+use crate::tree::place_operands;
 
 /// An index of more nodes is computed once, and not again in its guard.
 const REPEATED_NODES: usize = 5;
@@ -295,7 +296,7 @@ impl Pass<'_> {
                 if is_alone { Expr::zero(place.ty.clone(), origin) } else { or_zero(is_inside.clone(), place.clone()) };
             arguments[position] = hold(self.function, "spare", LocalKind::Let, start, &mut statements);
             if !is_alone && passings[position] != Passing::Borrowed {
-                stores.push(when(is_inside, [tree::assign(place, arguments[position].clone(), origin)]));
+                stores.push(when(is_inside, [build::assign(place, arguments[position].clone()).located(origin)]));
             }
         }
         if stores.is_empty() {

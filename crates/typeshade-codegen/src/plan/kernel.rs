@@ -15,6 +15,7 @@ mod strides;
 
 use smol_str::SmolStr;
 use typeshade_analysis::kernel::{Combine, KernelLoop, Proof, Role};
+use typeshade_ir::build::{Operand, assign, struct_type, type_name, when};
 use typeshade_ir::layout::{self, Space};
 use typeshade_ir::plan::{Checks, PushedLength, Resource, Step, ValueName};
 use typeshade_ir::{Access, Expr, GlobalKind, LocalId, OrderedMap, Root, Scalar, Stmt, Type};
@@ -23,7 +24,6 @@ use self::checks::Checked;
 pub use self::checks::checks;
 use self::host::HostCode;
 pub use self::source::Source;
-use super::code::{Operand, assign, struct_type, type_name, when};
 use super::draft::{Draft, value_field};
 use super::unit::Unit;
 

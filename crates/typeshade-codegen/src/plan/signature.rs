@@ -6,7 +6,7 @@ use typeshade_analysis::kernel::{Kernel, in_place_pairs, tells_length};
 use typeshade_ir::layout::{self, Layout, Space};
 use typeshade_ir::plan::{Override, Parameter, ParameterKind, Plan, PlanKind, VERSION, ValueName};
 use typeshade_ir::{
-    ExportKind, Extent, Function, FunctionId, GlobalId, GlobalKind, HostShape, Length, OrderedMap, Passing,
+    ExportKind, Extent, Function, FunctionId, GlobalId, GlobalKind, HostShape, Length, OrderedMap, Passing, Stage,
     TextureClass, Type,
 };
 
@@ -80,6 +80,7 @@ impl Signature {
         });
         let kind = match (kernel, entry) {
             (Some(_), _) => PlanKind::Kernel,
+            (_, Some(entry)) if entry.stage == Stage::Fragment => PlanKind::Fragment,
             (_, Some(_)) => PlanKind::Compute,
             _ => PlanKind::Function,
         };

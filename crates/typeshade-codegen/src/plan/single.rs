@@ -2,11 +2,11 @@
 
 use typeshade_analysis::Analysis;
 use typeshade_analysis::effects::Special;
+use typeshade_ir::build::{Builder, Callee, assign, evaluate, struct_type, type_name};
 use typeshade_ir::layout::{self, Space};
 use typeshade_ir::plan::{ParameterKind, Resource, Step, ValueName, Workgroups};
 use typeshade_ir::{Access, BuiltinClass, Expr, FunctionId, GlobalKind, Type};
 
-use super::code::{Builder, Callee, assign, evaluate, struct_type, type_name};
 use super::draft::{Draft, DraftPass, value_field, values};
 use super::signature::Signature;
 use super::unit::{EntryBuilder, Unit};

@@ -2,16 +2,16 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
-use smol_str::SmolStr;
+use rustc_hash::{FxHashMap, FxHashSet};
+use smol_str::{SmolStr, format_smolstr};
 use typeshade_analysis::Analysis;
 use typeshade_diagnostics::Span;
+use typeshade_ir::build::{Builder, Callee, Operand, generated};
 use typeshade_ir::{
     Entry, Expr, ExprKind, Extent, FunctionId, FunctionKind, Global, GlobalId, GlobalKind, IoBinding, Module, Slot,
     Stage, StageIo, StageValue, Type, fingerprint,
 };
 
-use super::code::{Builder, Callee, Operand, first_free, generated};
 use super::guards::Guards;
 use crate::legalize::next_slot;
 use crate::legalize::prune::reached_from;
@@ -22,6 +22,8 @@ pub struct Unit {
     pub owner: SmolStr,
     pub guards: Guards,
     taken: FxHashSet<SmolStr>,
+    /// For each name that was wanted, the number of its last namesake.
+    last_numbers: FxHashMap<SmolStr, u32>,
     next_slot: Slot,
 }
 
@@ -29,7 +31,14 @@ impl Unit {
     pub fn new(module: Module, next_slot: Slot) -> Self {
         let functions = module.functions.values().map(|function| function.name.clone());
         let taken = functions.chain(module.globals.values().map(|global| global.name.clone())).collect();
-        Self { module, owner: SmolStr::default(), guards: Guards::default(), taken, next_slot }
+        Self {
+            module,
+            owner: SmolStr::default(),
+            guards: Guards::default(),
+            taken,
+            last_numbers: FxHashMap::default(),
+            next_slot,
+        }
     }
 
     /// What a plain function or an entry reaches, with all of the author's slots.
@@ -47,7 +56,13 @@ impl Unit {
     fn claim(&mut self, name: &str) -> SmolStr {
         let needs_owner = self.taken.contains(name) && !self.owner.is_empty() && !name.starts_with(&*self.owner);
         let wanted = if needs_owner { format!("{}_{name}", self.owner) } else { name.to_owned() };
-        let name = first_free(&wanted, |name| self.taken.contains(name));
+        // Counting from 1 each time would be quadratic in a function with many loops.
+        let number = self.last_numbers.entry(wanted.as_str().into()).or_insert(1);
+        let mut name = SmolStr::new(&wanted);
+        while self.taken.contains(&name) {
+            *number += 1;
+            name = format_smolstr!("{wanted}_{number}");
+        }
         self.taken.insert(name.clone());
         name
     }

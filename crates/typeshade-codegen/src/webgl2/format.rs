@@ -2,36 +2,42 @@
 
 use serde::Serialize;
 use smol_str::SmolStr;
+use ts_rs::TS;
 use typeshade_ir::plan::{Resource, Step, ValueName};
 
 use crate::glsl::Shader;
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct Plan {
     pub resources: Vec<Resource>,
     pub passes: Vec<Pass>,
     pub steps: Vec<Step>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
     pub result: Option<ValueName>,
 }
 
 /// What stands for one dispatch. Its parts run in this order, and each shader is a fragment shader.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, TS)]
 pub struct Pass {
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
     pub fold: Option<Fold>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
     pub map: Option<Redraw>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
     pub invocations: Option<Invocations>,
     /// Drawn to the canvas.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
     pub frame: Option<Shader>,
 }
 
 /// One level of a reduction's tree, with a block of 256 slots for each workgroup. A pixel is one word of a slot.
 /// The driver takes `ts_blocks` blocks at a time, from `ts_first_block` on.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct Fold {
     /// Draws the slots.
     pub slots: Shader,
@@ -44,7 +50,7 @@ pub struct Fold {
 }
 
 /// Changes a buffer, such as the array that a loop writes.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct Redraw {
     /// Draws every word anew.
     pub shader: Shader,
@@ -57,7 +63,7 @@ pub struct Redraw {
 /// 1. If there are `requests`, the one that it paused for: its position plus 1, an address, and two operands.
 /// 2. Its log: `logEntries` pairs of an address and a word. The top five bits hold the memory's number plus 1.
 /// 3. If there are `requests`, its state.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Invocations {
     pub shader: Shader,
@@ -71,7 +77,7 @@ pub struct Invocations {
     pub requests: Vec<Request>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, TS)]
 #[serde(tag = "kind", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Request {
     /// It goes on when no invocation of its workgroup runs.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use typeshade_analysis::Effects;
+use typeshade_ir::build::{Builder, assign, generated};
 use typeshade_ir::layout::{self, Space};
 use typeshade_ir::{
     Entry, Extent, FunctionId, GlobalId, GlobalKind, IoBinding, Length, Module, OrderedSet, Type, fingerprint,
@@ -14,7 +15,6 @@ use super::resume::{self, Cut};
 use crate::glsl::memory::{Memories, Memory, add_variable, given, is_given};
 use crate::glsl::words::{self, Region, in_words, memory_type};
 use crate::glsl::{self, Printer};
-use crate::plan::code::{Builder, assign, generated};
 
 /// Every device draws to this many layers at once.
 const LAYERS_AT_ONCE: u32 = 4;

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use typeshade_analysis::Effects;
+use typeshade_ir::build::{Builder, Operand, assign, either, evaluate, generated, when};
 use typeshade_ir::layout::{self, Space};
 use typeshade_ir::{
     Access, BinaryOp, Expr, ExprKind, FunctionId, Global, GlobalId, GlobalKind, Length, Module, Slot, Type, fingerprint,
@@ -13,7 +14,6 @@ use super::format::{Fold, Redraw};
 use crate::glsl::memory::{Memory, given};
 use crate::glsl::words::in_words;
 use crate::glsl::{self, Printer, Shader};
-use crate::plan::code::{Builder, Operand, assign, either, evaluate, generated, when};
 use crate::plan::draft::{Iterations, TreeLevel, global_of};
 
 /// The slots in one block of a reduction's tree.

@@ -16,6 +16,8 @@ use rustc_hash::FxHashMap;
 use typeshade_analysis::Effects;
 use typeshade_analysis::effects::Special;
 use typeshade_diagnostics::Span;
+use typeshade_ir::build;
+use typeshade_ir::build::{Operand, assign, evaluate, when};
 use typeshade_ir::{
     BinaryOp, Block, Builtin, BuiltinClass, Expr, ExprKind, Function, FunctionId, GlobalId, LocalKind, Module,
     OrderedSet, Passing, Root, Scalar, Stmt, StmtKind, Type, fingerprint,
@@ -26,7 +28,6 @@ use self::survivors::keep_across_pauses;
 use super::format::Request;
 use crate::glsl::memory::{add_variable, given};
 use crate::glsl::words::{from_bits, to_bits};
-use crate::plan::code::{Operand, assign, evaluate, when};
 use crate::tree;
 
 /// What [`cut`] found.
@@ -84,7 +85,7 @@ pub(super) fn isolate_effects(module: &mut Module) {
     };
     tree::each_body(module, |function, body| {
         tree::expand(body, &mut |mut stmt, out| {
-            let mut hold = |value: Expr, out: &mut Block| tree::hold(function, "result", LocalKind::Const, value, out);
+            let mut hold = |value: Expr, out: &mut Block| build::hold(function, "result", LocalKind::Const, value, out);
             match &mut stmt.kind {
                 StmtKind::Assign { value, .. }
                 | StmtKind::Return(Some(value))
@@ -98,7 +99,7 @@ pub(super) fn isolate_effects(module: &mut Module) {
                     let Some(condition) = looped.condition.take_if(|it| has_effect(it)) else { return out.push(stmt) };
                     let mut head = Block::new();
                     let goes_on = hold(condition, &mut head);
-                    looped.body.splice(0..0, head.into_iter().chain([tree::break_unless(goes_on)]));
+                    looped.body.splice(0..0, head.into_iter().chain([build::break_unless(goes_on)]));
                 }
                 _ => {}
             }
@@ -296,7 +297,7 @@ impl Cutter<'_> {
     /// Makes `expr` give after a pause what it gives now.
     fn keep(&mut self, expr: &mut Expr, output: &mut Output) {
         if !matches!(expr.kind, ExprKind::Literal(_)) {
-            *expr = tree::hold(self.function, "kept", LocalKind::Const, expr.take(), &mut output.running);
+            *expr = build::hold(self.function, "kept", LocalKind::Const, expr.take(), &mut output.running);
         }
     }
 }

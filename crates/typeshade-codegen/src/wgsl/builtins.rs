@@ -1,6 +1,7 @@
 //! Operations that WGSL lacks, or on which naga or a driver departs from it.
 
 use rustc_hash::FxHashSet;
+use typeshade_ir::build;
 use typeshade_ir::{
     BinaryOp, Block, Builtin, Child, Expr, ExprKind, Function, GlobalId, GlobalKind, Literal, LocalKind, Module, Node,
     Scalar, Stmt, StmtKind, Type,
@@ -71,8 +72,9 @@ impl Pass<'_> {
                 // naga has no `subgroupElect`.
                 (Builtin::SubgroupElect, []) => {
                     let before =
-                        tree::builtin(Builtin::SubgroupExclusiveAdd, vec![tree::word(1, origin)], Type::U32, origin);
-                    before.binary(BinaryOp::Equal, tree::word(0, origin))
+                        build::builtin(Builtin::SubgroupExclusiveAdd, Type::U32, [build::word(1).located(origin)])
+                            .located(origin);
+                    before.binary(BinaryOp::Equal, build::word(0).located(origin))
                 }
                 // naga takes no signed lane.
                 (Builtin::SubgroupBroadcast | Builtin::SubgroupShuffle, [_, lane]) => {
@@ -82,8 +84,9 @@ impl Pass<'_> {
                 // WGSL's own result has a type that cannot be written.
                 (Builtin::AtomicCompareExchangeWeak, _) => {
                     let mut before = Block::new();
-                    let outcome = tree::hold(self.function, "exchange", LocalKind::Const, expr.take(), &mut before);
-                    let named = tree::construct(vec![outcome.clone().field(0), outcome.field(1)], ty.clone(), origin);
+                    let outcome = build::hold(self.function, "exchange", LocalKind::Const, expr.take(), &mut before);
+                    let named =
+                        build::construct(ty.clone(), [outcome.clone().field(0), outcome.field(1)]).located(origin);
                     Expr::new(ExprKind::Block(before, Box::new(named)), ty, origin)
                 }
                 _ => return,
@@ -95,9 +98,9 @@ impl Pass<'_> {
     /// WGSL counts a shift amount modulo 32, but naga hands it to the driver as it is.
     fn mask_shift(&self, op: BinaryOp, amount: &mut Expr) {
         if matches!(op, BinaryOp::ShiftLeft | BinaryOp::ShiftRight) && !self.is_below_32(amount) {
-            let (mut mask, origin) = (tree::word(31, amount.origin), amount.origin);
+            let (mut mask, origin) = (build::word(31).located(amount.origin), amount.origin);
             if amount.ty != Type::U32 {
-                mask = tree::construct(vec![mask], amount.ty.clone(), origin);
+                mask = build::construct(amount.ty.clone(), [mask]).located(origin);
             }
             *amount = amount.take().binary(BinaryOp::BitAnd, mask);
         }

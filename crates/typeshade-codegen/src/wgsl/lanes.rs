@@ -4,6 +4,7 @@
 //! lane of that vector. It keeps the order when both take the whole vector.
 
 use rustc_hash::FxHashSet;
+use typeshade_ir::build;
 use typeshade_ir::{Expr, ExprKind, GlobalId, GlobalKind, LocalKind, Module, Node, Root, StmtKind, Type};
 
 use crate::tree;
@@ -33,13 +34,13 @@ pub fn store_whole_vectors(module: &mut Module) {
             let Some(vector) = vector_of(target).filter(|vector| is_at_risk(vector)) else { return out.push(stmt) };
             // The call may change the other lanes.
             if matches!(value.kind, ExprKind::Call(..)) {
-                *value = tree::hold(function, "lane", LocalKind::Const, value.take(), out);
+                *value = build::hold(function, "lane", LocalKind::Const, value.take(), out);
             }
             let place = vector.take();
-            let lanes = tree::hold(function, "lanes", LocalKind::Let, place.clone(), out);
+            let lanes = build::hold(function, "lanes", LocalKind::Let, place.clone(), out);
             *vector = lanes.clone();
             out.push(stmt);
-            out.push(tree::assign(place, lanes, origin));
+            out.push(build::assign(place, lanes).located(origin));
         });
     });
 }

@@ -7,6 +7,7 @@ use smol_str::SmolStr;
 use typeshade_analysis::Effects;
 use typeshade_analysis::capabilities::Capabilities;
 use typeshade_diagnostics::Span;
+use typeshade_ir::build;
 use typeshade_ir::{
     BinaryOp, BuiltinClass, DerivativeUniformity, Entry, Expr, ExprKind, Extent, Function, FunctionId, Global,
     GlobalId, GlobalKind, LocalKind, Loop, Module, Passing, Stage, StageIo, Stmt, StmtKind, StructType, TextureClass,
@@ -18,7 +19,7 @@ use super::{Attributes, stage_io};
 use crate::legalize::{console, doubles};
 use crate::names::{self, Language, Names};
 use crate::writer::Writer;
-use crate::{Binding, BindingSource, Declaration, Declared, Options, Shader, tree};
+use crate::{Binding, BindingSource, Declaration, Declared, Options, Shader};
 
 /// A longer list of elements or parameters takes several lines.
 const LINE_WIDTH: usize = 110;
@@ -401,7 +402,7 @@ impl Printer<'_> {
             }
             (_, None) => {
                 self.out.open("loop");
-                self.statements(looped.condition.clone().map(tree::break_unless).as_slice());
+                self.statements(looped.condition.clone().map(build::break_unless).as_slice());
                 self.statements(&looped.body);
                 self.braced("continuing", &looped.update);
                 self.out.close();

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use smol_str::format_smolstr;
 use typeshade_analysis::uniformity::is_uniform_input;
+use typeshade_ir::build;
 use typeshade_ir::{
     Block, Expr, ExprKind, Field, Function, IoBinding, Local, LocalId, LocalKind, Module, Param, Passing, Stage,
     StageIo, Stmt, StmtKind, StructType, Type, fingerprint,
@@ -36,7 +37,7 @@ pub fn attach(module: &mut Module, attributes: &mut Attributes) {
                 function.params[position].local = input;
                 function.locals[local.0 as usize].kind = LocalKind::Const;
                 let fields = fields_of(&function.read(input, declared.origin), bindings);
-                let init = Some(tree::construct(fields, declared.ty, declared.origin));
+                let init = Some(build::construct(declared.ty, fields).located(declared.origin));
                 function.body.insert(0, Stmt::new(StmtKind::Let { local, init }, declared.origin));
             }
         }
@@ -46,8 +47,8 @@ pub fn attach(module: &mut Module, attributes: &mut Attributes) {
             let mut body: Block = std::mem::take(&mut function.body);
             tree::expand(&mut body, &mut |mut stmt, out| {
                 if let StmtKind::Return(Some(value)) = &mut stmt.kind {
-                    let output = tree::hold(function, "output", LocalKind::Const, value.take(), out);
-                    *value = tree::construct(fields_of(&output, bindings), copy.clone(), stmt.origin);
+                    let output = build::hold(function, "output", LocalKind::Const, value.take(), out);
+                    *value = build::construct(copy.clone(), fields_of(&output, bindings)).located(stmt.origin);
                 }
                 out.push(stmt);
             });
@@ -67,7 +68,7 @@ fn spread(function: &mut Function, position: usize) {
         .params
         .splice(position..=position, locals.into_iter().map(|local| Param { local, passing: Passing::Value }));
     let whole = ExprKind::Construct(fields.clone());
-    tree::rewrite(&mut function.body, |expr| match &expr.kind {
+    build::rewrite(&mut function.body, |expr| match &expr.kind {
         ExprKind::Local(read) if *read == local => expr.kind = whole.clone(),
         ExprKind::Field(inner, field) if inner.kind == whole => expr.kind = fields[*field as usize].kind.clone(),
         _ => {}

@@ -4,10 +4,11 @@
 //! and its padding. So a short field has no buffer of its own length. A plan's driver gives a buffer of the struct's
 //! size plus the elements, and the shader takes off as many as fit in the struct's size.
 
+use typeshade_ir::build;
+use typeshade_ir::build::Operand;
 use typeshade_ir::layout::{self, Space};
 use typeshade_ir::{Builtin, Expr, ExprKind, Module, Type};
 
-use crate::plan::code::Operand;
 use crate::tree;
 
 /// Run it when no runtime-sized array is an argument.
@@ -16,7 +17,7 @@ pub fn discount_padding(module: &mut Module) {
         return;
     }
     tree::each_body(module, |_, body| {
-        tree::rewrite(body, |expr| {
+        build::rewrite(body, |expr| {
             if let ExprKind::Builtin(Builtin::ArrayLength, arguments) = &expr.kind
                 && let Some(spare) = spare_elements(&arguments[0])
             {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use smol_str::format_smolstr;
+use typeshade_ir::build;
 use typeshade_ir::{
     Block, Expr, ExprKind, Function, LocalId, LocalKind, Module, Node, Passing, Root, Scalar, Stmt, StmtKind, Type,
 };
@@ -64,7 +65,7 @@ pub fn split_swizzle_stores(module: &mut Module) {
             // The first store must not move the place of the next.
             for index in tree::place_operands(target) {
                 if !matches!(index.kind, ExprKind::Literal(_) | ExprKind::Local(_)) {
-                    *index = tree::hold(function, "index", LocalKind::Const, index.take(), out);
+                    *index = build::hold(function, "index", LocalKind::Const, index.take(), out);
                 }
             }
             tree::spell_out_update(&mut stmt);
@@ -73,13 +74,12 @@ pub fn split_swizzle_stores(module: &mut Module) {
             else {
                 return;
             };
-            let value = tree::hold(function, swizzle.to_string(), LocalKind::Const, value, out);
+            let value = build::hold(function, swizzle.to_string(), LocalKind::Const, value, out);
             for (from, &to) in (0..).zip(swizzle.lanes()) {
-                out.push(tree::assign(
-                    tree::swizzle(*vector.clone(), [to]),
-                    tree::swizzle(value.clone(), [from]),
-                    stmt.origin,
-                ));
+                out.push(
+                    build::assign(build::swizzle(*vector.clone(), [to]), build::swizzle(value.clone(), [from]))
+                        .located(stmt.origin),
+                );
             }
         });
     });
@@ -93,12 +93,13 @@ fn merge_swizzles(place: &mut Expr) {
     let (vector, inner) = (vector.take(), *inner);
     *place = match &mut place.kind {
         ExprKind::Index(_, index) => {
-            let lanes: Vec<Expr> = inner.lanes().iter().map(|&lane| tree::word(lane.into(), index.origin)).collect();
+            let lanes: Vec<Expr> =
+                inner.lanes().iter().map(|&lane| build::word(lane.into()).located(index.origin)).collect();
             let ty = Type::Vector(Scalar::U32, lanes.len() as u8);
-            vector.at(tree::construct(lanes, ty, index.origin).at(index.take()))
+            vector.at(build::construct(ty, lanes).located(index.origin).at(index.take()))
         }
         ExprKind::Swizzle(_, outer) => {
-            tree::swizzle(vector, outer.lanes().iter().map(|&at| inner.lanes()[usize::from(at)]))
+            build::swizzle(vector, outer.lanes().iter().map(|&at| inner.lanes()[usize::from(at)]))
         }
         _ => return,
     };

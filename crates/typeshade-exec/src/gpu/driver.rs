@@ -13,7 +13,7 @@ use typeshade_ir::{Literal, Scalar};
 use super::queue::{Dispatch, DispatchSize, Timestamps};
 use super::texture::DeviceTexture;
 use super::{Argument, Finished, Gpu, Launch, STORAGE, bytes, doubles, unavailable};
-use crate::run::{ErrorKind, RunError};
+use crate::error::{ErrorKind, RunError};
 use crate::table::Table;
 
 struct Driver<'a, 't> {

@@ -5,7 +5,7 @@ use typeshade_ir::Access;
 use typeshade_ir::plan::{BindingKind, Override, Pass, Size};
 
 use super::{FEATURES, Gpu, texture, unavailable};
-use crate::run::{ErrorKind, RunError};
+use crate::error::{ErrorKind, RunError};
 
 /// The shader, and the bits of each constant.
 pub type PipelineKey = (String, Vec<u64>);

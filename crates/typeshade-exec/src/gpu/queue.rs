@@ -5,7 +5,7 @@ use std::time::Duration;
 use wgpu::BufferUsages;
 
 use super::{Gpu, failed};
-use crate::run::RunError;
+use crate::error::RunError;
 
 pub struct Dispatch {
     pub pipeline: wgpu::ComputePipeline,

@@ -6,7 +6,7 @@ use wgpu::util::DeviceExt;
 use wgpu::{TextureFormat, TextureUsages};
 
 use super::Gpu;
-use crate::run::RunError;
+use crate::error::RunError;
 
 #[derive(Clone)]
 pub struct DeviceTexture {

@@ -55,7 +55,7 @@ fn every_name_has_a_meaning() {
                 ExprKind::Member { name, .. } => Some(name.range),
                 _ => None,
             });
-            let is_keyword = |name: &str| matches!(name, "void" | "null" | "undefined");
+            let is_keyword = |name: &str| matches!(name, "void" | "null" | "undefined" | "number" | "string");
             let types = view
                 .item
                 .types

@@ -31,7 +31,7 @@ impl Linker<'_> {
         }
         let writes = Writes::new(module, &callers);
         let mut objections = FxHashMap::default();
-        let (mut diagnostics, mut spoiled) = (Vec::new(), Vec::new());
+        let (mut diagnostics, mut refused) = (Vec::new(), Vec::new());
         for (&id, reached) in &self.functions {
             if has_statics {
                 writes.each(id, &mut |write| {
@@ -61,11 +61,11 @@ impl Linker<'_> {
                         }
                     }
                 }
-                spoiled.extend(diagnostics.get(reported).map(|_| (id, claim)));
+                refused.extend(diagnostics.get(reported).map(|_| (id, claim)));
             }
         }
         // What has been refused must not give the analyses a second thing to say.
-        for (id, claim) in spoiled {
+        for (id, claim) in refused {
             let function = Arc::make_mut(&mut module.functions[&id]);
             function.has_errors = true;
             let Claim::BaseView { at, .. } = claim else { continue };

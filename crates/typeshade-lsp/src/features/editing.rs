@@ -107,7 +107,7 @@ pub enum Formatted {
 /// The style is the project's, not the editor's, so that `typeshade fmt --check` agrees.
 pub fn format(shader: &Shader<'_>) -> Result<Option<Formatted>> {
     let (tree, files) = (shader.snapshot.tree(shader.file), shader.state.project.file_system());
-    let formatted = match typeshade_format::format_file(&shader.snapshot, &**files, shader.file) {
+    let formatted = match shader.snapshot.formatted(&**files, shader.file) {
         Ok(formatted) => formatted,
         // No failure: saving half-typed code should raise no alarm.
         Err(_) if let Some(first) = tree.diagnostics.iter().map(|it| it.at.start).min() => {

@@ -2,14 +2,15 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use serde::{Deserialize, Serialize};
-use serde_json::{Value as Json, json};
+use serde::Deserialize;
+use serde_json::json;
 use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::*;
 use typeshade_compiler::{LineIndex, Target};
 use typeshade_ide::{self as ide, HintKind, LensAction, ShownCode};
 
 use crate::commands;
+use crate::protocol::{FileTiers, FunctionTiers, GeneratedCode, Mapping, Samples};
 use crate::view::{Shader, range_of_lines};
 use crate::worker::failure;
 
@@ -19,19 +20,6 @@ pub struct GeneratedCodeParams {
     pub text_document: TextDocumentIdentifier,
     pub target: String,
     pub position: Option<Position>,
-}
-
-#[derive(Serialize)]
-pub struct GeneratedCode {
-    text: String,
-    stale: bool,
-    mappings: Vec<Mapping>,
-}
-
-#[derive(Serialize)]
-struct Mapping {
-    generated: Range,
-    source: Location,
 }
 
 #[derive(Deserialize)]
@@ -113,29 +101,25 @@ fn command(shader: &Shader<'_>, lens: ide::CodeLens) -> Command {
     Command::new(lens.title, command.to_owned(), Some(vec![argument]))
 }
 
-pub fn tiers(shader: &Shader<'_>) -> Json {
+pub fn tiers(shader: &Shader<'_>) -> FileTiers {
     let functions = ide::function_tiers(&shader.snapshot, shader.file, &shader.document.last_good);
-    let convert = |function: &ide::FunctionTiers| {
-        json!({
-            "name": function.verdicts.name,
-            "kind": function.verdicts.kind.name(),
-            "range": shader.range(function.range),
-            "runnable": function.is_runnable(),
-            "tiers": typeshade_compiler::tiers_json(&function.verdicts),
-        })
+    let convert = |function: &ide::FunctionTiers| FunctionTiers {
+        name: function.verdicts.name.to_string(),
+        kind: function.verdicts.kind.name(),
+        range: shader.range(function.range),
+        runnable: function.is_runnable(),
+        tiers: typeshade_compiler::tiers_json(&function.verdicts),
     };
-    let is_stale = functions.iter().any(|function| function.is_stale);
-    json!({ "stale": is_stale, "functions": functions.iter().map(convert).collect::<Json>() })
+    FileTiers { stale: functions.iter().any(|it| it.is_stale), functions: functions.iter().map(convert).collect() }
 }
 
-pub fn sample_arguments(shader: &Shader<'_>, export: &str) -> Result<Option<Json>> {
+pub fn sample_arguments(shader: &Shader<'_>, export: &str) -> Result<Option<Samples>> {
     let Some(analysis) = shader.document.last_good.analysis_without_errors(&shader.snapshot) else { return Ok(None) };
     let args = typeshade_exec::run::sample_arguments(analysis, export).map_err(failure)?;
     let constants = typeshade_exec::run::default_constants(analysis, export).map_err(failure)?;
-    Ok(Some(json!({ "args": args, "constants": constants, "fingerprint": program_fingerprint(shader) })))
+    Ok(Some(Samples { args, constants, fingerprint: program_fingerprint(shader) }))
 }
 
-/// It changes with anything that a run of the shader reads.
 fn program_fingerprint(shader: &Shader<'_>) -> String {
     let mut hasher = DefaultHasher::new();
     shader.snapshot.config(shader.file).objects.hash(&mut hasher);

@@ -1,10 +1,11 @@
 //! Which inputs an edit of a file has changed.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use typeshade_diagnostics::{Anchor, FileId, ItemKey};
 use typeshade_syntax::ast::{PlacedItem, SourceFile};
 
+use super::groups::group_of;
 use super::{File, Input};
 use crate::scope::FileScope;
 
@@ -25,11 +26,13 @@ pub(super) fn replace_tree(id: FileId, file: &mut File, tree: Arc<SourceFile>, t
         touch(Input::Order(id));
     }
 
-    // The table's messages on duplicates depend on more than the items that have changed.
-    let mut is_scope_stale = file.scope.get().is_some_and(FileScope::has_duplicates);
+    let mut rebound = Vec::new();
     let removed = old_items.iter().filter(|placed| new.item(placed.key).is_none());
     for key in removed.chain(new_items).map(|placed| placed.key) {
         let (before, after) = (old.item(key), new.item(key));
+        if before.is_none() || after.is_none() {
+            touch(Input::Group(id, group_of(key)));
+        }
         let is_same = before.zip(after).is_some_and(|(before, after)| is_same_item((before, &old), (after, new)));
         if is_same && !is_reordered {
             continue;
@@ -38,15 +41,24 @@ pub(super) fn replace_tree(id: FileId, file: &mut File, tree: Arc<SourceFile>, t
         let [before, after] = [before, after].map(|placed| FileScope::of(id, placed));
         // Of two declarations of one name the first wins, so a new order may change what any of them means.
         if before != after || is_reordered {
-            is_scope_stale = true;
             touch_names(id, &before, touch);
             touch_names(id, &after, touch);
+            rebound.push((before, after));
         }
     }
-    if is_scope_stale {
-        file.scope = Arc::default();
+    // The table's messages on duplicates depend on more than the items that have changed.
+    let usable = file.scope.get().filter(|scope| !scope.has_duplicates() && !is_reordered);
+    if usable.is_none() || !rebound.is_empty() {
+        let patched = usable.and_then(|scope| patched(scope, &rebound));
+        file.scope = Arc::new(patched.map_or_else(OnceLock::new, OnceLock::from));
         touch(Input::Names(id));
     }
+}
+
+/// Copying a table is several times as fast as reading every item again.
+fn patched(scope: &FileScope, rebound: &[(FileScope, FileScope)]) -> Option<FileScope> {
+    let mut scope = scope.clone();
+    rebound.iter().all(|(before, after)| scope.exchange(before, after)).then_some(scope)
 }
 
 /// The parser shares with the old tree each item that it did not read again.

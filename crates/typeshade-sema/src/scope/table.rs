@@ -3,27 +3,35 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 use typeshade_diagnostics::{Anchor, Diagnostic, FileId, Rule, Span};
-use typeshade_ir::OrderedMap;
 use typeshade_syntax::ast::{DeclKind, ExprKind, Item, Name, PlacedItem};
 
 use super::{DefKind, Space, Symbol, dotted_name};
 use crate::DefId;
 
-#[derive(Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct FileScope {
     pub(super) top: Names,
     /// What each namespace exports, over all its blocks.
     pub(super) namespaces: FxHashMap<SmolStr, Names>,
     /// What each block of a namespace keeps to itself.
     pub(super) blocks: FxHashMap<DefId, Names>,
-    pub(super) exports: OrderedMap<SmolStr, Binding>,
+    pub(super) exports: FxHashMap<SmolStr, Export>,
     pub(super) listed_locals: FxHashSet<SmolStr>,
     pub(super) directives: Directives,
     pub(super) duplicates: Vec<Diagnostic>,
+    /// The names that are bound or exported more than once, rightly or not.
+    repeated: FxHashSet<SmolStr>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Export {
+    pub binding: Binding,
+    /// What exports it first, and the position of the name there.
+    pub by: (DefId, usize),
 }
 
 /// What a file says beside its names, in source order.
-#[derive(Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Directives {
     /// Of each import and re-export.
     pub specifiers: Vec<SmolStr>,
@@ -35,7 +43,7 @@ pub struct Directives {
 
 pub(super) type Names = FxHashMap<SmolStr, Entry>;
 
-#[derive(Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Entry {
     value: Option<Binding>,
     ty: Option<Binding>,
@@ -80,6 +88,24 @@ impl FileScope {
         scope
     }
 
+    /// Exchanges the names of one item for those of another, each given as a table of its own. Returns false, and
+    /// leaves this table unfit for use, unless they are plain names that no other item has.
+    pub(crate) fn exchange(&mut self, before: &Self, after: &Self) -> bool {
+        let is_plain = |item: &Self| {
+            item.namespaces.is_empty()
+                && item.listed_locals.is_empty()
+                && item.repeated.is_empty()
+                && !item.has_directives()
+        };
+        if !is_plain(before) || !is_plain(after) || before.all_names().any(|name| self.repeated.contains(name)) {
+            return false;
+        }
+        before.top.keys().for_each(|name| _ = self.top.remove(name));
+        before.exports.keys().for_each(|name| _ = self.exports.remove(name));
+        after.top.iter().all(|(name, entry)| self.top.insert(name.clone(), entry.clone()).is_none())
+            && after.exports.iter().all(|(name, export)| self.exports.insert(name.clone(), export.clone()).is_none())
+    }
+
     /// Every name that the table knows anything of, some of them twice.
     pub(crate) fn all_names(&self) -> impl Iterator<Item = &SmolStr> {
         let levels = self.namespaces.values().chain(self.blocks.values()).chain([&self.top]);
@@ -98,8 +124,13 @@ impl FileScope {
         let decl = &item[def.decl];
         let of = |kind| Symbol::Def(def, kind);
         let specifier = || decl.name.text.clone();
-        if matches!(decl.kind, DeclKind::Import { .. } | DeclKind::ExportList { .. } | DeclKind::ExportAll { .. }) {
-            self.directives.specifiers.extend(Some(specifier()).filter(|specifier| !specifier.is_empty()));
+        let has_specifier = match decl.kind {
+            DeclKind::Import { .. } | DeclKind::ExportAll { .. } => true,
+            DeclKind::ExportList { .. } => !decl.name.text.is_empty(),
+            _ => false,
+        };
+        if has_specifier {
+            self.directives.specifiers.push(specifier());
         }
         let (symbol, spaces) = match &decl.kind {
             DeclKind::Function { .. } => (of(DefKind::Function), VALUE),
@@ -134,7 +165,7 @@ impl FileScope {
                 return;
             }
             DeclKind::ExportList { names } => {
-                for name in names {
+                for (position, name) in names.iter().enumerate() {
                     let original = name.original.text.clone();
                     let binding = if decl.name.text.is_empty() {
                         self.listed_locals.insert(original.clone());
@@ -142,25 +173,32 @@ impl FileScope {
                     } else {
                         Binding::Import { specifier: specifier(), name: original }
                     };
-                    self.export(def, &name.alias, binding);
+                    self.export((def, position), &name.alias, binding);
                 }
                 return;
             }
-            DeclKind::ExportAll { alias: Some(alias) } => return self.export(def, alias, Binding::Module(specifier())),
+            DeclKind::ExportAll { alias: Some(alias) } => {
+                return self.export((def, 0), alias, Binding::Module(specifier()));
+            }
             DeclKind::ExportAll { alias: None } => return self.directives.stars.push(specifier()),
             DeclKind::Enable => return self.directives.enables.push((specifier(), def.span(decl.name.range))),
             DeclKind::EnumMember { .. } | DeclKind::Field { .. } | DeclKind::Method { .. } => return,
         };
         self.bind(item, def, &decl.name, &Binding::Symbol(symbol), spaces);
         if decl.modifiers.is_exported && decl.parent.is_none() {
-            self.export(def, &decl.name, Binding::Local(decl.name.text.clone()));
+            self.export((def, 0), &decl.name, Binding::Local(decl.name.text.clone()));
         }
     }
 
-    fn export(&mut self, def: DefId, name: &Name, binding: Binding) {
-        if *self.exports.entry(name.text.clone()).or_insert_with(|| binding.clone()) != binding {
+    fn export(&mut self, by: (DefId, usize), name: &Name, binding: Binding) {
+        let Some(first) = self.exports.get(&name.text) else {
+            self.exports.insert(name.text.clone(), Export { binding, by });
+            return;
+        };
+        self.repeated.insert(name.text.clone());
+        if first.binding != binding {
             let message = format!("`{}` is exported twice", name.text);
-            Diagnostic::push(&mut self.duplicates, Rule::DuplicateName, def.span(name.range), message);
+            Diagnostic::push(&mut self.duplicates, Rule::DuplicateName, by.0.span(name.range), message);
         }
     }
 
@@ -175,6 +213,9 @@ impl FileScope {
             Some(block) => self.blocks.entry(def.sibling(block)).or_default(),
         };
         let entry = names.entry(name.text.clone()).or_default();
+        if *entry != Entry::default() {
+            self.repeated.insert(name.text.clone());
+        }
         let refused = Binding::Symbol(Symbol::Refused);
         let mut clashes = false;
         for space in spaces {

@@ -6,6 +6,7 @@ use smol_str::SmolStr;
 use typeshade_diagnostics::{Anchor, FileId};
 
 use super::{Site, unused, uses};
+use crate::db::Group;
 use crate::{Database, Query, db, scope};
 
 /// Top-level names of a file, sorted.
@@ -18,36 +19,48 @@ struct ItemNames {
     in_tree: Names,
 }
 
-/// Each such name with its item, in source order.
+/// Names, each with the item that it stands in.
+type Placed = Vec<(Anchor, SmolStr)>;
+
+/// Each such name with its item. Those of one item are together.
 pub(super) fn unmentioned(db: &Database, file: FileId) -> &[(Anchor, SmolStr)] {
-    static UNMENTIONED: Query<FileId, Vec<(Anchor, SmolStr)>> = Query::new("unmentioned_names", find);
+    static UNMENTIONED: Query<FileId, Placed> = Query::new("unmentioned_names", find);
     UNMENTIONED.get(db, &file)
 }
 
-fn find(db: &Database, &file: &FileId) -> Vec<(Anchor, SmolStr)> {
-    let items: Vec<_> = db::anchors(db, file).map(|anchor| (anchor, NAMES.get(db, &anchor))).collect();
-    let declared = items.iter().flat_map(|&(anchor, names)| names.declared.iter().map(move |name| (anchor, name)));
-    let mut suspects: Vec<(Anchor, &SmolStr)> = declared.collect();
-    clear(&mut suspects, items.iter().map(|&(anchor, names)| (anchor, &names.in_tree)));
-    if !suspects.is_empty() {
-        clear(&mut suspects, items.iter().map(|&(anchor, _)| (anchor, WORDS.get(db, &anchor))));
+fn find(db: &Database, &file: &FileId) -> Placed {
+    let of_file = |query: &'static Query<Group, Placed>| db::groups(db, file).flat_map(|group| query.get(db, &group));
+    let mut suspects: Vec<&(Anchor, SmolStr)> = of_file(&DECLARED).collect();
+    for mentions in [&IN_TREE, &IN_TEXT] {
+        if !suspects.is_empty() {
+            clear(&mut suspects, of_file(mentions));
+        }
     }
-    suspects.into_iter().map(|(anchor, name)| (anchor, name.clone())).collect()
+    suspects.into_iter().cloned().collect()
 }
 
 /// Drops the suspects that an item other than their own mentions.
-fn clear<'a>(suspects: &mut Vec<(Anchor, &SmolStr)>, mentions: impl Iterator<Item = (Anchor, &'a Names)>) {
+fn clear<'a>(suspects: &mut Vec<&(Anchor, SmolStr)>, mentions: impl Iterator<Item = &'a (Anchor, SmolStr)>) {
     // Of two items that mention a name, one is not the suspect's own.
     let mut mentioners: FxHashMap<&SmolStr, [Option<Anchor>; 2]> =
-        suspects.iter().map(|&(_, name)| (name, [None; 2])).collect();
-    for (anchor, names) in mentions {
-        for name in names {
-            if let Some(last_two) = mentioners.get_mut(name) {
-                *last_two = [Some(anchor), last_two[0]];
-            }
+        suspects.iter().map(|(_, name)| (name, [None; 2])).collect();
+    for (anchor, name) in mentions {
+        if let Some(last_two) = mentioners.get_mut(name) {
+            *last_two = [Some(*anchor), last_two[0]];
         }
     }
     suspects.retain(|(own, name)| mentioners[name].iter().flatten().all(|mentioner| mentioner == own));
+}
+
+static DECLARED: Query<Group, Placed> =
+    Query::new("declared_names", |db, &group| gather(db, group, |anchor| &NAMES.get(db, anchor).declared));
+static IN_TREE: Query<Group, Placed> =
+    Query::new("names_in_tree", |db, &group| gather(db, group, |anchor| &NAMES.get(db, anchor).in_tree));
+static IN_TEXT: Query<Group, Placed> =
+    Query::new("names_in_text", |db, &group| gather(db, group, |anchor| WORDS.get(db, anchor)));
+
+fn gather<'db>(db: &'db Database, group: Group, names: impl Fn(&Anchor) -> &'db Names) -> Placed {
+    group.anchors(db).flat_map(|anchor| names(&anchor).iter().map(move |name| (anchor, name.clone()))).collect()
 }
 
 static NAMES: Query<Anchor, ItemNames> = Query::new("item_names", |db, &anchor| {
@@ -61,8 +74,9 @@ static WORDS: Query<Anchor, Names> = Query::new("item_words", |db, &anchor| {
 });
 
 fn top_level<'a>(site: Site<'_>, mentions: impl Iterator<Item = (&'a str, u32)>) -> Names {
-    let mut names: SmallVec<[&str; 32]> = mentions.map(|(name, _)| name).collect();
+    let declared = mentions.filter(|(name, _)| scope::declares(site.db, site.anchor.file, name));
+    let mut names: Names = declared.map(|(name, _)| SmolStr::new(name)).collect();
     names.sort_unstable();
     names.dedup();
-    names.into_iter().filter(|name| scope::declares(site.db, site.anchor.file, name)).map(SmolStr::new).collect()
+    names
 }

@@ -6,6 +6,7 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use typeshade_diagnostics::{Diagnostic, Rule, Span};
+use typeshade_ir::build;
 use typeshade_ir::{
     Expr, ExprKind, Function, FunctionId, GlobalKind, LocalId, LocalKind, LoopForm, Node, Param, Passing, Root, Stmt,
     StmtKind,
@@ -43,7 +44,7 @@ pub fn resolve(program: &mut Program<'_>, function: &mut Function, diagnostics: 
         return false;
     }
     let mut body = std::mem::take(&mut function.body);
-    tree::rewrite_exprs(&mut body, &mut |expr| {
+    build::rewrite(&mut body, |expr| {
         let Some(change) = changes.remove(&std::ptr::from_ref(expr)) else { return };
         let ExprKind::Call(id, arguments) = &mut expr.kind else { return };
         let mut prelude = Vec::new();

@@ -179,7 +179,7 @@ impl Holder<'_, '_> {
     /// With `wants_place`, a call that returns a place becomes a statement, and `expr` that place.
     fn call(&mut self, expr: &mut Expr, prelude: &mut Block, wants_place: bool) {
         let ExprKind::Call(id, arguments) = &mut expr.kind else { return };
-        if !self.program.made.callee(*id).is_some() {
+        if self.program.made.callee(*id).is_none() {
             return arguments.iter_mut().for_each(|argument| self.nested(argument));
         }
         if self.program.has_references {

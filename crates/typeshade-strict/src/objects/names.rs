@@ -1,6 +1,7 @@
 //! Second names: locals that stand for a place.
 
 use rustc_hash::FxHashSet;
+use typeshade_ir::build;
 use typeshade_ir::{
     Block, BuiltinClass, Child, Expr, ExprKind, Function, Local, LocalId, LocalKind, Node, Root, Stmt, StmtKind,
 };
@@ -109,13 +110,13 @@ impl Names {
             is_kept
         });
         function.params.iter_mut().for_each(|param| param.local = renumbered[param.local.0 as usize]);
-        tree::rewrite_blocks(&mut function.body, &mut |block| {
+        build::each_block(&mut function.body, &mut |block| {
             block.retain_mut(|stmt| {
                 let StmtKind::Let { local, .. } = &mut stmt.kind else { return true };
                 self.get(std::mem::replace(local, renumbered[local.0 as usize])).is_none()
             });
         });
-        tree::rewrite_exprs(&mut function.body, &mut |expr| self.expand(expr, &renumbered));
+        build::rewrite(&mut function.body, |expr| self.expand(expr, &renumbered));
     }
 
     fn expand(&self, expr: &mut Expr, renumbered: &[LocalId]) {

@@ -1,6 +1,7 @@
 //! Keeps an object's identity when it is wrapped as an optional, which in JavaScript is no new object.
 
 use typeshade_diagnostics::Diagnostic;
+use typeshade_ir::build;
 use typeshade_ir::{Expr, ExprKind, Function, FunctionId, Local, LocalId, LocalKind, Passing, StmtKind};
 
 use super::Program;
@@ -23,7 +24,7 @@ pub fn unwrap_locals(program: &Program<'_>, function: &mut Function) {
     let assigned = program.assigned_locals(function);
     let locals = &mut function.locals;
     let mut wrappers: Vec<Option<Expr>> = vec![None; locals.len()];
-    tree::rewrite_blocks(&mut function.body, &mut |block| {
+    build::each_block(&mut function.body, &mut |block| {
         for stmt in block {
             if let StmtKind::Let { local, init: Some(init) } = &mut stmt.kind
                 && !assigned[local.0 as usize]
@@ -36,7 +37,7 @@ pub fn unwrap_locals(program: &Program<'_>, function: &mut Function) {
             }
         }
     });
-    tree::rewrite_exprs(&mut function.body, &mut |expr| match &mut expr.kind {
+    build::rewrite(&mut function.body, |expr| match &mut expr.kind {
         ExprKind::Local(local) => {
             if let Some(wrapper) = &wrappers[local.0 as usize] {
                 let origin = expr.origin;

@@ -3,9 +3,8 @@
 use smallvec::SmallVec;
 pub use typeshade_analysis::identity::{is_object, optional_payload};
 use typeshade_diagnostics::Span;
-use typeshade_ir::{
-    Block, Child, Expr, ExprKind, Function, FunctionId, Length, LocalId, Node, Root, Stmt, StmtKind, Type,
-};
+use typeshade_ir::build;
+use typeshade_ir::{Block, Expr, ExprKind, Function, FunctionId, Length, LocalId, Node, Root, Stmt, StmtKind, Type};
 
 use super::Program;
 
@@ -72,24 +71,8 @@ pub fn prepend(prelude: Block, expr: &mut Expr) {
     }
 }
 
-/// Changes `block` and every block inside it, inner ones first.
-pub fn rewrite_blocks(block: &mut Block, change: &mut impl FnMut(&mut Block)) {
-    fn visit(child: Child<&mut Expr, &mut Block>, change: &mut impl FnMut(&mut Block)) {
-        match child {
-            Child::Expr(expr) => expr.children_mut(|child| visit(child, change)),
-            Child::Block(block) => rewrite_blocks(block, change),
-        }
-    }
-    block.iter_mut().for_each(|stmt| stmt.children_mut(|child| visit(child, change)));
-    change(block);
-}
-
-pub fn rewrite_exprs(block: &mut Block, change: &mut impl FnMut(&mut Expr)) {
-    block.iter_mut().for_each(|stmt| stmt.rewrite(change));
-}
-
 pub fn drop_real_copies(function: &mut Function) {
-    rewrite_exprs(&mut function.body, &mut |expr| {
+    build::rewrite(&mut function.body, |expr| {
         if let ExprKind::Copy(_, inner) = &mut expr.kind {
             *expr = inner.take();
         }

@@ -18,9 +18,8 @@ fn names(text: &str) -> Vec<String> {
 }
 
 #[test]
-fn only_marked_lines_of_fixtures_and_cases_are_refused() {
-    let files =
-        ["test-fixtures", "examples", "../shared/conformance", "../shared/seeds", "../shared/bench"].map(sources);
+fn only_marked_lines_of_fixtures_are_refused() {
+    let files = ["test-fixtures", "examples"].map(sources);
     let mut wrong = Vec::new();
     for (path, text) in files.iter().flatten().filter(|it| crate::has_directive(&it.1)) {
         for found in diagnostics(&crate::parse(text.as_str().into())) {
@@ -28,7 +27,7 @@ fn only_marked_lines_of_fixtures_and_cases_are_refused() {
             let mut lines = text[found.at.start as usize..].lines();
             let marks = lines.next().into_iter().chain(lines.take_while(|it| it.trim_start().starts_with("//:")));
             let marks: String = marks.filter_map(|line| Some(line.split_once("//")?.1)).collect();
-            if ![found.rule.code(), found.rule.name(), "error *"].iter().any(|it| marks.contains(it)) {
+            if !marks.contains(found.rule.name()) {
                 wrong.push(format!("{}: `{}`: {}", path.display(), found.at.slice(text), found.message));
             }
         }

@@ -2,22 +2,24 @@
 
 use std::path::Path;
 
-use typeshade_compiler::{Encoding, FileId};
+use typeshade_compiler::{Encoding, FileId, HAS_FORMATTER, Refusal};
 use typeshade_diagnostics::count;
 use typeshade_disk::{Disk, rewrite};
-use typeshade_format::{Refusal, format_file};
 
 use crate::args::Fmt;
 use crate::console::{self, Exit, Failure};
 use crate::workspace::{Workspace, input_path};
 
 pub fn run(args: &Fmt) -> Result<Exit, Failure> {
+    if !HAS_FORMATTER {
+        return Err(Failure::new("this typeshade was built without the feature `fmt`"));
+    }
     if let Some(path) = input_path(&args.paths, args.stdin_filename.as_deref())? {
         return format_input(args, path);
     }
     let workspace = Workspace::open(&args.paths)?;
     let project = &workspace.project;
-    let outcomes = project.map(&workspace.roots, |snapshot, &root| format_file(snapshot, &Disk, root));
+    let outcomes = project.map(&workspace.roots, |snapshot, &root| snapshot.formatted(&Disk, root));
     let (mut exit, mut changed) = (workspace.exit, 0);
     for (&root, outcome) in workspace.roots.iter().zip(outcomes) {
         let (path, before) = (project.path(root), project.text(root));
@@ -44,7 +46,7 @@ fn format_input(args: &Fmt, path: &Path) -> Result<Exit, Failure> {
     let input = console::read_input()?;
     let workspace = Workspace::with_text(path, &input.text)?;
     let root = workspace.roots[0];
-    match format_file(&workspace.project, &Disk, root) {
+    match workspace.project.formatted(&Disk, root) {
         Ok(after) if args.check && after == input.text => Ok(Exit::Done),
         Ok(_) if args.check => list(&workspace, root).map(|()| Exit::Findings),
         Ok(after) => {

@@ -24,7 +24,7 @@ macro_rules! folders {
     };
 }
 
-folders!(checker codegen f64 gpu kernels lowering modules);
+folders!(abstraction answers checker codegen collections core current f64 gpu kernels lowering modules);
 
 #[test]
 fn other_folders() {
@@ -144,19 +144,19 @@ fn compare_tiers(checked: &Checked, at: (FileId, u32), expected: &[(Tier, bool)]
 fn compare_call(checked: &Checked, call: &Call) -> Result<(), String> {
     let export = &call.request.export;
     let is_kernel = checked.project.tiers(checked.root).iter().any(|it| it.name == export && it.kind == Kind::Kernel);
-    for tier in [Tier::Cpu, Tier::WebGpu] {
-        if call.request.tier.is_some_and(|only| only != tier) || (tier == Tier::WebGpu && !has_gpu()) {
+    for &tier in call.tiers.as_deref().unwrap_or(&[Some(Tier::Cpu), Some(Tier::WebGpu)]) {
+        if tier == Some(Tier::WebGpu) && !has_gpu() {
             continue;
         }
-        let fault = |what: String| format!("`{export}` on {}: {what}", tier.title());
-        let request = Request { tier: Some(tier), ..call.request.clone() };
+        let fault = |what: String| format!("`{export}` on {}: {what}", tier.map_or("any tier", Tier::title));
+        let request = Request { tier, ..call.request.clone() };
         let outcome = match (checked.run(&request), &call.failure) {
             (Err(error), Some(words)) if error.message.contains(words) => continue,
             (Err(error), _) => return Err(fault(error.message)),
             (Ok(_), Some(_)) => return Err(fault("it does not fail".to_owned())),
             (Ok(outcome), None) => outcome,
         };
-        let slack = if tier == Tier::WebGpu && !is_kernel { DRIVER_TOLERANCE } else { 0.0 };
+        let slack = if outcome.tier == Tier::WebGpu && !is_kernel { DRIVER_TOLERANCE } else { 0.0 };
         let result = call.result.iter().map(|want| ("result", want, outcome.result.as_ref()));
         let written = call.written.iter().map(|(name, want)| (name.as_str(), want, outcome.written.get(name)));
         for (name, want, got) in result.chain(written) {

@@ -18,8 +18,9 @@ fn a_check_that_keeps_nothing_finds_the_same() {
     let user = r#"import { twice } from "./lib.shade.ts";
         export function f(): bool { return twice(true); }
         export function g(xs: array<f32>) { for (let i: u32 = 0; i < 9; i++) xs[0] = f32(i); }"#;
-    let roots: Vec<_> =
-        (0..count).map(|n| project.set_text(format!("{n}.shade.ts"), with_directive(user) + &padding)).collect();
+    let roots: Vec<_> = (0..count)
+        .map(|n| project.set_text(format!("{n}.shade.ts"), with_directive(user) + padding.as_str()))
+        .collect();
     let report = project.check(&roots, &CheckOptions { keeps_nothing: true, ..CheckOptions::default() });
     assert!(report.findings.len() > count && report.has_errors());
     assert_eq!(report, project.check(&roots, &CheckOptions::default()));

@@ -10,6 +10,7 @@ const STEP: override<u32> = 1;
 
 declare const marks: storage<array<u32>, "read_write">;
 declare const visits: storage<atomic<u32>, "read_write">;
+declare const cells: storage<array<u32>, "read_write">;
 declare const look: uniform<Look>;
 declare const picture: texture_2d<f32>;
 declare const picker: sampler;
@@ -20,6 +21,11 @@ export function mark(@builtin("global_invocation_id") id: vec3u) {
   if (id.x < marks.length) {
     marks[id.x] += STEP;
   }
+}
+
+@compute([4])
+export function bump(@builtin("global_invocation_id") id: vec3u) {
+  cells[id.x] += 1;
 }
 
 @compute([2])

@@ -1,4 +1,4 @@
-// Makes the calls of fixtures and conformance cases, whose values are JSON, through generated modules.
+// Makes the calls of fixtures, whose values are JSON, through generated modules.
 
 import { CpuTexture } from 'typeshade/internal';
 import { configure, createDevice } from 'typeshade/runtime';

@@ -3,8 +3,6 @@ import { plain } from './expect.ts';
 import * as compute from './host-compute.ts';
 import * as resident from './host-resident.ts';
 import * as unique from './host-set-unique.ts';
-import { counted, drawn } from './spy.ts';
-import type { Counts, Draws } from './spy.ts';
 
 const HOSTS: Record<string, Record<string, () => Promise<unknown>>> = {
   'host-compute': compute,
@@ -20,12 +18,4 @@ export async function tier(): Promise<string> {
 
 export async function result(host: string, name: string): Promise<unknown> {
   return plain(await HOSTS[host][name]());
-}
-
-export function draws(host: string, name: string): Promise<Draws> {
-  return drawn(() => result(host, name));
-}
-
-export function counts(host: string, name: string): Promise<Counts> {
-  return counted(() => result(host, name));
 }

@@ -8,6 +8,7 @@ mod writes;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 use typeshade_analysis::kernel::Combine;
+use typeshade_ir::build::{Builder, Callee, rewrite, struct_type, type_name};
 use typeshade_ir::layout::Space;
 use typeshade_ir::plan::{Resource, ValueName};
 use typeshade_ir::{
@@ -20,7 +21,6 @@ use self::scatter::{GATHERED_ELEMENTS, Scatter};
 pub use self::writes::element_of;
 use super::Planner;
 use super::source::Touches;
-use crate::plan::code::{Builder, Callee, rewrite, struct_type, type_name};
 use crate::plan::draft::values;
 use crate::plan::guards::measured;
 use crate::plan::signature::extent_name;
@@ -230,7 +230,7 @@ impl Binder {
         let containers = self.containers.keys().map(|&local| (local, local)).collect();
         self.scatter_writes(function);
         self.guard(function, &containers, unit);
-        rewrite(&mut function.body, &mut |expr| {
+        rewrite(&mut function.body, |expr| {
             if let ExprKind::Local(local) = expr.kind
                 && let Some(substitute) = self.substitutes.get(&local)
             {
@@ -251,7 +251,7 @@ impl Binder {
     /// `containers` gives the kernel function's parameter behind each local of `function` that is one.
     fn bind_containers(&mut self, function: &mut Function, containers: &FxHashMap<LocalId, LocalId>, unit: &mut Unit) {
         let behind = |expr: &Expr| containers.get(&local_of(expr)?).copied();
-        rewrite(&mut function.body, &mut |expr| match &mut expr.kind {
+        rewrite(&mut function.body, |expr| match &mut expr.kind {
             ExprKind::Index(array, _) if let Some(container) = behind(array) => {
                 **array = self.containers[&container].elements.clone().expect("the pass binds what it indexes");
             }

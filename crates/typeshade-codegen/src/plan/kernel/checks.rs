@@ -10,6 +10,7 @@ mod probes;
 
 use typeshade_analysis::integers::{ExprSet, Ranges};
 use typeshade_analysis::kernel::{Proof, Range, Role};
+use typeshade_ir::build::{Operand, builtin};
 use typeshade_ir::plan::{Check, Checks, ValueName};
 use typeshade_ir::{Block, Builtin, Expr, LocalId, Node, OrderedSet, Type};
 
@@ -19,7 +20,6 @@ use super::host::HostCode;
 use super::loop_value;
 use super::source::{Source, range_nodes, trip_count};
 use super::strides::{collides, strides};
-use crate::plan::code::{Operand, builtin};
 use crate::plan::unit::Unit;
 
 pub struct Checked<'a> {

@@ -3,13 +3,13 @@
 
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
+use typeshade_ir::build::{Builder, assign, construct, generated, returning, rewrite, struct_type, type_name};
 use typeshade_ir::plan::{HostCall, ValueName};
 use typeshade_ir::{
     Builtin, Expr, ExprKind, Function, FunctionId, LocalKind, Node, OrderedMap, OrderedSet, Passing, Root, Type,
 };
 
 use super::source::{Source, Touches};
-use crate::plan::code::{Builder, assign, construct, generated, returning, rewrite, struct_type, type_name};
 use crate::plan::unit::Unit;
 
 pub struct HostCode<'a> {
@@ -165,7 +165,7 @@ fn keep_only_lengths(function: &mut Function, unit: &mut Unit, copies: &mut FxHa
     for local in function.locals.iter_mut().filter(|local| local.ty.is_runtime_array()) {
         (local.name, local.ty) = (format!("{}_length", local.name).into(), Type::U32);
     }
-    rewrite(&mut function.body, &mut |expr| match &mut expr.kind {
+    rewrite(&mut function.body, |expr| match &mut expr.kind {
         ExprKind::Local(_) => expr.ty = on_host(&expr.ty),
         ExprKind::Builtin(Builtin::ArrayLength, arguments) => *expr = arguments.remove(0),
         ExprKind::Call(id, _) if unit.module[*id].locals.iter().any(|local| local.ty.is_runtime_array()) => {

@@ -3,6 +3,7 @@
 
 use typeshade_analysis::effects::Special;
 use typeshade_analysis::kernel::{Combine, WriteForm};
+use typeshade_ir::build::{Builder, Callee, Operand, returning, stmt};
 use typeshade_ir::{
     Access, BinaryOp, Block, Child, Expr, ExprKind, FunctionKind, LocalId, LocalKind, Node, Root, Stmt, StmtKind, Type,
     layout,
@@ -13,7 +14,6 @@ use super::source::{counter_at, range_nodes, trip_count};
 use super::statements::DeviceRange;
 use super::strides::{collides, strides};
 use super::{Looped, Planner};
-use crate::plan::code::{Builder, Callee, Operand, returning, stmt};
 use crate::plan::draft::Iterations;
 
 const DEFAULT_WORKGROUP: u32 = 64;

@@ -1,11 +1,11 @@
 //! A loop that only writes elements and texels, or scatters.
 
+use typeshade_ir::build::{Builder, Callee, Operand, barrier, either, evaluate, when};
 use typeshade_ir::plan::Workgroups;
 use typeshade_ir::{BinaryOp, Block, Builtin, Expr, Stmt, Type};
 
 use super::statements::DeviceRange;
 use super::{Looped, Planner};
-use crate::plan::code::{Builder, Callee, Operand, barrier, either, evaluate, when};
 use crate::plan::unit::{EntryBuilder, Position};
 
 impl Planner<'_> {

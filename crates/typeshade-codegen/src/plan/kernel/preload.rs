@@ -1,13 +1,13 @@
 //! Loads the elements of a whole run of iterations before the first of them stores. A driver cannot tell that one
 //! iteration's store leaves the next one's element alone, so it would wait for memory once for each.
 
+use typeshade_ir::build::{Builder, Callee, Operand, assign, each_block, evaluate, rewrite};
 use typeshade_ir::{
     BinaryOp, Block, Child, Expr, ExprKind, LocalId, LocalKind, Node, OrderedSet, Stmt, StmtKind, Type,
 };
 
 use super::iteration::BoundLoop;
 use super::{Looped, Planner};
-use crate::plan::code::{Builder, Callee, Operand, assign, each_block, evaluate, rewrite};
 
 /// A loop's body, as a function of the iteration's number and of its element of some arrays.
 pub struct Preloading {
@@ -41,7 +41,7 @@ impl Planner<'_> {
         for &array in &arrays {
             let element = code.read(array).element(&counter);
             let copy = code.param(&format!("{}_element", self.source.function[array].name), element.ty.clone());
-            rewrite(&mut body, &mut |expr| {
+            rewrite(&mut body, |expr| {
                 if indexed(expr).is_some_and(|(indexed, _)| indexed == array) {
                     *expr = Expr { origin: expr.origin, ..copy.clone() };
                 }

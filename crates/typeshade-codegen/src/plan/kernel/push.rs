@@ -4,6 +4,10 @@
 //! workgroup. The second finds where each workgroup's start. The third runs the iterations again, and stores.
 //! An `add` or a `set` pushes an entry to a buffer, which the host then adds to the collection.
 
+use typeshade_ir::build::{
+    Builder, Callee, Operand, assign, barrier, construct, each_block, returning, rewrite, struct_type, type_name,
+    update, when,
+};
 use typeshade_ir::layout::{self, Space};
 use typeshade_ir::plan::{Resource, Step, Workgroups};
 use typeshade_ir::{
@@ -15,10 +19,6 @@ use super::binder::{element_of, entry_layout, entry_type, key_word};
 use super::iteration::{BoundLoop, Shape};
 use super::map::Run;
 use super::{Looped, Planner};
-use crate::plan::code::{
-    Builder, Callee, Operand, assign, barrier, construct, each_block, returning, rewrite, struct_type, type_name,
-    update, when,
-};
 use crate::plan::guards::may_have_effects;
 use crate::plan::unit::{EntryBuilder, Position};
 
@@ -255,7 +255,7 @@ fn without_writes(mut body: Block, looped: Looped, code: &mut Builder) -> Block 
             _ => true,
         });
     });
-    rewrite(&mut body, &mut |expr| {
+    rewrite(&mut body, |expr| {
         if matches!(&expr.kind, ExprKind::Index(array, _) if array.ty.is_runtime_array()) && is_written(expr) {
             *expr = code.variable("unused", Expr::zero(expr.ty.clone(), expr.origin));
         }

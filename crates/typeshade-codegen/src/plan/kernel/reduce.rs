@@ -7,6 +7,10 @@
 //! One buffer holds the results of all levels, the last level's first. So the total is always its first element.
 
 use typeshade_analysis::kernel::{Combine, Reduction};
+use typeshade_ir::build::{
+    Builder, Callee, Operand, assign, barrier, builtin, construct, either, literal, looping, returning, rewrite,
+    struct_type, type_name, update, when,
+};
 use typeshade_ir::layout::{self, Space};
 use typeshade_ir::plan::{Resource, Workgroups};
 use typeshade_ir::{
@@ -17,10 +21,6 @@ use super::iteration::LIGHT_RUN;
 use super::{Looped, Planner, Total};
 use crate::helpers::Helpers;
 use crate::legalize::floats;
-use crate::plan::code::{
-    Builder, Callee, Operand, assign, barrier, builtin, construct, either, literal, looping, returning, rewrite,
-    struct_type, type_name, update, when,
-};
 use crate::plan::draft::{TreeLevel, global_of, values};
 use crate::plan::unit::{EntryBuilder, Position};
 
@@ -109,7 +109,7 @@ impl Planner<'_> {
     /// Makes each `min` and `max` with an operand in a slot pass over a NaN, which is their identity.
     pub(super) fn skip_identities(&mut self, code: &mut Block, is_slot: impl Fn(Root) -> bool) {
         let helpers = Helpers::default();
-        rewrite(code, &mut |expr| {
+        rewrite(code, |expr| {
             if matches!(&expr.kind, ExprKind::Builtin(_, args) if args.iter().filter_map(Expr::root).any(&is_slot)) {
                 floats::skip_nan(&helpers, expr);
             }

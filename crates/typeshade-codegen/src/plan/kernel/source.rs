@@ -4,13 +4,13 @@ use rustc_hash::FxHashMap;
 use typeshade_analysis::Analysis;
 use typeshade_analysis::effects::UseKind;
 use typeshade_analysis::kernel::{Kernel, Range};
+use typeshade_ir::build::{Operand, first_free};
 use typeshade_ir::plan::ValueName;
 use typeshade_ir::{
     BinaryOp, Expr, ExprKind, Function, FunctionId, GlobalKind, Literal, LocalId, Node, OrderedSet, Root, StmtKind,
     Type,
 };
 
-use crate::plan::code::{Operand, first_free};
 use crate::plan::signature::extent_name;
 
 pub struct Source<'a> {

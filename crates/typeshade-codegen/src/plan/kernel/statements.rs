@@ -4,13 +4,13 @@
 use std::ops::Range;
 
 use typeshade_analysis::kernel::Role;
+use typeshade_ir::build::{Builder, Operand, assign, construct};
 use typeshade_ir::plan::{MAX_ITERATIONS, MAX_WORKGROUPS, Workgroups};
 use typeshade_ir::{Access, Expr, LocalKind, Node, OrderedSet, Root, Scalar, StmtKind, Type};
 
 use super::binder::Needs;
 use super::source::{range_nodes, trip_count};
 use super::{Looped, Planner, WORKGROUPS_FIELD};
-use crate::plan::code::{Builder, Operand, assign, construct};
 use crate::plan::single::RESULT;
 use crate::plan::unit::EntryBuilder;
 

@@ -2,9 +2,8 @@
 //! once around the 32 bits.
 
 use typeshade_analysis::kernel::{Proof, Range, WriteForm};
+use typeshade_ir::build::{Operand, builtin};
 use typeshade_ir::{BinaryOp, Builtin, Expr, LocalId, Type};
-
-use crate::plan::code::{Operand, builtin};
 
 /// The distance between the elements that two consecutive values of the counter write.
 #[derive(Clone, Copy)]

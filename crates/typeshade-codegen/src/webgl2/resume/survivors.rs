@@ -1,13 +1,13 @@
 //! The locals that must outlive a pause.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use typeshade_ir::build::assign;
 use typeshade_ir::{
     Child, Expr, ExprKind, Function, FunctionId, GlobalId, LocalId, Module, Node, OrderedSet, Stmt, StmtKind,
     fingerprint,
 };
 
 use crate::glsl::memory::add_variable;
-use crate::plan::code::assign;
 
 /// Turns each local that is now used outside the block that declares it into a module variable. Every pause ends a
 /// block, so these are the locals that live across one.

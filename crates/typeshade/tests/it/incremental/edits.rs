@@ -137,14 +137,16 @@ fn after_edits_of_files_that_use_each_other() {
 
 #[test]
 fn after_edits_of_the_fixtures() {
-    let folders = ["kernels", "checker", "lowering", "gpu"].map(|name| repository().join("test-fixtures").join(name));
-    let paths = find_shaders(&mut Project::new(Arc::new(Disk)), &folders).files;
+    let folders = ["abstraction", "kernels", "checker", "lowering", "gpu"]
+        .map(|name| repository().join("test-fixtures").join(name));
+    let mut paths = find_shaders(&mut Project::new(Arc::new(Disk)), &folders).files;
     assert!(paths.len() > 40);
     let mut random = Rng::with_seed(1);
-    for pair in paths.chunks_exact(2) {
+    random.shuffle(&mut paths);
+    for pair in paths.chunks_exact(2).take(edit_count(25)) {
         let barrel = with_directive("\nexport * from './1.shade.ts';\n\nexport * from './2.shade.ts';\n");
         let [first, second] = [&pair[0], &pair[1]].map(|path| std::fs::read_to_string(path).unwrap());
-        Session::new(&[barrel, first, second]).edit_and_compare(edit_count(4), &mut random);
+        Session::new(&[barrel, first, second]).edit_and_compare(6, &mut random);
     }
 }
 

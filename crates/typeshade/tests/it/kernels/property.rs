@@ -26,7 +26,7 @@ fn random_loops_are_judged_rightly() {
     let has_gpu = has_gpu();
     for seeds in Vec::from_iter(first..first + count).chunks(LOOPS_IN_A_FILE) {
         let samples: Vec<Sample> = seeds.iter().map(|&seed| Sample::new(seed)).collect();
-        let source = samples.iter().fold(PRELUDE.to_owned(), |text, sample| text + &sample.source);
+        let source = samples.iter().fold(PRELUDE.to_owned(), |text, sample| text + sample.source.as_str());
         let checked = check(&source);
         assert!(!checked.findings.iter().any(|it| it.is_error()), "{source}\n{}", checked.render());
         let mut calls = Vec::new();
@@ -36,7 +36,7 @@ fn random_loops_are_judged_rightly() {
                 panic!("{fault}\n{}", sample.source);
             }
         }
-        keep_as_fixture(&format!("loops{}", seeds[0]), &(source + &calls.concat()));
+        keep_as_fixture(&format!("loops{}", seeds[0]), &(source + calls.concat().as_str()));
     }
     println!("{count} loops: {seen:#?}");
     if count >= 300 {

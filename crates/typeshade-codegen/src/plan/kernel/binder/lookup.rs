@@ -1,11 +1,11 @@
 //! A `Set` or a `Map` in a pass: entries that start with a key word, and a binary search of them.
 
+use typeshade_ir::build::{Builder, Operand, assign, builtin, either, looping, returning, struct_type, type_name};
 use typeshade_ir::layout::{self, Space};
 use typeshade_ir::plan::{EntryLayout, NAN_KEY, Resource};
 use typeshade_ir::{Access, BinaryOp, Builtin, CollectionType, Expr, GlobalKind, Length, LocalId, LocalKind, Type};
 
 use super::Container;
-use crate::plan::code::{Builder, Operand, assign, builtin, either, looping, returning, struct_type, type_name};
 use crate::plan::kernel::Planner;
 
 /// A `Set`'s entry is the key word itself.

@@ -2,9 +2,9 @@
 //! the first elements of the array in its own memory. Every operator of a scatter allows any order.
 
 use typeshade_analysis::kernel::Combine;
+use typeshade_ir::build::{Builder, Callee, Operand, builtin, either, evaluate, literal, when};
 use typeshade_ir::{BinaryOp, Builtin, Expr, GlobalKind, Length, LocalKind, Scalar, Stmt, Type};
 
-use crate::plan::code::{Builder, Callee, Operand, builtin, either, evaluate, literal, when};
 use crate::plan::unit::Unit;
 
 /// The elements that a workgroup gathers, for all of its arrays together. More would leave room for fewer workgroups.

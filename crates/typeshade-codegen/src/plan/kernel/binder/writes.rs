@@ -1,10 +1,10 @@
 //! Turns the writes of a scatter into calls of its atomics.
 
 use typeshade_analysis::kernel::combining;
+use typeshade_ir::build::{Operand, each_block, evaluate};
 use typeshade_ir::{Expr, ExprKind, Function, LocalId, Root, Stmt};
 
 use super::Binder;
-use crate::plan::code::{Operand, each_block, evaluate};
 
 impl Binder {
     pub(super) fn scatter_writes(&self, function: &mut Function) {

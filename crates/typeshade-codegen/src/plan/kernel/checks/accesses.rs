@@ -13,15 +13,15 @@
 use smol_str::SmolStr;
 use typeshade_analysis::counted::{Step, counted_in};
 use typeshade_analysis::kernel::{Range, is_same};
+use typeshade_ir::build;
+use typeshade_ir::build::{Builder, Operand};
 use typeshade_ir::{
     BinaryOp, Block, Child, Expr, ExprKind, FunctionId, Length, LocalId, LocalKind, Loop, Node, Root, Stmt, StmtKind,
     Type, UnaryOp,
 };
 
 use super::known::{Frame, Known, Meaning, Mentions};
-use crate::plan::code::{Builder, Operand};
 use crate::plan::kernel::source::Source;
-use crate::tree;
 
 /// What is not reached within these limits gets a guard instead of a check.
 const MOST_STATEMENTS: u32 = 2000;
@@ -135,7 +135,8 @@ impl<'a> Finder<'a> {
             return true;
         }
         let Some(exits) = early_exit(stmt).and_then(|(condition, _)| self.known.value(condition)) else { return false };
-        let goes_on = self.passed.pop().into_iter().fold(tree::not(exits), |now, before| before.op(BinaryOp::And, now));
+        let goes_on =
+            self.passed.pop().into_iter().fold(build::not(exits), |now, before| before.op(BinaryOp::And, now));
         let (goes_on, declaration) = code.declaration("goes_on", LocalKind::Const, goes_on);
         block.push(declaration);
         self.passed.push(goes_on);
@@ -276,7 +277,7 @@ impl<'a> Walk<'_, 'a> {
             }
             _ => {
                 let value =
-                    self.finder.known.value(condition).map(|value| if holds { value } else { tree::not(value) });
+                    self.finder.known.value(condition).map(|value| if holds { value } else { build::not(value) });
                 vec![Condition { value, mentions: self.finder.known.mentions(condition) }]
             }
         }

@@ -7,13 +7,13 @@ use typeshade_analysis::counted::integer_constant;
 use typeshade_analysis::integers::{ExprSet, Polynomial};
 use typeshade_analysis::kernel::is_same;
 use typeshade_diagnostics::Span;
+use typeshade_ir::build::{Builder, Operand, assign, builtin, literal, looping, stmt, when};
 use typeshade_ir::plan::{Check, ValueName};
 use typeshade_ir::{
     BinaryOp, Block, Builtin, Expr, ExprKind, Literal, LocalKind, Node, OrderedMap, Stmt, StmtKind, Type, UnaryOp,
 };
 
 use super::accesses::{Access, Array, Finder, Level};
-use crate::plan::code::{Builder, Operand, assign, builtin, literal, looping, stmt, when};
 use crate::plan::kernel::host::HostCode;
 use crate::plan::kernel::source::{Source, counter_at, trip_count};
 

@@ -1,0 +1,172 @@
+// Generated from `crates/typeshade-ir/src/plan.rs` by the test `typescript_types`. Do not edit.
+
+export const PLAN_VERSION = 2;
+export const MAX_WORKGROUPS = 65535;
+export const MAX_ITERATIONS = 4000000000;
+
+export type Access = "read" | "write" | "read_write";
+
+export type ArrayAccess = { parameter: number, reads: boolean, writes: boolean,
+/**
+ * Whether every read and write is at exactly the loop's counter.
+ */
+atCounter: boolean, };
+
+export type Binding = { name: string, group: number, binding: number, } & ({ "kind": "uniform" } | { "kind": "storage", access: Access, } | { "kind": "texture", sampleType: string, viewDimension: string, multisampled: boolean, } | { "kind": "storageTexture", format: string, access: Access, viewDimension: string, } | { "kind": "sampler", comparison: boolean, });
+
+export type Check = { "kind": "index", name: string, writes: boolean, length: string, lowest: string, highest: string, } | { "kind": "stride", parameter: number, collides: string, } | { "kind": "texture", parameter: number, width: string, height: string, };
+
+export type Checks = {
+/**
+ * It has no effect, and the steps do not depend on it.
+ */
+call: HostCall, tests: Array<Check>, };
+
+export type Declaration = { name: string, code: string, };
+
+export type EntryLayout = { stride: number, valueOffset?: number, };
+
+export type FieldLayout = { name: string, offset: number, layout: Layout, };
+
+export type Fusion = { "kind": "linkable" } & Linkable | { "kind": "alone", why: string, };
+
+export type GpuPlan = {
+/**
+ * Each is made when a step first names it. The values that it needs exist by then.
+ */
+resources: Array<Resource>, passes: Array<Pass>, steps: Array<Step>,
+/**
+ * The value that the call returns.
+ */
+result?: string,
+/**
+ * Only for a kernel function, and only when it was asked for.
+ */
+fusion?: Fusion, };
+
+export type HostCall = { function: string, inputs: Array<string>,
+/**
+ * The names of the fields, in order. With none, the function returns nothing.
+ */
+outputs: Array<string>, };
+
+export type Layout = { "kind": "scalar", scalar: Scalar, keys?: Array<string>, } | { "kind": "vector", scalar: Scalar, length: number, } | { "kind": "matrix", scalar: Scalar, columns: number, rows: number, stride: number, } | { "kind": "array", element: Layout, stride: number, length?: number, keys?: Array<string>, } | { "kind": "struct", name: string, size: number, fields: Array<FieldLayout>, };
+
+export type Linkable = {
+/**
+ * The dispatch that a fused one replaces. Every step before it is a host call.
+ */
+step: number, start: string, count: string, increment: number, reduces: boolean, arrays: Array<ArrayAccess>,
+/**
+ * They go first in the shader, once each.
+ */
+directives: Array<string>,
+/**
+ * The structs.
+ */
+types: Array<Declaration>,
+/**
+ * Without `@group` and `@binding`.
+ */
+bindings: Array<LinkedBinding>,
+/**
+ * Declares `fn $iteration(k: u32)`, which runs iteration `k` unless the loop reduces. That starts by calling
+ * `$earlier(k)`, which the runtime declares.
+ */
+code: string,
+/**
+ * Declares the entry `$main`. A group uses that of its last call, with that call's workgroups.
+ */
+entry: string, };
+
+export type LinkedBinding = { name: string,
+/**
+ * In WGSL, such as `array<$Particle>`.
+ */
+type: string, resource: number, } & ({ "kind": "uniform" } | { "kind": "storage", access: Access, } | { "kind": "texture", sampleType: string, viewDimension: string, multisampled: boolean, } | { "kind": "storageTexture", format: string, access: Access, viewDimension: string, } | { "kind": "sampler", comparison: boolean, });
+
+export type Override = { name: string,
+/**
+ * Its name in the shader, which is another if WGSL reserves the author's. `None` if the entry does not reach it.
+ */
+id?: string, scalar: Scalar,
+/**
+ * 0 or 1 for a `bool`.
+ */
+default: number,
+/**
+ * Whether it is a workgroup's extent or an array's length, and so must not be 0.
+ */
+isExtent: boolean, };
+
+export type Parameter = { name: string,
+/**
+ * Whether the call may read what it holds.
+ */
+read: boolean,
+/**
+ * Whether the caller gets it back.
+ */
+written: boolean, } & ({ "kind": "value", layout: Layout, value: string, } | { "kind": "array", layout: Layout, length: string, pushed?: PushedLength,
+/**
+ * Whether it is pushed to, and the function keeps the new length to itself. A push that does not fit then
+ * fails the call, unless the caller takes the length in another way.
+ */
+mustFit: boolean,
+/**
+ * For a written array: the parameters that may be the same array, since no element is read through them
+ * after its write.
+ */
+inPlaceOf: Array<number>, } | { "kind": "collection", key: Layout, valueLayout?: Layout, value: string, size: string, } | { "kind": "binding", layout: Layout, space: Space, size: number, } | { "kind": "texture", type: string, format?: string, width: string, height: string, } | { "kind": "sampler", comparison: boolean, });
+
+export type Pass = { entry: string,
+/**
+ * A module with this entry and what it reaches.
+ */
+wgsl: string, workgroupSize: [Size, Size, Size], workgroupMemory: Array<WorkgroupMemory>, bindings: Array<Binding>,
+/**
+ * By their WebGPU names.
+ */
+features: Array<string>, };
+
+export type Plan = { version: number, name: string, kind: PlanKind,
+/**
+ * A function's parameters in order, and then the bindings that it reaches. An entry has only the bindings.
+ */
+parameters: Array<Parameter>,
+/**
+ * The overrides that the caller of an entry may set.
+ */
+overrides: Array<Override>,
+/**
+ * What every tier tests before anything runs.
+ */
+checks?: Checks,
+/**
+ * `None` when the function has no GPU form.
+ */
+gpu?: GpuPlan,
+/**
+ * Why it has none.
+ */
+reason?: string, };
+
+export type PlanKind = "kernel" | "compute" | "fragment" | "function";
+
+export type PushedLength = { resource: number, offset: number, };
+
+export type Resource = { "kind": "argument", parameter: number, } | { "kind": "values", space: Space, size: number, fields: Array<ValueField>, } | { "kind": "scratch", name: string, stride: number, length?: string, zeroed: boolean, } | { "kind": "lookup", parameter: number, entry: EntryLayout, } | { "kind": "guard" };
+
+export type Scalar = "bool" | "i32" | "u32" | "f32" | "f64";
+
+export type Size = number | string;
+
+export type Space = "storage" | "uniform";
+
+export type Step = { "op": "host" } & HostCall | { "op": "dispatch", pass: number, resources: Array<number>, workgroups: Workgroups, } | { "op": "download", resource: number, size: number, fields: Array<ValueField>, } | { "op": "collect", parameter: number, resource: number, count: string, entry: EntryLayout, };
+
+export type ValueField = { value: string, offset: number, layout: Layout, };
+
+export type WorkgroupMemory = { bytes: number, times: Size, };
+
+export type Workgroups = { "kind": "one" } | { "kind": "count", count: string, per: number, } | { "kind": "indirect", resource: number, } | { "kind": "caller" };

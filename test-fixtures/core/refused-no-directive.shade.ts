@@ -1,0 +1,1 @@
+export function area(r: number): number { return r * r * unknownFactor; } //: error missing-directive
