@@ -26,11 +26,16 @@ export interface Backend<B, H, P> {
   /** As `read`, but it does not hasten the submission of the work before it. */
   readLater(buffer: B, size: number): Promise<ArrayBuffer>;
   destroy(buffer: B): void;
+  /** Lets the device start on what was asked so far. */
+  submit?(): unknown;
   /** A texture or a sampler; with no argument, the guard of `f64`. It need only last for this call. */
   handle(argument: Argument | undefined, writes: boolean): H | Promise<H>;
   /** `workgroups` may be a buffer that holds the three counts. `constants` goes by the names in the shader. */
   dispatch(pass: P, resources: (B | H)[], workgroups: Triple | B, constants: Constants): void | Promise<void>;
 }
+
+/** A long time loop is sent in parts of this many dispatches, so that its buffers are freed and the GPU works meanwhile. */
+const MOST_WAITING = 2048;
 
 /** The extents of a dispatch of at least `workgroups`. */
 export function grid(workgroups: number): Triple {
@@ -102,8 +107,13 @@ export async function runPlan<B, H, P>(backend: Backend<B, H, P>, call: Call, pl
 export class PlanRun<B, H, P> {
   readonly values: Values;
   readonly #resources = new Map<number, B | H>();
-  readonly #temporaries: B[] = [];
+  /** What each buffer of values holds, and the size of each scratch buffer. */
+  readonly #contents = new Map<number, Uint8Array | number>();
+  /** The resources that were made or checked since the last repeat. */
+  readonly #current = new Set<number>();
+  readonly #temporaries = new Set<B>();
   readonly #shapes: Triple[] = [];
+  #submitted = 0;
 
   constructor(
     readonly backend: Backend<B, H, P>,
@@ -116,7 +126,7 @@ export class PlanRun<B, H, P> {
   /** Runs the steps that are left. */
   async finish(steps: Step[]): Promise<Outcome> {
     await this.#moveCounts('in');
-    for (const step of steps) await this.step(step);
+    for (let next = 0; next < steps.length; ) next += await this.step(steps[next]);
     await this.#moveCounts('out');
     const result = this.plan.result === undefined ? undefined : this.values.value(this.plan.result);
     const failure = firstFailure(await this.#overflows());
@@ -124,21 +134,36 @@ export class PlanRun<B, H, P> {
   }
 
   release(): void {
-    this.#temporaries.splice(0).forEach((buffer) => this.backend.destroy(buffer));
+    this.#temporaries.forEach((buffer) => this.backend.destroy(buffer));
+    this.#temporaries.clear();
   }
 
-  async step(step: Step): Promise<void> {
+  /** Gives how far from this step the next one stands. */
+  async step(step: Step): Promise<number> {
     switch (step.op) {
       case 'host':
-        return this.values.callHost(step);
+        this.values.callHost(step);
+        return 1;
       case 'dispatch':
-        return this.dispatch(step, this.plan.passes[step.pass], () => this.resources(step.resources));
+        await this.dispatch(step, this.plan.passes[step.pass], () => this.resources(step.resources));
+        return 1;
+      case 'skip':
+        return step.unless && this.values.number(step.unless) !== 0 ? 1 : 1 + step.count;
+      case 'repeat':
+        this.#current.clear();
+        if (this.#shapes.length - this.#submitted >= MOST_WAITING) {
+          this.#submitted = this.#shapes.length;
+          void this.backend.submit?.();
+        }
+        return -step.count;
       case 'download': {
         const view = await this.#download(step.resource, step.size);
-        return step.fields.forEach((field) => this.values.set(field.value, decode(field.layout, view, field.offset)));
+        step.fields.forEach((field) => this.values.set(field.value, decode(field.layout, view, field.offset)));
+        return 1;
       }
       case 'collect':
-        return this.#collect(step);
+        await this.#collect(step);
+        return 1;
     }
   }
 
@@ -158,12 +183,34 @@ export class PlanRun<B, H, P> {
   }
 
   async resource(index: number): Promise<B | H> {
-    const resource = this.#resources.get(index) ?? (await this.#make(this.plan.resources[index]));
-    this.#resources.set(index, resource);
+    let resource = this.#resources.get(index);
+    const hasChanged = !this.#current.has(index) && this.#noteContents(index);
+    this.#current.add(index);
+    if (resource === undefined || hasChanged) {
+      if (this.#temporaries.delete(resource as B)) this.backend.destroy(resource as B);
+      this.#resources.set(index, (resource = await this.#make(this.plan.resources[index], index)));
+    }
     return resource;
   }
 
-  async #make(resource: Resource): Promise<B | H> {
+  /** Notes what a resource must hold by now, and tells whether the one from before will not do. */
+  #noteContents(index: number): boolean {
+    const [resource, before] = [this.plan.resources[index], this.#contents.get(index)];
+    if (resource.kind === 'scratch') {
+      const size = resource.stride * Math.max(resource.length ? this.values.number(resource.length) : 1, 1);
+      if (typeof before === 'number' && size <= before) return false;
+      this.#contents.set(index, size);
+      return true;
+    }
+    if (resource.kind !== 'values') return false;
+    const bytes = new Uint8Array(resource.size);
+    const view = new DataView(bytes.buffer);
+    resource.fields.forEach((field) => encode(field.layout, this.values.value(field.value), view, field.offset));
+    this.#contents.set(index, bytes);
+    return typeof before !== 'object' || before.some((byte, at) => byte !== bytes[at]);
+  }
+
+  async #make(resource: Resource, index: number): Promise<B | H> {
     const reason = await resourceOutOfRange(this.call, this.values, resource);
     if (reason) throw new RangeError(`${this.call.program.plan.name}: ${reason}`);
     switch (resource.kind) {
@@ -176,13 +223,9 @@ export class PlanRun<B, H, P> {
         return this.#filled(parameter.size, 'uniform', (view) => encode(parameter.layout, argument.value, view, 0));
       }
       case 'values':
-        return this.#filled(resource.size, resource.space, (view) =>
-          resource.fields.forEach((field) => encode(field.layout, this.values.value(field.value), view, field.offset)),
-        );
+        return this.#temporary(resource.size, this.#contents.get(index) as Uint8Array, resource.space);
       case 'scratch':
-        return this.#temporary(
-          resource.stride * Math.max(resource.length ? this.values.number(resource.length) : 1, 1),
-        );
+        return this.#temporary(this.#contents.get(index) as number);
       case 'lookup':
         return this.#lookup(resource.parameter, resource.entry);
       case 'guard':
@@ -192,7 +235,7 @@ export class PlanRun<B, H, P> {
 
   #temporary(size: number, bytes?: Uint8Array, space: Space = 'storage'): B {
     const buffer = this.backend.createBuffer(size, bytes, space);
-    this.#temporaries.push(buffer);
+    this.#temporaries.add(buffer);
     return buffer;
   }
 

@@ -7,6 +7,7 @@ import { reportFallback } from './fallbacks.js';
 import type { Refusal } from './fallbacks.js';
 import type { DeviceOptions } from './options.js';
 import { Pacing } from './pacing.js';
+import { declined } from './preflight.js';
 import { TIER_NAMES, firstFailure } from './tier.js';
 import type { Outcome, Tier, TierName } from './tier.js';
 import { openWebGl2 } from './webgl2/tier.js';
@@ -84,7 +85,7 @@ export class Owner {
         continue;
       }
       const tier = await this.tier(name);
-      const reason = typeof tier === 'string' ? tier : await tier.refuse(call);
+      const reason = typeof tier === 'string' ? tier : await this.#refusal(tier, call);
       if (reason === undefined) {
         if (call.canvas) canvasTiers.set(call.canvas, name);
         reportFallback(call.program, name, refusals);
@@ -95,6 +96,10 @@ export class Owner {
     }
     const message = `${call.program.plan.name}: no tier can run this call\n  ${reasons.join('\n  ')}`;
     throw this.prefer.includes('cpu') ? new TypeError(message) : new Error(message);
+  }
+
+  #refusal(tier: Tier, call: Call): string | undefined | Promise<string | undefined> {
+    return (tier.name === 'cpu' ? undefined : declined(call, this.prefer.includes('cpu'))) ?? tier.refuse(call);
   }
 
   /** Queues one call. */

@@ -56,7 +56,7 @@ export function heights(points: array<Weighted>, up: vec3, out: array<f32>) { //
 //> heights points=[{"weight": 2, "at": [1, 2, 3]}, {"weight": -1, "at": [4, 5, 6]}] up=[0, 1, 1] out=[0, 0]
 //|   => out=[10, -11]
 
-export function halveAndMeasure(xs: array<f32>, counts: array<u32>): f32 { //: tiers -webgl2 "runtime"
+export function halveAndMeasure(xs: array<f32>, counts: array<u32>): f32 { //: tiers +webgl2
   let total = 1.;
   let peak = -100.;
   let positives: u32 = 0;
@@ -71,12 +71,12 @@ export function halveAndMeasure(xs: array<f32>, counts: array<u32>): f32 { //: t
 }
 //> halveAndMeasure xs=[2, -4, 8] counts=[0] => 16 xs=[1, -2, 4] counts=[2]
 
-export function inTreeOrder(xs: array<f32>): f32 { //: tiers -webgl2 "runtime"
+export function inTreeOrder(xs: array<f32>): f32 { //: tiers +webgl2
   return xs.reduce((sum, x) => sum + x, 0.);
 }
 //> inTreeOrder xs=[100000000, 1, -100000000, 1] => 2
 
-export function hasNegative(xs: array<i32>): bool { //: tiers -webgl2 "runtime"
+export function hasNegative(xs: array<i32>): bool { //: tiers +webgl2
   return xs.some((x) => x < 0);
 }
 //> hasNegative xs=[1, -2, 3] => true

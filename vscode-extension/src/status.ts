@@ -34,12 +34,13 @@ export function showStatus(server: Server): Disposable {
 
 function summary(tiers: FileTiers | null): string {
   if (!tiers?.functions.length) return 'TypeShade';
-  const { functions, stale } = tiers;
+  const { functions, stale, portable } = tiers;
   const share = (tier: Tier): string => {
     const count = functions.filter((it) => it.tiers[tier].runs).length;
     return count === functions.length ? '✓' : count === 0 ? '✗' : `${count}/${functions.length}`;
   };
-  return TIERS.map((tier) => `${TIER_TITLES[tier]} ${share(tier)}`).join(' · ') + (stale ? ' (stale)' : '');
+  const shares = TIERS.map((tier) => `${TIER_TITLES[tier]} ${share(tier)}`).join(' · ');
+  return shares + (portable ? ' (portable)' : '') + (stale ? ' (stale)' : '');
 }
 
 function table(tiers: FileTiers | null): MarkdownString | string {
@@ -51,5 +52,6 @@ function table(tiers: FileTiers | null): MarkdownString | string {
     row([':--', ...TIERS.map(() => ':-:')]),
     ...tiers.functions.map((it) => row([new MarkdownString().appendText(it.name).value, ...marks(it)])),
   ];
-  return new MarkdownString(`${forHover(lines.join('\n'))}\n\nClick for the reasons.`);
+  const paragraphs = [forHover(lines.join('\n')), tiers.portable, 'Click for the reasons.'];
+  return new MarkdownString(paragraphs.filter(Boolean).join('\n\n'));
 }

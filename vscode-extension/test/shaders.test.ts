@@ -10,10 +10,12 @@ import type { Editor } from './editor';
 import { launch, needsEditor } from './launch';
 
 const SIGNAL = 'signal.shade.ts';
+const RAMP = 'portable/ramp.shade.ts';
 
 const files = {
   [SIGNAL]: readFileSync('../examples/signal.shade.ts', 'utf8'),
-  'ramp.shade.ts': `"use typeshade";
+  'portable/typeshade.toml': 'portable = true\n',
+  [RAMP]: `"use typeshade";
 
 export function ramp(out: array<f32>) {
   let height: f32 = 0.;
@@ -52,7 +54,7 @@ export function large(xs: array<f32>, out: array<f32>) {
 }
 
 export function untilZero(xs: array<f32>) {
-  for (const x of xs) if (x === 0.) break;
+  for (let i = 0; i < xs.length; i++) if (xs[i] === 0.) break; else xs[i] *= 2.;
 }
 `,
   'closed.shade.ts': '"use typeshade";\nexport function lost(): f32 {\n  return missing;\n}\n',
@@ -90,14 +92,14 @@ async function editing(editor: Editor): Promise<void> {
   const { page } = editor;
 
   await editor.step('a rule warning has a quick fix that restores the tier', async () => {
-    await editor.open('ramp.shade.ts', 'for (');
-    await editor.expectProblems('ramp.shade.ts', ['typeshade TS8070']);
-    await editor.status.getByText('WebGPU ✗ · WebGL2 ✗ · CPU ✓').waitFor();
+    await editor.open(RAMP, 'for (');
+    await editor.expectProblems(RAMP, ['typeshade TS8070']);
+    await editor.status.getByText('WebGPU ✗ · WebGL2 ✗ · CPU ✓ (portable)').waitFor();
     await editor.start('editor.action.quickFix');
     await page.locator('.action-widget .focused', { hasText: 'Declare `height` inside the loop' }).waitFor();
     await page.keyboard.press('Enter');
-    await editor.expectProblems('ramp.shade.ts', []);
-    assert.match(await editor.text('ramp.shade.ts'), /i\+\+\) \{\s+(let|const) height/);
+    await editor.expectProblems(RAMP, []);
+    assert.match(await editor.text(RAMP), /i\+\+\) \{\s+(let|const) height/);
     await editor.status.getByText('WebGPU ✓ · WebGL2 ✓ · CPU ✓').waitFor();
   });
 
@@ -132,7 +134,7 @@ async function editing(editor: Editor): Promise<void> {
     await rows.filter({ hasText: 'CPU' }).waitFor();
     assert.match(
       (await rows.allInnerTexts()).join(' ').replace(/\s+/g, ' '),
-      /a `break` lets one iteration cancel the later ones, and a GPU runs them all at once/,
+      /one iteration may end it, and a GPU would have done the work of the later ones by then/,
     );
     assert.ok(await rows.evaluateAll((all) => all.every((it) => it.scrollWidth <= it.clientWidth)));
   });
@@ -146,17 +148,17 @@ async function editing(editor: Editor): Promise<void> {
   });
 
   await editor.step('snippets, comments and formatting work', async () => {
-    await editor.open('ramp.shade.ts', '\nexport');
+    await editor.open(RAMP, '\nexport');
     await page.keyboard.type('unifor');
     await eventually(async () => {
       await editor.start('editor.action.triggerSuggest');
       await page.locator('.suggest-widget .monaco-list-row', { hasText: 'a uniform buffer' }).click({ timeout: 5000 });
     });
-    const expectText = (pattern: RegExp) => editor.expectText('ramp.shade.ts', pattern);
+    const expectText = (pattern: RegExp) => editor.expectText(RAMP, pattern);
     await expectText(/^declare const params: uniform<vec4>;/m);
     await editor.start('editor.action.commentLine');
     await expectText(/^\/\/ declare const/m);
-    await editor.replace('ramp.shade.ts', 'out[i] = height', 'out[ i ]=height');
+    await editor.replace(RAMP, 'out[i] = height', 'out[ i ]=height');
     await editor.start('editor.action.formatDocument');
     await expectText(/out\[i\] = height/);
   });

@@ -47,7 +47,7 @@ pub enum Uncounted {
 }
 
 /// The header of `looped`, a loop of `function` in a strict module.
-pub(crate) fn counted<'a>(
+pub fn counted<'a>(
     module: &dyn Definitions,
     effects: &dyn EffectLookup,
     function: &Function,
@@ -152,11 +152,7 @@ pub fn integer_constant(module: &dyn Definitions, function: &Function, expr: &Ex
 }
 
 /// As [`integer_constant`], for a caller that knows the initializer of each `const`.
-pub(crate) fn constant_with<'a>(
-    module: &dyn Definitions,
-    expr: &Expr,
-    initializer: Initializers<'_, 'a>,
-) -> Option<i64> {
+pub fn constant_with<'a>(module: &dyn Definitions, expr: &Expr, initializer: Initializers<'_, 'a>) -> Option<i64> {
     // Constants that each name the one before them twice would take exponential time.
     let mut budget = 256;
     evaluate(module, initializer, expr, &mut budget)
@@ -215,7 +211,7 @@ fn evaluate(module: &dyn Definitions, initializer: Initializers<'_, '_>, expr: &
 }
 
 /// The result before it wraps, or `None` for a case with a rule of its own, such as a division by zero.
-pub(crate) fn integer_operation(op: BinaryOp, left: i64, right: i64) -> Option<i64> {
+pub fn integer_operation(op: BinaryOp, left: i64, right: i64) -> Option<i64> {
     match op {
         BinaryOp::Add => left.checked_add(right),
         BinaryOp::Subtract => left.checked_sub(right),
@@ -231,7 +227,7 @@ pub(crate) fn integer_operation(op: BinaryOp, left: i64, right: i64) -> Option<i
     }
 }
 
-pub(crate) fn wrap(scalar: Scalar, value: i64) -> i64 {
+pub fn wrap(scalar: Scalar, value: i64) -> i64 {
     if scalar == Scalar::I32 { i64::from(value as i32) } else { i64::from(value as u32) }
 }
 

@@ -166,6 +166,11 @@ impl Effects {
         self.functions.insert(id, (effects, body));
         self.order.push(id);
     }
+
+    /// For a function that is here already, and has got a body with no new callee.
+    pub fn replace(&mut self, id: FunctionId, effects: FunctionEffects, body: BodyFacts) {
+        self.functions.insert(id, (effects, body));
+    }
 }
 
 impl EffectLookup for Effects {

@@ -1,10 +1,11 @@
-//! Facts about core IR: effects, the loop proof, uniformity, lints and tier verdicts. Nothing here changes code.
+//! Facts about core IR: effects, integer ranges, schedules, uniformity, lints and tier verdicts. Nothing here changes code.
 //!
 //! Most passes take one function, and read its callees and the globals through [`Definitions`] and [`EffectLookup`].
 //! The modules depend on each other in one direction only, which a test checks.
 //!
 //! [`Definitions`]: typeshade_ir::Definitions
 
+pub mod accumulation;
 mod analysis;
 pub mod calls;
 pub mod cancellation;
@@ -16,6 +17,8 @@ pub mod identity;
 pub mod integers;
 pub mod kernel;
 mod operations;
+pub mod phrases;
+pub mod schedule;
 pub mod stages;
 pub mod survey;
 pub mod tiers;

@@ -25,6 +25,11 @@ impl Special {
         )
     }
 
+    /// Whether neighbouring invocations must reach it together.
+    pub fn needs_uniform_flow(self) -> bool {
+        self.is_implicit_sample() || self.is_class(BuiltinClass::Derivative) || self.is_class(BuiltinClass::Subgroup)
+    }
+
     /// Whether it must run even when its result is unused.
     pub fn is_observable(self) -> bool {
         matches!(self, Self::Console | Self::Discard)

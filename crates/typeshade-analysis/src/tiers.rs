@@ -14,7 +14,6 @@ pub use self::plain::has_host_value;
 use crate::analysis::Analysis;
 use crate::capabilities::{Capabilities, Capability};
 use crate::effects::{Effects, FunctionEffects, Special};
-use crate::kernel;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Tier {
@@ -125,7 +124,12 @@ pub fn verdicts_of(analysis: &Analysis, function: FunctionId) -> Option<Verdicts
     (export.is_some() || module.entry(function).is_some()).then(|| Judge::new(analysis).function(function, export))
 }
 
-/// Whether typeshade's own runtime runs a function on WebGL2. Beyond the dialect's verdict, it runs reductions.
+/// Whether the dialect promises that a kernel function runs on WebGL2.
+pub fn webgl2_by_dialect(analysis: &Analysis, function: FunctionId) -> Result<(), Lost> {
+    kernels::webgl2_by_dialect(analysis, function, &analysis.kernels[&function])
+}
+
+/// Whether typeshade's own runtime runs a function on WebGL2, which is more than the dialect promises.
 pub fn webgl2_runtime(analysis: &Analysis, function: FunctionId) -> Result<(), Lost> {
     match analysis.kernels.get(&function) {
         Some(kernel) => kernels::webgl2_runtime(analysis, function, kernel),
@@ -234,8 +238,7 @@ fn errors(module: &Module, diagnostics: &[Diagnostic]) -> Option<Vec<Span>> {
 
 /// The first of `id` and the functions that it calls to have an error.
 fn broken_part<'a>(module: &'a Module, effects: &Effects, errors: &[Span], id: FunctionId) -> Option<&'a Function> {
-    let is_broken = |function: &&Function| {
-        function.has_errors || errors.iter().any(|&error| kernel::contains(function.extent, error))
-    };
+    let is_broken =
+        |function: &&Function| function.has_errors || errors.iter().any(|&error| function.extent.contains(error));
     effects.reachable([id]).into_iter().map(|id| &module[id]).find(is_broken)
 }

@@ -18,11 +18,11 @@ pub mod doubles;
 pub mod floats;
 pub mod flow;
 pub mod initializers;
-pub mod order;
 pub mod prune;
 pub mod references;
 
 use typeshade_ir::{Module, Slot};
+pub use typeshade_strict::order;
 
 /// The slot after the last one of group 0.
 pub fn next_slot(module: &Module) -> Slot {

@@ -16,7 +16,7 @@ use typeshade_ir::plan::Plan;
 use typeshade_ir::{ExportKind, FunctionId, Module, OrderedMap, Slot, Stage};
 
 use self::draft::Draft;
-use self::kernel::Source;
+use self::kernel::{Planned, Source};
 use self::signature::Signature;
 use self::unit::Unit;
 use crate::{Comment, Fp64Flavor, Options, Scope, Shader, verdicts, webgl2};
@@ -78,7 +78,7 @@ pub fn compile_functions(
 /// Only what the CPU needs of a function's plan: its parameters, its overrides and its checks.
 pub fn compile_checks(analysis: &Analysis, name: SmolStr, id: FunctionId) -> Compiled {
     let mut host = Unit::new(analysis.module.clone(), Slot::default());
-    let source = analysis.kernels.contains_key(&id).then(|| Source::new(analysis, id));
+    let source = analysis.kernels.contains_key(&id).then(|| Source::written(analysis, id));
     let checks = source.and_then(|source| kernel::checks(&source, &mut host).checks);
     let plan = Plan { checks, ..Signature::of(analysis, id).into_plan(name) };
     Compiled::new(analysis, vec![(id, plan)], host)
@@ -106,12 +106,13 @@ fn plan(
     options: PlanOptions,
 ) -> Plan {
     let mut signature = Signature::of(analysis, id);
-    let source = analysis.kernels.contains_key(&id).then(|| Source::new(analysis, id));
-    let mut unit = if source.is_some() { Unit::for_kernel(analysis, id) } else { Unit::for_function(analysis, id) };
-    let (checks, draft) = match (&source, analysis.module.entry(id)) {
-        (Some(source), _) => kernel::plan(source, &mut unit, host),
-        (None, Some(_)) => (None, Ok(single::entry(&signature, id))),
-        (None, None) => (None, single::function(analysis, &signature, id, &mut unit)),
+    let is_kernel = analysis.kernels.contains_key(&id);
+    let mut unit = if is_kernel { Unit::for_kernel(analysis, id) } else { Unit::for_function(analysis, id) };
+    let untested = |draft| Planned { checks: None, preflight: None, draft };
+    let Planned { checks, preflight, draft } = match analysis.module.entry(id) {
+        _ if is_kernel => kernel::plan(&Source::scheduled(analysis, id), &mut unit, host),
+        Some(_) => untested(Ok(single::entry(&signature, id))),
+        None => untested(single::function(analysis, &signature, id, &mut unit)),
     };
     if options.has_webgl2 {
         let draft = draft.as_ref().map_err(String::clone);
@@ -123,8 +124,8 @@ fn plan(
     };
     let (mut gpu, override_names) = draft.print(&unit.module, options.fp64_flavor);
     signature.complete(&draft, &override_names);
-    gpu.fusion = (options.fuses && source.is_some()).then(|| fusion::fusion(analysis, id, options.fp64_flavor));
-    Plan { checks, gpu: Some(gpu), ..signature.into_plan(name) }
+    gpu.fusion = (options.fuses && is_kernel).then(|| fusion::fusion(analysis, id, options.fp64_flavor));
+    Plan { checks, preflight, gpu: Some(gpu), ..signature.into_plan(name) }
 }
 
 /// The author's module with the entries of its kernel loops added, and the WGSL of that.
@@ -165,8 +166,8 @@ pub fn wgsl(analysis: &Analysis, options: &Options) -> OneModule {
     }
     let mut host = Unit::new(module.clone(), Slot::default());
     for id in kernels {
-        let source = Source::new(analysis, id);
-        match kernel::plan(&source, &mut unit, &mut host).1 {
+        let source = Source::scheduled(analysis, id);
+        match kernel::plan(&source, &mut unit, &mut host).draft {
             Ok(Draft { comments, .. }) => options.comments.extend(comments),
             Err(reason) => {
                 let text = format!("`{}` stays on the CPU: {reason}", source.function.display_name);

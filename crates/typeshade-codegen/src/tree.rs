@@ -4,33 +4,6 @@ use std::sync::Arc;
 
 use typeshade_ir::{Block, Child, Expr, ExprKind, Function, Module, Node, Stmt, StmtKind, Type};
 
-/// The indexes of a place in evaluation order, after its base when that is no variable.
-pub fn place_operands(place: &mut Expr) -> Vec<&mut Expr> {
-    if place.whole().is_none() {
-        return if place.root().is_some() { Vec::new() } else { vec![place] };
-    }
-    match &mut place.kind {
-        ExprKind::Field(whole, _) | ExprKind::Swizzle(whole, _) => place_operands(whole),
-        ExprKind::Index(whole, index) => {
-            let mut operands = place_operands(whole);
-            operands.push(index);
-            operands
-        }
-        _ => Vec::new(),
-    }
-}
-
-/// What `place` is a part of, at the deepest.
-pub fn base_mut(place: &mut Expr) -> &mut Expr {
-    if place.whole().is_none() {
-        return place;
-    }
-    match &mut place.kind {
-        ExprKind::Field(whole, _) | ExprKind::Swizzle(whole, _) | ExprKind::Index(whole, _) => base_mut(whole),
-        _ => unreachable!("only those have a whole"),
-    }
-}
-
 pub fn any_node(function: &Function, test: impl Fn(Node<'_>) -> bool) -> bool {
     let mut found = false;
     function.walk(&mut |node| found = found || test(node));

@@ -11,11 +11,12 @@ use typeshade_analysis::tiers::{self, Lost, Tier, Verdicts};
 use typeshade_analysis::{Analysis, Effects};
 use typeshade_diagnostics::Span;
 use typeshade_ir::layout::{self, Space};
-use typeshade_ir::{Entry, Function, FunctionId, FunctionKind, Global, IoBinding, Module, StageIo, Type};
+use typeshade_ir::{Entry, FunctionId, FunctionKind, Global, IoBinding, Module, StageIo, Type};
 
 pub(crate) use self::webgpu::vertex_storage;
 use crate::plan::kernel::{self, Source};
 use crate::plan::unit::Unit;
+use typeshade_analysis::schedule::Schedule;
 
 /// The verdicts of every exported function and entry.
 pub fn verdicts(analysis: &Analysis) -> Vec<Verdicts> {
@@ -46,30 +47,38 @@ fn within_limits(analysis: &Analysis, mut verdicts: Verdicts) -> Verdicts {
         let pipeline = Pipeline { module, effects, entry };
         verdicts.require(Tier::WebGpu, webgpu::check(&pipeline));
         verdicts.require(Tier::WebGl2, webgl2::check(&pipeline, webgl2::own_textures(&pipeline)));
-    } else if !is_far_from_limits(&module[id], analysis.kernels[&id].loops.len()) {
+    } else if !is_far_from_limits(&analysis.kernels[&id].schedule) {
         judge_passes(analysis, id, &mut verdicts);
     }
     verdicts
 }
 
 /// Spares most kernel functions their planning.
-fn is_far_from_limits(function: &Function, loops: usize) -> bool {
+fn is_far_from_limits(schedule: &Schedule) -> bool {
+    let function = &schedule.function;
     let FunctionKind::Kernel { workgroup_size } = function.kind else { return true };
     let params = function.params.iter().map(|param| &function[param.local].ty);
-    let arrays = params.clone().filter(|ty| ty.is_runtime_array() || matches!(ty, Type::Collection(_)));
+    let arrays = function
+        .locals
+        .iter()
+        .map(|local| &local.ty)
+        .filter(|ty| ty.is_runtime_array() || matches!(ty, Type::Collection(_)));
     let handles = params.filter(|ty| matches!(ty, Type::Texture(_) | Type::Sampler { .. }));
-    // Beside its arrays, a pass binds at most the state, the tables, and one buffer for each loop.
-    let buffers = (arrays.count() + 2 + loops) as u64;
+    // Beside its arrays, a pass binds at most the state, the tables, its extents, and the buffers of the loops.
+    let own = schedule.parallels().map(|it| usize::from(!it.is_plain()) + it.scatters.len() + it.appends.len());
+    let buffers = (arrays.count() + 3 + own.sum::<usize>()) as u64;
+    let scans = schedule.parallels().any(|it| !it.scans.is_empty() || it.appends.len() > 1);
     let sizes = function.locals.iter().map(|local| layout::size(&local.ty, Space::Uniform).saturating_add(16));
     buffers <= webgpu::STORAGE_BUFFERS.most
         && handles.count() as u64 <= webgpu::STORAGE_TEXTURES.most
         && sizes.fold(0, u64::saturating_add) <= webgpu::WORKGROUP_MEMORY.most
         && workgroup_size.is_none()
+        && !scans
 }
 
 fn judge_passes(analysis: &Analysis, id: FunctionId, verdicts: &mut Verdicts) {
     let (mut unit, mut host) = (Unit::for_kernel(analysis, id), Unit::for_kernel(analysis, id));
-    let Ok(draft) = kernel::plan(&Source::new(analysis, id), &mut unit, &mut host).1 else { return };
+    let Ok(draft) = kernel::plan(&Source::scheduled(analysis, id), &mut unit, &mut host).draft else { return };
     let (module, effects) = (&unit.module, &Effects::of(&unit.module));
     for pass in &draft.passes {
         let pipeline = Pipeline { module, effects, entry: module.entry(pass.entry).expect("a pass is an entry") };

@@ -29,7 +29,7 @@ pub(crate) fn plan(analysis: &Analysis, id: FunctionId, draft: &Draft, module: &
         draft.passes.iter().map(|it| number_resources(pass(analysis, id, it, module))).unzip();
     let mut steps = draft.steps.clone();
     for (number, step) in steps.iter_mut().enumerate() {
-        let Step::Dispatch { pass, resources, workgroups } = step else { continue };
+        let Step::Dispatch { pass, resources, workgroups, .. } = step else { continue };
         *resources = bound[*pass].iter().map(|&id| draft.resource_of(number, BindingSource::Global(id))).collect();
         match workgroups {
             Workgroups::Count { per, .. } => *per = pixels::BLOCK,
@@ -53,8 +53,7 @@ fn pass(analysis: &Analysis, id: FunctionId, draft: &DraftPass, module: &Module)
     }
     let mut pass = Pass::default();
     if let Some(iterations) = &draft.iterations {
-        let proof = analysis.kernels[&id].loops[iterations.index].proof().expect("a loop with a pass is proved");
-        pass.map = pixels::elements(module, name, iterations, proof.range.step);
+        pass.map = pixels::elements(module, name, iterations);
     }
     if let Some(level) = &draft.level {
         pass.fold = Some(pixels::fold(module, name, level, draft.iterations.as_ref()));

@@ -15,6 +15,7 @@ use typeshade_query::Cancelled;
 use typeshade_sema::db::Inputs;
 use typeshade_sema::{Database, spelling};
 
+use crate::config::Portable;
 use crate::{GpuTier, Origin, Snapshot, Tier, Verdicts, batches, copies, policy, source, threads};
 
 /// A diagnostic with positions that count from the start of their files.
@@ -36,6 +37,8 @@ pub struct Report {
     pub files: Vec<FileId>,
     /// In the order of their paths and positions.
     pub findings: Vec<Finding>,
+    /// Why `portable` is on, if it is for one of the files.
+    pub portable: Option<Portable>,
 }
 
 impl Report {
@@ -106,7 +109,8 @@ impl Snapshot {
             })
         };
         files.sort_unstable_by_key(|&file| self.path(file));
-        Report { files, findings: self.in_order(lists.into_iter().flatten().collect()) }
+        let portable = files.iter().find_map(|&file| self.config(file).portable());
+        Report { files, portable, findings: self.in_order(lists.into_iter().flatten().collect()) }
     }
 
     /// The part of [`Self::check`] that comes from the program of `root` alone: all findings in `root`, and those in

@@ -28,6 +28,25 @@ pub enum GpuTier {
     WebGl2,
 }
 
+/// Why a file gets the reference compiler's verdicts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Portable {
+    Flag,
+    Setting,
+    OtherCompiler,
+}
+
+impl fmt::Display for Portable {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let why = match self {
+            Self::Flag => "`--portable` is given",
+            Self::Setting => "`typeshade.toml` sets it",
+            Self::OtherCompiler => "`package.json` depends on the reference's `typeshade` package",
+        };
+        write!(f, "`portable` is on, because {why}: loops get the reference compiler's verdicts.")
+    }
+}
+
 /// The settings that apply to a file.
 #[derive(Clone, Debug, Default)]
 pub struct Config {
@@ -42,6 +61,8 @@ pub struct Config {
     /// Whether the file has a `[format]` table. If not, `format` holds the defaults.
     pub has_format: bool,
     pub(crate) application: Option<Arc<Application>>,
+    portable: Option<bool>,
+    has_portable_flag: bool,
     exclude: Option<Gitignore>,
     /// `None` turns a rule off.
     severities: FxHashMap<Rule, Option<Severity>>,
@@ -67,6 +88,7 @@ impl std::error::Error for ConfigError {}
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 struct Written {
     objects: Option<Objects>,
+    portable: Option<bool>,
     require_tier: Option<GpuTier>,
     #[serde(default)]
     exclude: Vec<Spanned<String>>,
@@ -114,6 +136,15 @@ impl Config {
         self.severities.get(&rule).copied().unwrap_or(Some(default))
     }
 
+    /// `None` while `portable` is off.
+    pub fn portable(&self) -> Option<Portable> {
+        match self.portable {
+            _ if self.has_portable_flag => Some(Portable::Flag),
+            Some(is_on) => is_on.then_some(Portable::Setting),
+            None => self.application.as_ref()?.uses_other_compiler.then_some(Portable::OtherCompiler),
+        }
+    }
+
     /// Whether `exclude` keeps the file at a canonical path out of folder searches.
     pub fn excludes(&self, path: &Path) -> bool {
         self.exclude.as_ref().is_some_and(|patterns| {
@@ -139,6 +170,10 @@ impl Config {
                 "objects": {
                     "description": "Whether structs and arrays are shared, as in JavaScript, or copied.",
                     "enum": ["references", "values"],
+                },
+                "portable": {
+                    "description": "Whether loops and spellings get the verdicts of the reference compiler.",
+                    "type": "boolean",
                 },
                 "require-tier": {
                     "description": "A kernel function or entry that cannot run on this tier is an error.",
@@ -184,6 +219,7 @@ impl Config {
         }
         Ok(Self {
             objects: written.objects,
+            portable: written.portable,
             require_tier: written.require_tier,
             format: written.format.unwrap_or_default(),
             has_format: written.format.is_some(),
@@ -229,12 +265,20 @@ fn did_you_mean<'a>(found: &str, candidates: impl Iterator<Item = &'a str>) -> S
 
 /// The nearest settings of each folder that has been asked about.
 #[derive(Default)]
-pub(crate) struct Configs(FxHashMap<PathBuf, Arc<Config>>);
+pub(crate) struct Configs {
+    by_folder: FxHashMap<PathBuf, Arc<Config>>,
+    pub requires_portable: bool,
+}
 
 impl Configs {
+    pub fn forget(&mut self) {
+        self.by_folder.clear();
+    }
+
     pub fn for_file(&mut self, files: &dyn FileSystem, path: &Path) -> Arc<Config> {
-        let Some(folder) = path.parent() else { return Arc::default() };
-        if let Some(known) = self.0.get(folder) {
+        let has_portable_flag = self.requires_portable;
+        let Some(folder) = path.parent() else { return Arc::new(Config { has_portable_flag, ..Config::default() }) };
+        if let Some(known) = self.by_folder.get(folder) {
             return known.clone();
         }
         let above = self.for_file(files, folder);
@@ -242,10 +286,10 @@ impl Configs {
             (None, None) => above,
             (own, application) => {
                 let application = application.map(Arc::new).or_else(|| above.application.clone());
-                Arc::new(Config { application, ..own.unwrap_or_else(|| Config::clone(&above)) })
+                Arc::new(Config { application, has_portable_flag, ..own.unwrap_or_else(|| Config::clone(&above)) })
             }
         };
-        self.0.insert(folder.to_owned(), config.clone());
+        self.by_folder.insert(folder.to_owned(), config.clone());
         config
     }
 }

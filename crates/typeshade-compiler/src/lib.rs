@@ -25,7 +25,7 @@ pub use build::{
     BuildError, BuildOptions, Built, Contents, GeneratedCode, Mapping, Output, Target, common_folder, generated_code,
 };
 pub use check::{CheckOptions, Finding, KeptProgram, Report, tiers_json};
-pub use config::{CONFIG_FILE_NAME, Config, ConfigError, GpuTier};
+pub use config::{CONFIG_FILE_NAME, Config, ConfigError, GpuTier, Portable};
 pub use file_system::{FileSystem, MemoryFiles, describe_io_error};
 pub use fix::{Fixed, apply_edits, compatible_safe_fixes};
 pub use project::Project;

@@ -48,6 +48,12 @@ impl Project {
         Self { now: Snapshot::new(db), file_system, resolver, configs, followed }
     }
 
+    /// Turns `portable` on for every file, whatever its settings say.
+    pub fn require_portable(&mut self) {
+        self.configs.requires_portable = true;
+        self.refresh(&[] as &[&Path]);
+    }
+
     /// The present state, for another thread. It costs a few reference counts.
     pub fn snapshot(&self) -> Snapshot {
         self.now.clone()
@@ -123,7 +129,8 @@ impl Project {
     /// `tsconfig.json`, `typeshade.toml`. A new file is loaded only if an import names it.
     pub fn refresh(&mut self, paths: &[impl AsRef<Path>]) {
         let changed: FxHashSet<PathBuf> = paths.iter().map(|path| self.canonical_path(path.as_ref())).collect();
-        (self.resolver, self.configs) = Default::default();
+        self.resolver = Resolver::default();
+        self.configs.forget();
         for id in (0..self.files().by_id.len() as u32).map(FileId) {
             let file = self.file(id).clone();
             if file.origin == Origin::BuiltIn {
@@ -133,6 +140,7 @@ impl Project {
                 self.read_again(id);
             }
             let config = self.config_at(&file.path);
+            self.now.db_mut().set_portable(id, config.portable().is_some());
             self.now.file_mut(id).config = config;
         }
         self.follow_all_imports();

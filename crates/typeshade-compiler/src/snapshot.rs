@@ -180,7 +180,7 @@ impl Snapshot {
                 tree = Arc::new(threads::on_big_stack(|| source::reparse(&tree, text.as_str().into())));
                 copy.file_mut(id).lines = OnceLock::new();
             }
-            copy.db.add_file(db::stem(&self.db, id).clone(), tree);
+            copy.db.add_file(db::stem(&self.db, id).clone(), tree, db::is_portable(&self.db, id));
             copy.db.set_imports(id, self.imports(id).clone());
         }
         copy
@@ -220,7 +220,7 @@ impl Snapshot {
     }
 
     pub(crate) fn push(&mut self, stem: SmolStr, tree: SourceFile, file: File) -> FileId {
-        let id = self.db.add_file(stem, Arc::new(tree));
+        let id = self.db.add_file(stem, Arc::new(tree), file.config.portable().is_some());
         let files = Arc::make_mut(&mut self.files);
         files.by_path.insert(file.path.clone(), id);
         files.by_id.push(file);

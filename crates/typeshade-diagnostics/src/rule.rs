@@ -87,11 +87,11 @@ rules! {
     Uniformity = "uniformity", "TS8052", Error, "A derivative, a sample or a barrier is under control flow that is not uniform.";
     ReservedName = "reserved-name", "TS8068", Error, "A name that the host sees is reserved by a target language.";
     MisplacedDirective = "misplaced-directive", "TS8069", Error, "`\"use typeshade\"` is not the first statement.";
-    CountedLoop = "counted-loop", "TS8070", Warning, "A kernel loop is not counted with a constant additive step.";
-    NoEarlyExit = "no-early-exit", "TS8070", Warning, "A kernel loop has a `return`, or a `break` of its own.";
+    CountedLoop = "counted-loop", "TS8070", Warning, "The iterations of a kernel loop cannot be counted before it starts.";
+    NoEarlyExit = "no-early-exit", "TS8070", Warning, "A kernel loop does work, and may also leave by `return` or `break`.";
     WriteOwnElement = "write-own-element", "TS8070", Warning, "An iteration writes an element that another iteration may write.";
     ReadOwnElement = "read-own-element", "TS8070", Warning, "An iteration reads an element that another iteration may write.";
-    ReductionShape = "reduction-shape", "TS8070", Warning, "An outer variable is written in a form that is no reduction, or a running total is read.";
+    ReductionShape = "reduction-shape", "TS8070", Warning, "A variable carries a value between iterations, and is no reduction or scan.";
     ReadWhileCollecting = "read-while-collecting", "TS8070", Warning, "A kernel loop reads a collection or an array that it adds to.";
     PureCall = "pure-call", "TS8070", Warning, "A kernel loop writes a module variable or a binding.";
     NoSync = "no-sync", "TS8070", Warning, "A kernel loop reaches a barrier, workgroup memory or `console`.";
@@ -115,6 +115,7 @@ rules! {
     SharedObject = "shared-object", "shared-object", Info, "A write changes an object through a second name.";
     WrittenForCopies = "shared-object", "TS8099", Error, "A write changes an object through a second name, in code that may be written for copies.";
     NestedGrid = "nested-grid", "nested-grid", Hint, "Two nested loops over a grid give a GPU one invocation for each row.";
+    NotPortable = "not-portable", "not-portable", Hint, "The reference compiler refuses this, or runs it on the CPU.";
     Unused = "unused", "unused", Hint, "A name is never used.";
     OldSpelling = "old-spelling", "old-spelling", Hint, "The spelling is withdrawn, and still works.";
 }

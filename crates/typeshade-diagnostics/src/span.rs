@@ -82,6 +82,10 @@ pub struct Span {
 }
 
 impl Span {
+    pub fn contains(self, inner: Self) -> bool {
+        self.anchor == inner.anchor && self.range.contains(inner.range)
+    }
+
     pub fn is_generated(self) -> bool {
         self == Self::default()
     }

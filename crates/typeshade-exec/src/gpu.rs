@@ -47,11 +47,13 @@ pub struct Launch {
     pub workgroups: [u32; 3],
     /// Overrides, by the author's names.
     pub constants: Vec<(SmolStr, f64)>,
+    /// Whether the CPU may take a call that it would run faster.
+    pub may_decline: bool,
 }
 
 impl Default for Launch {
     fn default() -> Self {
-        Self { workgroups: [1; 3], constants: Vec::new() }
+        Self { workgroups: [1; 3], constants: Vec::new(), may_decline: false }
     }
 }
 
@@ -63,6 +65,8 @@ pub struct Finished {
     /// For each parameter that is pushed to, how many elements were pushed.
     pub pushed: Vec<Option<u32>>,
     pub dispatches: u32,
+    /// The most iterations that one dispatch was free to run side by side.
+    pub width: u64,
     /// The time of the dispatches, where the device has timestamps.
     pub gpu_time: Option<Duration>,
 }

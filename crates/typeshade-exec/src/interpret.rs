@@ -161,11 +161,16 @@ impl<'a> Interpreter<'a> {
         self.run_alone(function, code, arguments)
     }
 
-    /// Calls a function in program order, whatever was proved, and records its top-level loops.
-    pub fn trace(&mut self, function: FunctionId, arguments: Vec<Value>) -> Result<(Returned, Vec<LoopTrace>), Error> {
+    /// Calls a function in program order, whatever was proved, and records the loops with these `headers`.
+    pub fn trace(
+        &mut self,
+        function: FunctionId,
+        arguments: Vec<Value>,
+        headers: &[Span],
+    ) -> Result<(Returned, Vec<LoopTrace>), Error> {
         self.initialize()?;
-        self.tracer = Some(Tracer::default());
-        let returned = self.run_alone(function, Arc::new(self.program.traced_code(function)), arguments);
+        self.tracer = Some(Tracer::new(self.program.module[function].locals.len()));
+        let returned = self.run_alone(function, Arc::new(self.program.traced_code(function, headers)), arguments);
         let loops = self.tracer.take().map(Tracer::into_loops).unwrap_or_default();
         Ok((returned?, loops))
     }

@@ -49,6 +49,8 @@ pub struct Outcome<W = Map<String, Json>> {
     pub tier: Tier,
     pub adapter: Option<String>,
     pub dispatches: u32,
+    /// The most loop iterations that one dispatch was free to run side by side.
+    pub width: u64,
     /// `None` for a function that returns nothing.
     pub result: Option<Json>,
     /// Each argument that the function can write.
@@ -64,9 +66,9 @@ pub struct Outcome<W = Map<String, Json>> {
 
 impl Outcome<Written> {
     pub fn into_json(self) -> Outcome {
-        let Self { tier, adapter, dispatches, result, written, pushed, console, passed_over, times } = self;
+        let Self { tier, adapter, dispatches, width, result, written, pushed, console, passed_over, times } = self;
         let written = written.into_iter().map(|(name, data)| (name, data.to_json())).collect();
-        Outcome { tier, adapter, dispatches, result, written, pushed, console, passed_over, times }
+        Outcome { tier, adapter, dispatches, width, result, written, pushed, console, passed_over, times }
     }
 }
 
@@ -138,7 +140,7 @@ impl Runner {
             None if analysis.effects[call.signature.function].reaches(|it| it == Special::Console).is_some() => {
                 on_cpu_because("it calls `console`, which prints only on the CPU".to_owned())
             }
-            None => match self.device.run(&call, request.fp64_flavor) {
+            None => match self.device.run(&call, request.fp64_flavor, true) {
                 Err(error) if error.is_about_the_tier() => on_cpu_because(error.message),
                 outcome => outcome,
             },
@@ -153,7 +155,7 @@ impl Runner {
     }
 
     fn require_gpu(&self, call: &Call, request: &Request) -> Result<Outcome<Written>, RunError> {
-        self.device.run(call, request.fp64_flavor).map_err(|mut error| {
+        self.device.run(call, request.fp64_flavor, false).map_err(|mut error| {
             if error.is_about_the_tier() {
                 error.message = format!("`{}` cannot run on WebGPU: {}", call.signature.name, error.message);
             }

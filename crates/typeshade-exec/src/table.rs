@@ -70,6 +70,23 @@ impl<'a> Table<'a> {
         fault.map_or(Ok(()), |message| Err(RunError::new(ErrorKind::Usage, message)))
     }
 
+    /// Why a GPU that binds at most `most_bytes` should leave the call to the CPU.
+    pub fn preflight(&mut self, most_bytes: u64, has_choice: bool) -> Result<Option<String>, RunError> {
+        let Some(preflight) = &self.plan.preflight else { return Ok(None) };
+        self.call(&preflight.call)?;
+        let (failed, bytes) = (self.number(&preflight.failed) as usize, self.number(&preflight.scratch_bytes));
+        let reason = if failed > 0 {
+            preflight.reasons[failed - 1].clone()
+        } else if bytes > most_bytes as f64 {
+            format!("it needs a buffer of {bytes} bytes between its steps, and this GPU binds at most {most_bytes}")
+        } else if has_choice && self.number(&preflight.is_slow) != 0.0 {
+            "its steps are so many and so small that the CPU is faster".to_owned()
+        } else {
+            return Ok(None);
+        };
+        Ok(Some(reason))
+    }
+
     /// Fails a call whose caller would not learn that some pushed elements are lost. `counts` has one for each
     /// parameter.
     pub fn check_pushes(&self, counts: &[Option<u32>]) -> Result<(), RunError> {

@@ -1,9 +1,12 @@
-//! The loops of a kernel function, each with its verdict, for hover and inlay hints.
+//! The loops of a kernel function, each with its place in the schedule, for hover and inlay hints.
 
-use typeshade_analysis::kernel::{Kernel, KernelLoop, Proof, Verdict, WriteForm};
+mod words;
+
+pub(crate) use self::words::about_function;
+use typeshade_analysis::kernel::Kernel;
 use typeshade_compiler::Analysis;
-use typeshade_diagnostics::{TextRange, with_and};
-use typeshade_ir::{Function, FunctionId, LocalId};
+use typeshade_diagnostics::TextRange;
+use typeshade_ir::{Function, FunctionId, Loop, Node, Stmt};
 use typeshade_syntax::ast::{DeclId, StmtKind};
 
 use crate::LastGood;
@@ -14,11 +17,12 @@ pub(crate) struct ShownLoop<'a> {
     pub range: TextRange,
     /// After the brace that opens its body, or before a body that has none. For an array method, the line's end.
     pub body_start: u32,
-    /// Its place among the loops of the function.
-    pub ordinal: usize,
+    pub looped: &'a Loop,
     pub is_stale: bool,
     analysis: &'a Analysis,
     function: &'a Function,
+    /// The loop as a statement.
+    stmt: &'a Stmt,
     kernel: &'a Kernel,
 }
 
@@ -37,7 +41,16 @@ pub(crate) fn kernel_loops<'a>(view: ItemView<'_>, last_good: &'a LastGood, decl
     };
     let Some(kernel) = facts.analysis.kernels.get(&id) else { return Vec::new() };
     let (analysis, is_stale) = (facts.analysis, facts.is_stale);
-    let shown = |(ordinal, looped): (usize, &KernelLoop)| {
+    let (function, mut loops) = (&analysis.module[id], Vec::new());
+    function.walk(&mut |node| {
+        // The loops of a helper that is written in place stand elsewhere in the file.
+        if let Node::Stmt(stmt @ Stmt { kind: typeshade_ir::StmtKind::Loop(looped), .. }) = node
+            && function.extent.contains(looped.header)
+        {
+            loops.push((stmt, &**looped));
+        }
+    });
+    let shown = |(stmt, looped): (&'a Stmt, &'a Loop)| {
         let header = facts.locate(view.snapshot, looped.header)?.range;
         let written = view.item.stmts.values().find_map(|stmt| match stmt.kind {
             StmtKind::For { body, .. } | StmtKind::ForOf { body, .. } | StmtKind::While { body, .. } => {
@@ -49,69 +62,10 @@ pub(crate) fn kernel_loops<'a>(view: ItemView<'_>, last_good: &'a LastGood, decl
         });
         // An array method is a loop too. In a broken function, no statement here means that the loop is gone.
         let lines = view.snapshot.lines(view.file());
-        let of_method = (!is_stale).then(|| (header, lines.line_range(lines.line_of(header.start)).end));
+        let of_method = (!is_stale && (function.body.contains(stmt) || words::is_scheduled(kernel, looped)))
+            .then(|| (header, lines.line_range(lines.line_of(header.start)).end));
         let (range, body_start) = written.or(of_method)?;
-        Some(ShownLoop { range, body_start, ordinal, is_stale, analysis, function: &analysis.module[id], kernel })
+        Some(ShownLoop { range, body_start, looped, is_stale, analysis, function, stmt, kernel })
     };
-    kernel.loops.iter().enumerate().filter_map(shown).collect()
-}
-
-impl ShownLoop<'_> {
-    fn facts(&self) -> &KernelLoop {
-        &self.kernel.loops[self.ordinal]
-    }
-
-    /// A few words, such as "GPU: map + reduction".
-    pub fn label(&self) -> String {
-        match (&self.facts().verdict, &self.kernel.obstacle) {
-            (Verdict::Refused(refusal), _) => format!("CPU: {}", refusal.rule.name()),
-            (Verdict::Proved(_), Some(_)) => format!("CPU: {}, held back", self.facts().description()),
-            (Verdict::Proved(_), None) => format!("GPU: {}", self.facts().description()),
-        }
-    }
-
-    /// Markdown that goes on from "This loop is".
-    pub fn explanation(&self) -> String {
-        let looped = self.facts();
-        match &looped.verdict {
-            Verdict::Proved(proof) => {
-                let effects = with_and(&self.effects(proof));
-                let what = match effects.is_empty() {
-                    true => "**without effect**.".to_owned(),
-                    false => format!("a **{}**: it {effects}.", looped.description()),
-                };
-                match &self.kernel.obstacle {
-                    Some(obstacle) => format!("{what} Yet the function stays on the CPU: {}.", obstacle.reason),
-                    None => what,
-                }
-            }
-            Verdict::Refused(refusal) => {
-                let stmt = self.function.body[looped.statement].origin;
-                let mut reports = self.analysis.diagnostics.iter().filter(|it| it.rule == refusal.rule);
-                let report = reports.find(|it| it.at.anchor == stmt.anchor && stmt.range.contains(it.at.range));
-                let why = report.map_or(refusal.rule.summary(), |report| &report.message).trim_end_matches('.');
-                let why = why.split_once("runs on the CPU: ").map_or(why, |(_, reason)| reason);
-                format!("**sequential**, by the rule `{}`: {why}.", refusal.rule.name())
-            }
-        }
-    }
-
-    fn effects(&self, proof: &Proof) -> Vec<String> {
-        let name = |local: LocalId| &self.function[local].name;
-        let writes = proof.writes().map(|(array, write)| match write.form {
-            WriteForm::Affine { .. } | WriteForm::Strided { .. } => format!("writes its own part of `{}`", name(array)),
-            WriteForm::Rows { .. } => format!("writes its own row of `{}`", name(array)),
-            WriteForm::Scatter(combine) => {
-                format!("combines into `{}` by an atomic `{}`", name(array), combine.symbol())
-            }
-            WriteForm::Push => format!("appends to `{}` in order", name(array)),
-        });
-        let stores = proof.textures.iter().filter(|it| it.store.is_some());
-        let stores = stores.map(|it| format!("writes its own texel of `{}`", name(it.texture)));
-        let adds = proof.collections.iter().filter(|it| it.add.is_some());
-        let adds = adds.map(|it| format!("adds to `{}`", name(it.collection)));
-        let reductions = proof.reductions.iter();
-        let reductions = reductions.map(|it| format!("folds `{}` by `{}`", name(it.variable), it.combine.symbol()));
-        writes.chain(stores).chain(adds).chain(reductions).collect()
-    }
+    loops.into_iter().filter_map(shown).collect()
 }

@@ -398,6 +398,12 @@ pub enum Root {
     Global(GlobalId),
 }
 
+impl Root {
+    pub const fn local(self) -> Option<LocalId> {
+        if let Self::Local(local) = self { Some(local) } else { None }
+    }
+}
+
 impl Expr {
     pub const fn new(kind: ExprKind, ty: Type, origin: Span) -> Self {
         Self { kind, ty, origin }

@@ -6,12 +6,13 @@
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 use ts_rs::TS;
+use typeshade_diagnostics::Span;
 
 use crate::layout::{Layout, Space};
 use crate::{Access, Scalar, TexelFormat};
 
 /// Changes whenever a driver of the old format would misread a plan.
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = 3;
 
 /// The most workgroups in one dimension of a dispatch.
 pub const MAX_WORKGROUPS: u32 = 65_535;
@@ -35,6 +36,9 @@ pub struct Plan {
     /// What every tier tests before anything runs.
     #[ts(optional)]
     pub checks: Option<Checks>,
+    /// What a GPU tier tests after that. If it declines the call, the CPU still can take it.
+    #[ts(optional)]
+    pub preflight: Option<Preflight>,
     /// `None` when the function has no GPU form.
     #[ts(optional)]
     pub gpu: Option<GpuPlan>,
@@ -155,6 +159,20 @@ pub struct Checks {
     pub tests: Vec<Check>,
 }
 
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Preflight {
+    /// It has no effect, and the steps do not depend on it.
+    pub call: HostCall,
+    /// 0, or one more than the position of the reason why the steps would be wrong for these arguments.
+    pub failed: ValueName,
+    pub reasons: Vec<String>,
+    /// Not 0 when the steps are so many and so small that the CPU is faster.
+    pub is_slow: ValueName,
+    /// The size of the largest scratch buffer that grows with the arguments.
+    pub scratch_bytes: ValueName,
+}
+
 /// The call is refused unless the test holds.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "kind", rename_all = "camelCase")]
@@ -171,13 +189,17 @@ pub enum Check {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct GpuPlan {
-    /// Each is made when a step first names it. The values that it needs exist by then.
+    /// Each is made when a step first names it. The values that it needs exist by then. After a [`Step::Repeat`] they
+    /// may have changed: a buffer of values is then filled again, and a scratch buffer that is too small is replaced.
     pub resources: Vec<Resource>,
     pub passes: Vec<Pass>,
     pub steps: Vec<Step>,
-    /// For each loop of a kernel function, its part of `steps`. An editor shows it, and no driver needs it.
+    /// For each parallel step of a kernel function, its loop's header and its part of `steps`. An editor shows it.
     #[serde(skip)]
-    pub loop_steps: Vec<std::ops::Range<usize>>,
+    pub loop_steps: Vec<(Span, std::ops::Range<usize>)>,
+    /// The resource whose fourth word is the most iterations among the loops whose range only the device knows.
+    #[serde(skip)]
+    pub widest: Option<usize>,
     /// The value that the call returns.
     #[ts(optional)]
     pub result: Option<ValueName>,
@@ -299,6 +321,19 @@ pub enum Step {
         pass: usize,
         resources: Vec<usize>,
         workgroups: Workgroups,
+        /// How many iterations of a loop are free to run side by side in it. `typeshade run` reports that.
+        #[serde(skip)]
+        width: Option<ValueName>,
+    },
+    /// Leaves out the next `count` steps, unless that value is given and is not 0.
+    Skip {
+        count: usize,
+        #[ts(optional)]
+        unless: Option<ValueName>,
+    },
+    /// Goes on with the step that stands `count` before this one.
+    Repeat {
+        count: usize,
     },
     /// Waits for the steps before it, and reads values from the first `size` bytes of a resource.
     Download {

@@ -5,12 +5,14 @@ use std::sync::Arc;
 use typeshade_analysis::Analysis;
 use typeshade_analysis::effects::{EffectLookup, Effects};
 use typeshade_analysis::kernel::Kernels;
+use typeshade_analysis::survey::Survey;
+use typeshade_ir::Function;
 use typeshade_sema::{Database, Query};
 use typeshade_strict::loop_bounds;
 
 use crate::rules::{self, Analysed};
 use crate::view::{Scope, View};
-use crate::{Program, linker};
+use crate::{Program, facts, linker};
 
 /// The strict module of a program, which may have errors, and the facts about it.
 pub fn analysis(db: &Database, program: Program) -> &Arc<Analysis> {
@@ -36,8 +38,15 @@ fn assemble(db: &Database, &program: &Program) -> Arc<Analysis> {
         module.functions.insert(*id, function);
         effects.insert(*id, own, strict.body.clone());
     }
-    let proved = linked.module.functions.keys().filter_map(|&id| Some((id, all.facts(id).kernel.clone()?)));
+    let candidates = linked.module.functions.iter().filter(|(_, function)| function.is_kernel());
+    let proved = candidates.filter_map(|(&id, _)| Some((id, facts::kernel(db, view.unit(id))?.clone())));
     let mut kernels: Kernels = proved.collect();
+    for (&id, inlined) in kernels.iter().filter_map(|(id, kernel)| Some((id, kernel.inlined.as_ref()?))) {
+        let function = Function { name: module[id].name.clone(), ..Function::clone(inlined) };
+        let (own, body) = effects.of_function(&module, &function, Survey::of(&function));
+        effects.replace(id, own, body);
+        module.functions.insert(id, Arc::new(function));
+    }
     loop_bounds::stop_at_zero(&mut module, &effects, &mut kernels);
     Arc::new(Analysis { module, effects, kernels, diagnostics: rules::check(db, program).of_passes.clone() })
 }

@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use typeshade_analysis::effects::EffectLookup;
-use typeshade_analysis::kernel::{self, Kernel};
+use typeshade_analysis::kernel::Kernel;
 use typeshade_analysis::survey::Survey;
 use typeshade_analysis::{cancellation, checks};
 use typeshade_diagnostics::Diagnostic;
 use typeshade_ir::{Definitions, FunctionId, Global};
-use typeshade_sema::{Database, Query};
+use typeshade_proof::Subject;
+use typeshade_sema::{Database, Query, db};
 use typeshade_strict::objects::{self, Callees, Made, Outcome, Strict};
 
 use crate::view::{Unit, View};
@@ -20,7 +21,6 @@ pub struct FunctionFacts {
     pub diagnostics: Vec<Diagnostic>,
     /// Whether it, or a function that it calls, has an error. It is then not proved.
     pub is_broken: bool,
-    pub kernel: Option<Arc<Kernel>>,
     pub proof_diagnostics: Vec<Diagnostic>,
     /// Whether it has fewer errors where only the host calls it.
     pub depends_on_callers: bool,
@@ -62,13 +62,26 @@ fn analyse(db: &Database, &unit: &Unit) -> FunctionFacts {
 
     let is_broken =
         diagnostics.iter().any(Diagnostic::is_error) || made.ids().any(|id| has_broken_code(view, &made, id));
-    let mut proof_diagnostics = Vec::new();
-    let kernel = match lowered.is_kernel() && !is_broken {
-        true => kernel::prove(&made, &made, view, id, &mut proof_diagnostics).map(Arc::new),
-        false => None,
+    let proof_diagnostics = match lowered.is_kernel() && !is_broken {
+        true => typeshade_proof::check(Subject { module: &made, effects: &made, ..subject(db, view, unit) }),
+        false => Vec::new(),
     };
     let functions = made.into_functions();
-    FunctionFacts { functions, diagnostics, is_broken, kernel, proof_diagnostics, depends_on_callers }
+    FunctionFacts { functions, diagnostics, is_broken, proof_diagnostics, depends_on_callers }
+}
+
+/// The schedule of a kernel function, and all else that back ends and editors want of it. Checking needs none of it.
+pub fn kernel(db: &Database, unit: Unit) -> Option<&Arc<Kernel>> {
+    static KERNEL: Query<Unit, Option<Arc<Kernel>>> = Query::new("kernel", |db, &unit| {
+        let view = &unit.view(db);
+        (!view.facts(unit).is_broken).then(|| typeshade_proof::kernel(subject(db, view, unit)))?.map(Arc::new)
+    });
+    KERNEL.get(db, &unit).as_ref()
+}
+
+fn subject<'a>(db: &Database, view: &'a View<'_>, unit: Unit) -> Subject<'a> {
+    let is_portable = db::is_portable(db, unit.lowered(db).origin.anchor.file);
+    Subject { module: view, effects: view, source: view, id: unit.id, is_portable }
 }
 
 /// Whether the checker found an error in a function that has just been made, or a callee from before has any.

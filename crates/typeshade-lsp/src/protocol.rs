@@ -24,6 +24,10 @@ pub struct Mapping {
 pub struct FileTiers {
     pub stale: bool,
     pub functions: Vec<FunctionTiers>,
+    /// While `portable` is on for the file: a sentence that says why.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub portable: Option<String>,
 }
 
 #[derive(Serialize, TS)]

@@ -66,6 +66,8 @@ pub(crate) enum Input<'a> {
     Names(FileId),
     /// The `"enable …"` directives, the specifiers, and where those lead.
     Directives(FileId),
+    /// Whether the dialect's own verdicts count.
+    Portable(FileId),
 }
 
 #[derive(Clone)]
@@ -73,6 +75,7 @@ struct File {
     stem: SmolStr,
     tree: Arc<SourceFile>,
     imports: Arc<Imports>,
+    is_portable: bool,
     /// Made on first use, and handed on by each edit that leaves it as it is.
     scope: Arc<OnceLock<FileScope>>,
 }
@@ -117,7 +120,9 @@ impl Database {
 
     /// Whether none of these files has changed since.
     pub fn still_has(&self, inputs: &Inputs) -> bool {
-        let is_same = |then: &File, now: &File| Arc::ptr_eq(&then.tree, &now.tree) && then.imports == now.imports;
+        let is_same = |then: &File, now: &File| {
+            Arc::ptr_eq(&then.tree, &now.tree) && then.imports == now.imports && then.is_portable == now.is_portable
+        };
         inputs.0.iter().all(|(id, then)| self.files.get(id).is_some_and(|now| is_same(then, now)))
     }
 
@@ -126,9 +131,9 @@ impl Database {
     }
 
     /// Adds a file with no imports yet. Ids count up from 0.
-    pub fn add_file(&mut self, stem: SmolStr, tree: Arc<SourceFile>) -> FileId {
+    pub fn add_file(&mut self, stem: SmolStr, tree: Arc<SourceFile>, is_portable: bool) -> FileId {
         let id = FileId(self.files.len() as u32);
-        let file = File { stem, tree, imports: Arc::default(), scope: Arc::default() };
+        let file = File { stem, tree, imports: Arc::default(), is_portable, scope: Arc::default() };
         Arc::make_mut(&mut self.files).insert(id, file);
         id
     }
@@ -147,6 +152,16 @@ impl Database {
         self.store.edit().touch(Input::Directives(id));
         if let Some(file) = Arc::make_mut(&mut self.files).get_mut(&id) {
             file.imports = Arc::new(imports);
+        }
+    }
+
+    pub fn set_portable(&mut self, id: FileId, is_portable: bool) {
+        if self.files[&id].is_portable == is_portable {
+            return;
+        }
+        self.store.edit().touch(Input::Portable(id));
+        if let Some(file) = Arc::make_mut(&mut self.files).get_mut(&id) {
+            file.is_portable = is_portable;
         }
     }
 
@@ -169,6 +184,11 @@ pub fn stem(db: &Database, file: FileId) -> &SmolStr {
 
 pub fn imports(db: &Database, file: FileId) -> &Imports {
     &db.read(file, Input::Directives(file)).imports
+}
+
+/// Whether the file must also suit the reference compiler.
+pub fn is_portable(db: &Database, file: FileId) -> bool {
+    db.read(file, Input::Portable(file)).is_portable
 }
 
 /// A query that calls this reruns after any edit of the file.

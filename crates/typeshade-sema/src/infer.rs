@@ -13,6 +13,7 @@ mod coerce;
 mod collection;
 mod construct;
 mod expr;
+mod extensions;
 mod finish;
 mod fixes;
 mod flow;
@@ -145,6 +146,8 @@ struct Checker<'db> {
 #[derive(Clone, Copy, Default)]
 struct Context {
     is_kernel: bool,
+    /// In a kernel function, or in a helper that takes an array with no size.
+    takes_arrays: bool,
     /// Inside a loop, or the callback of an array method.
     is_in_loop: bool,
     is_in_default: bool,

@@ -133,6 +133,19 @@ impl<'db> Resolver<'db> {
         Diagnostic::push(&mut self.findings.diagnostics, rule, self.def.span(range), message)
     }
 
+    /// Reports what only this compiler accepts: by the dialect's `rule` under `portable`, and else by a hint.
+    pub fn not_portable(&mut self, rule: Rule, range: TextRange, message: impl Into<String>) -> &mut Diagnostic {
+        if self.is_portable() {
+            return self.error(rule, range, message);
+        }
+        let message = format!("the reference compiler would refuse this: {}", message.into());
+        Diagnostic::push(&mut self.findings.diagnostics, Rule::NotPortable, self.def.span(range), message)
+    }
+
+    pub fn is_portable(&self) -> bool {
+        crate::db::is_portable(self.db, self.def.file())
+    }
+
     /// Reports an unknown name, with the nearest of `known` as a fix.
     pub fn unknown<'a>(
         &mut self,

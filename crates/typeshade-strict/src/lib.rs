@@ -1,7 +1,9 @@
 //! The second half of lowering: rewrites of core IR that need to know what calls do.
 //!
 //! [`objects`] makes one function strict, from what is known of its callees. [`loop_bounds`] then makes a loop whose
-//! unsigned bound would wrap stop as it does in JavaScript.
+//! unsigned bound would wrap stop as it does in JavaScript. [`order`] spells out the order of evaluation, for the
+//! scheduler and the back ends.
 
 pub mod loop_bounds;
 pub mod objects;
+pub mod order;

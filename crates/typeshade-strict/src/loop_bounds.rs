@@ -1,46 +1,54 @@
 //! A loop whose unsigned start or bound would go below zero, as `xs.length - 1` does, runs no iteration.
 //!
-//! This pass writes that into the headers, so that every tier has it. It runs after the proof, which compares a bound
-//! with the indexes as the author wrote both. Fewer iterations break no proof.
+//! This pass writes that into the headers, so that every tier has it. It runs after the dialect's rules, which compare
+//! a bound with the indexes as the author wrote both. Fewer iterations break no proof.
 
 use std::sync::Arc;
 
 use typeshade_ir::{
-    BinaryOp, Builtin, Child, Expr, ExprKind, Function, Literal, Loop, LoopForm, Module, Node, Root, Stmt, StmtKind,
-    Type,
+    BinaryOp, Builtin, Child, Definitions, Expr, ExprKind, Function, Literal, Loop, LoopForm, Module, Node, Root, Stmt,
+    StmtKind, Type,
 };
 
 use typeshade_analysis::counted::{Constants, Step, header};
-use typeshade_analysis::effects::{BodyFacts, Effects, UseKind};
-use typeshade_analysis::kernel::{Kernel, Kernels, Verdict, WriteForm};
+use typeshade_analysis::effects::{BodyFacts, EffectLookup, Effects, UseKind};
+use typeshade_analysis::kernel::{Dialect, Kernels, Verdict, WriteForm};
 
 pub fn stop_at_zero(module: &mut Module, effects: &Effects, kernels: &mut Kernels) {
     for &id in effects.order() {
-        let own = effects.body(id);
-        if !own.traits.has_written_loop || !own.traits.has_unsigned_difference {
-            continue;
-        }
-        let function = &module[id];
-        let headers = Headers { module, effects, function, constants: Constants::of(function, own), own };
-        let mut has_work = false;
-        own.traits.each_stmt(function, &mut |stmt| {
-            has_work |= matches!(&stmt.kind, StmtKind::Loop(looped) if headers.stopping(looped).is_some());
-        });
-        if !has_work {
-            continue;
-        }
-        let mut changed = function.clone();
-        headers.rewrite(Child::Block(&mut changed.body));
+        let (function, own) = (&module[id], effects.body(id));
+        let Some(changed) = stopped(module, effects, function, own) else { continue };
         if let Some(kernel) = kernels.get_mut(&id) {
-            headers.update_proofs(&changed, Arc::make_mut(kernel));
+            let headers = Headers { module, effects, function, constants: Constants::of(function, own), own };
+            headers.update_proofs(&changed, &mut Arc::make_mut(kernel).dialect);
         }
         module.functions.insert(id, Arc::new(changed));
     }
 }
 
+/// `None` when no header needs a change.
+pub fn stopped(
+    module: &dyn Definitions,
+    effects: &dyn EffectLookup,
+    function: &Function,
+    own: &BodyFacts,
+) -> Option<Function> {
+    if !own.traits.has_written_loop || !own.traits.has_unsigned_difference {
+        return None;
+    }
+    let headers = Headers { module, effects, function, constants: Constants::of(function, own), own };
+    let mut has_work = false;
+    own.traits.each_stmt(function, &mut |stmt| {
+        has_work |= matches!(&stmt.kind, StmtKind::Loop(looped) if headers.stopping(looped).is_some());
+    });
+    let mut changed = has_work.then(|| function.clone())?;
+    headers.rewrite(Child::Block(&mut changed.body));
+    Some(changed)
+}
+
 struct Headers<'a> {
-    module: &'a Module,
-    effects: &'a Effects,
+    module: &'a dyn Definitions,
+    effects: &'a dyn EffectLookup,
     function: &'a Function,
     own: &'a BodyFacts,
     constants: Constants<'a>,
@@ -75,7 +83,7 @@ fn only_if(fits: Expr, expr: &mut Expr, otherwise: Expr) {
 
 impl Headers<'_> {
     /// A proof repeats the bounds of its loops, so it follows the `changed` function.
-    fn update_proofs(&self, changed: &Function, kernel: &mut Kernel) {
+    fn update_proofs(&self, changed: &Function, kernel: &mut Dialect) {
         for looped in &mut kernel.loops {
             let (Ok(header), Verdict::Proved(proof)) =
                 (header(self.module, changed, looped.code(changed)), &mut looped.verdict)
@@ -234,7 +242,7 @@ impl Headers<'_> {
             is_steady &= match used.root {
                 _ if used.kind == UseKind::Measure => true,
                 Root::Local(local) => self.own.write_counts.of(local) == 0,
-                Root::Global(id) => self.module.globals.get(&id).is_some_and(|global| !global.is_writable()),
+                Root::Global(id) => self.module.global(id).is_some_and(|global| !global.is_writable()),
             };
         });
         is_steady

@@ -498,6 +498,8 @@ pub enum BinaryOp {
     BitXor,
     ShiftLeft,
     ShiftRight,
+    /// `>>>`
+    LogicalShift,
     Less,
     LessEqual,
     Greater,
@@ -530,6 +532,7 @@ impl BinaryOp {
             Self::BitXor => "^",
             Self::ShiftLeft => "<<",
             Self::ShiftRight => ">>",
+            Self::LogicalShift => ">>>",
             Self::Less => "<",
             Self::LessEqual => "<=",
             Self::Greater => ">",

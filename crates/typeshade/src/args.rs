@@ -68,6 +68,8 @@ pub struct Check {
     /// Make it an error when a kernel function or entry cannot run on this tier
     #[arg(long, value_name = "TIER", value_parser = one_of([("webgpu", GpuTier::WebGpu), ("webgl2", GpuTier::WebGl2)]))]
     pub require_tier: Option<GpuTier>,
+    #[command(flatten)]
+    pub verdicts: Verdicts,
     /// Apply the fixes that change no result
     #[arg(long)]
     pub fix: bool,
@@ -95,6 +97,8 @@ pub struct Build {
     pub out_dir: Option<PathBuf>,
     #[command(flatten)]
     pub emulation: Emulation,
+    #[command(flatten)]
+    pub verdicts: Verdicts,
 }
 
 #[derive(Args)]
@@ -126,6 +130,8 @@ pub struct Run {
     pub format: DataFormat,
     #[command(flatten)]
     pub emulation: Emulation,
+    #[command(flatten)]
+    pub verdicts: Verdicts,
 }
 
 #[derive(Args)]
@@ -136,6 +142,8 @@ pub struct Tiers {
     /// How to print the table
     #[arg(long, value_enum, default_value_t)]
     pub format: DataFormat,
+    #[command(flatten)]
+    pub verdicts: Verdicts,
 }
 
 #[derive(Args)]
@@ -165,6 +173,13 @@ pub struct Fmt {
     /// Format standard input to standard output, as if it were saved at this path
     #[arg(long, value_name = "PATH", value_hint = ValueHint::FilePath)]
     pub stdin_filename: Option<PathBuf>,
+}
+
+#[derive(Args, Clone, Copy, Default)]
+pub struct Verdicts {
+    /// Accept only the loops and spellings that the reference compiler accepts
+    #[arg(long)]
+    pub portable: bool,
 }
 
 #[derive(Args)]

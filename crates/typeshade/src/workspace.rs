@@ -8,6 +8,7 @@ use std::sync::Arc;
 use typeshade_compiler::{ConfigError, FileId, Finding, Project};
 use typeshade_disk::{Disk, Found, find_shaders};
 
+use crate::args::Verdicts;
 use crate::console::{self, Exit, Failure};
 use crate::render;
 
@@ -25,8 +26,11 @@ pub struct Workspace {
 
 impl Workspace {
     /// Loads nothing yet. With no paths, it is the current folder.
-    pub fn new(paths: &[PathBuf]) -> Self {
-        let project = ManuallyDrop::new(Project::new(Arc::new(Disk)));
+    pub fn new(paths: &[PathBuf], verdicts: Verdicts) -> Self {
+        let mut project = ManuallyDrop::new(Project::new(Arc::new(Disk)));
+        if verdicts.portable {
+            project.require_portable();
+        }
         let here = project.canonical_path(Path::new("."));
         let elsewhere = paths.iter().filter(|path| path.starts_with(".."));
         let elsewhere = elsewhere.map(|path| (project.canonical_path(path), path.clone()));
@@ -35,8 +39,8 @@ impl Workspace {
         Self { project, roots: Vec::new(), exit: Exit::Done, paths, spellings }
     }
 
-    pub fn open(paths: &[PathBuf]) -> Result<Self, Failure> {
-        let mut workspace = Self::new(paths);
+    pub fn open(paths: &[PathBuf], verdicts: Verdicts) -> Result<Self, Failure> {
+        let mut workspace = Self::new(paths, verdicts);
         let found = workspace.find();
         let unreadable = workspace.load(&found);
         workspace.note_misnamed(&found);
@@ -53,8 +57,8 @@ impl Workspace {
     }
 
     /// A workspace of one file with this text, whatever is saved at `path`.
-    pub fn with_text(path: &Path, text: &str) -> Result<Self, Failure> {
-        let mut workspace = Self::new(&[path.to_owned()]);
+    pub fn with_text(path: &Path, text: &str, verdicts: Verdicts) -> Result<Self, Failure> {
+        let mut workspace = Self::new(&[path.to_owned()], verdicts);
         workspace.roots = vec![workspace.project.set_text(path, text)];
         workspace.check_loaded(Vec::new())?;
         Ok(workspace)

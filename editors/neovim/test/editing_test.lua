@@ -69,7 +69,7 @@ return function(test)
     editor:run("edit peak.shade.ts")
     editor:has_diagnostics({ "TS8070" })
     editor:run("split typeshade.toml")
-    editor:type('i[rules]<CR>reduction-shape = "error"<Esc>:wq<CR>')
+    editor:type('Go[rules]<CR>reduction-shape = "error"<Esc>:wq<CR>')
     editor:reaches("map(v:lua.vim.diagnostic.get(0), 'v:val.severity')", { vim.diagnostic.severity.ERROR })
   end)
 end

@@ -1,6 +1,6 @@
 // Generated from `crates/typeshade-ir/src/plan.rs` by the test `typescript_types`. Do not edit.
 
-export const PLAN_VERSION = 2;
+export const PLAN_VERSION = 3;
 export const MAX_WORKGROUPS = 65535;
 export const MAX_ITERATIONS = 4000000000;
 
@@ -32,7 +32,8 @@ export type Fusion = { "kind": "linkable" } & Linkable | { "kind": "alone", why:
 
 export type GpuPlan = {
 /**
- * Each is made when a step first names it. The values that it needs exist by then.
+ * Each is made when a step first names it. The values that it needs exist by then. After a [`Step::Repeat`] they
+ * may have changed: a buffer of values is then filled again, and a scratch buffer that is too small is replaced.
  */
 resources: Array<Resource>, passes: Array<Pass>, steps: Array<Step>,
 /**
@@ -143,6 +144,10 @@ overrides: Array<Override>,
  */
 checks?: Checks,
 /**
+ * What a GPU tier tests after that. If it declines the call, the CPU still can take it.
+ */
+preflight?: Preflight,
+/**
  * `None` when the function has no GPU form.
  */
 gpu?: GpuPlan,
@@ -152,6 +157,24 @@ gpu?: GpuPlan,
 reason?: string, };
 
 export type PlanKind = "kernel" | "compute" | "fragment" | "function";
+
+export type Preflight = {
+/**
+ * It has no effect, and the steps do not depend on it.
+ */
+call: HostCall,
+/**
+ * 0, or one more than the position of the reason why the steps would be wrong for these arguments.
+ */
+failed: string, reasons: Array<string>,
+/**
+ * Not 0 when the steps are so many and so small that the CPU is faster.
+ */
+isSlow: string,
+/**
+ * The size of the largest scratch buffer that grows with the arguments.
+ */
+scratchBytes: string, };
 
 export type PushedLength = { resource: number, offset: number, };
 
@@ -163,7 +186,7 @@ export type Size = number | string;
 
 export type Space = "storage" | "uniform";
 
-export type Step = { "op": "host" } & HostCall | { "op": "dispatch", pass: number, resources: Array<number>, workgroups: Workgroups, } | { "op": "download", resource: number, size: number, fields: Array<ValueField>, } | { "op": "collect", parameter: number, resource: number, count: string, entry: EntryLayout, };
+export type Step = { "op": "host" } & HostCall | { "op": "dispatch", pass: number, resources: Array<number>, workgroups: Workgroups, } | { "op": "skip", count: number, unless?: string, } | { "op": "repeat", count: number, } | { "op": "download", resource: number, size: number, fields: Array<ValueField>, } | { "op": "collect", parameter: number, resource: number, count: string, entry: EntryLayout, };
 
 export type ValueField = { value: string, offset: number, layout: Layout, };
 

@@ -3,6 +3,7 @@
 import { byteLength, tailOf } from '../bytes.js';
 import type { Call, Canvas } from '../call.js';
 import type { GpuPlan } from '../plan.js';
+import { preflight } from '../preflight.js';
 import { outOfRange } from '../range.js';
 import type { Outcome, Tier } from '../tier.js';
 import { WebGl2Backend } from './backend.js';
@@ -50,6 +51,7 @@ class WebGl2Tier implements Tier {
     const reasons = [
       ...call.args.map((_, position) => this.#unfitArgument(call, position)),
       ...webgl2.passes.map((pass) => this.#unfitPass(call, pass)),
+      preflight(call).scratchBytes > 4 * context.capacity ? 'it keeps more between its steps than a texture holds' : undefined,
     ];
     return context.isLost ? undefined : (reasons.find(Boolean) ?? outOfRange(call, webgl2));
   }

@@ -2,6 +2,7 @@
 
 import type { Call } from '../call.js';
 import type { GpuPlan, Pass, Resource, Size } from '../plan.js';
+import { preflight } from '../preflight.js';
 import type { WebGpuBackend } from './backend.js';
 
 /** What is needed, how much, and the name of its limit. */
@@ -22,6 +23,8 @@ export function excess(backend: WebGpuBackend, call: Call, plan: GpuPlan): strin
   if (missing) return `it needs the feature "${missing}"`;
   return firstExcess(device, [
     ...callNeeds(backend, call),
+    ['bytes between its steps', preflight(call).scratchBytes, 'maxStorageBufferBindingSize'],
+    ['bytes between its steps', preflight(call).scratchBytes, 'maxBufferSize'],
     ...plan.resources.flatMap(valueNeeds),
     ...plan.passes.flatMap((pass) => passNeeds(pass, call)),
   ]);

@@ -2,7 +2,11 @@
 
 import type { Location, Range } from 'vscode-languageclient';
 
-export type FileTiers = { stale: boolean, functions: Array<FunctionTiers>, };
+export type FileTiers = { stale: boolean, functions: Array<FunctionTiers>,
+/**
+ * While `portable` is on for the file: a sentence that says why.
+ */
+portable?: string, };
 
 export type FunctionTiers = { name: string, kind: 'function' | 'kernel' | 'compute' | 'vertex' | 'fragment', range: Range, runnable: boolean, tiers: Record<'webgpu' | 'webgl2' | 'cpu', { runs: true } | { runs: false; reason: string }>, };
 

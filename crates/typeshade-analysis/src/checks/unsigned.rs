@@ -45,7 +45,7 @@ pub fn check(
         let Some(cause) = signs.cause(test.operand) else { continue };
         // A constant header that never ends has been reported as such.
         let at = test.whole.origin;
-        if found.iter().all(|it| it.rule == Rule::UnsignedWrap || !crate::kernel::contains(it.at, at)) {
+        if found.iter().all(|it| it.rule == Rule::UnsignedWrap || !it.at.contains(at)) {
             report(function, source, &test, cause, found);
         }
     }
@@ -148,8 +148,8 @@ impl<'a> Signs<'a> {
 
 fn report(function: &Function, source: &dyn SourceText, test: &SignTest, cause: Cause, found: &mut Vec<Diagnostic>) {
     let subject = match cause {
-        Cause::Difference(difference) => crate::kernel::quote(source, difference.origin),
-        Cause::Variable(local, _) => crate::kernel::variable_phrase(function, local),
+        Cause::Difference(difference) => crate::phrases::quote(source, difference.origin),
+        Cause::Variable(local, _) => crate::phrases::variable_phrase(function, local),
     };
     let message = format!("{subject} is a `u32`, so it wraps to a large number where this code expects a negative one");
     let finding = Diagnostic::push(found, Rule::UnsignedWrap, test.whole.origin, message);

@@ -16,8 +16,28 @@ pub(super) struct Interval {
     pub high: i128,
 }
 
+/// An end of an interval that is this far out stands for no end.
+pub(super) const UNBOUNDED: i128 = 1 << 80;
+
+impl Interval {
+    pub fn times(self, other: Self) -> Self {
+        let corners = [self.low, self.high].map(|a| [other.low, other.high].map(|b| a.saturating_mul(b)));
+        let (low, high) = corners.as_flattened().iter().fold((0, 0), |(low, high), &it| (it.min(low), it.max(high)));
+        Self { low: low.max(-UNBOUNDED), high: high.min(UNBOUNDED) }
+    }
+
+    /// The least that a multiple of a number in it can be.
+    pub const fn least(self, coefficient: i128) -> i128 {
+        let end = if coefficient > 0 { self.low } else { self.high };
+        // No sum of bounded terms makes up for this.
+        if end.abs() >= UNBOUNDED && coefficient != 0 { -(1 << 120) } else { coefficient.saturating_mul(end) }
+    }
+}
+
 struct Known {
     interval: Interval,
+    /// The depth of the innermost loop in which it may change.
+    depth: u32,
     /// It equals one of these, as the result of `min` does.
     choices: Option<[Sum; 2]>,
     /// The positions of the facts that name it.
@@ -31,9 +51,22 @@ pub(super) struct Facts {
 }
 
 impl Facts {
-    pub fn symbol(&mut self, interval: Interval) -> Symbol {
-        self.symbols.push(Known { interval, choices: None, facts: Vec::new() });
+    pub fn symbol(&mut self, interval: Interval, depth: u32) -> Symbol {
+        self.symbols.push(Known { interval, depth, choices: None, facts: Vec::new() });
         Symbol(self.symbols.len() - 1)
+    }
+
+    pub fn interval(&self, symbol: Symbol) -> Interval {
+        self.symbols[symbol.0].interval
+    }
+
+    pub fn depth(&self, symbol: Symbol) -> u32 {
+        self.symbols[symbol.0].depth
+    }
+
+    /// The oldest first.
+    pub fn all(&self) -> &[Sum] {
+        &self.facts
     }
 
     /// The choices must be made of older symbols.
@@ -76,10 +109,10 @@ impl Facts {
         self.is_at_most(interval.low, sum) && self.is_at_most(sum, interval.high)
     }
 
-    /// The least value of one term, by its symbol's interval.
-    fn least(&self, (symbol, coefficient): (Symbol, i128)) -> i128 {
-        let interval = self.symbols[symbol.0].interval;
-        coefficient * if coefficient > 0 { interval.low } else { interval.high }
+    /// The least value of `sum`, by the intervals of its symbols.
+    pub fn least_of(&self, sum: &Sum) -> i128 {
+        let terms = sum.terms.iter().map(|&(symbol, coefficient)| self.interval(symbol).least(coefficient));
+        terms.fold(sum.constant, i128::saturating_add)
     }
 
     fn proves(&self, goal: &Sum, depth: u32, fuel: &mut u32) -> bool {
@@ -87,7 +120,7 @@ impl Facts {
             return false;
         }
         *fuel -= 1;
-        if goal.constant + goal.terms.iter().map(|&term| self.least(term)).sum::<i128>() >= 0 {
+        if self.least_of(goal) >= 0 {
             return true;
         }
         let Some(&(symbol, coefficient)) = goal.terms.last().filter(|_| depth > 0) else { return false };
@@ -109,6 +142,6 @@ impl Facts {
         {
             return true;
         }
-        self.proves(&(rest + self.least((symbol, coefficient))), depth, fuel)
+        self.proves(&(rest + known.interval.least(coefficient)), depth, fuel)
     }
 }

@@ -20,6 +20,10 @@ impl Sum {
         self.terms.is_empty().then_some(self.constant)
     }
 
+    pub fn as_symbol(&self) -> Option<Symbol> {
+        if let ([(symbol, 1)], 0) = (&self.terms[..], self.constant) { Some(*symbol) } else { None }
+    }
+
     pub fn coefficient(&self, symbol: Symbol) -> i128 {
         self.terms.iter().find(|(listed, _)| *listed == symbol).map_or(0, |&(_, coefficient)| coefficient)
     }
@@ -27,7 +31,7 @@ impl Sum {
     /// Whether it is worth reasoning about. The product of two such sums also fits an `i128` many times over.
     pub fn is_small(&self) -> bool {
         const LARGEST: i128 = 1 << 40;
-        const MOST_TERMS: usize = 16;
+        const MOST_TERMS: usize = 32;
         self.terms.len() <= MOST_TERMS
             && self.constant.abs() <= LARGEST
             && self.terms.iter().all(|(_, coefficient)| coefficient.abs() <= LARGEST)

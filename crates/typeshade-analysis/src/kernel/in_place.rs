@@ -61,7 +61,9 @@ fn is_elementwise(
     statement: usize,
     (output, input): (LocalId, LocalId),
 ) -> bool {
-    let Some((looped, proof)) = kernel.loop_at(statement).and_then(|it| Some((it, it.proof()?))) else { return false };
+    let Some((looped, proof)) = kernel.dialect.loop_at(statement).and_then(|it| Some((it, it.proof()?))) else {
+        return false;
+    };
     let code = looped.code(function);
     let mut is_repeated = false;
     for stmt in &code.body {

@@ -1,24 +1,29 @@
 //! Where a kernel function runs.
 
-use typeshade_ir::{Builtin, BuiltinClass, Function, FunctionId, Local, Scalar, TexelFormat, TextureClass, Type};
+use typeshade_ir::{
+    Builtin, BuiltinClass, Function, FunctionId, Local, LocalId, Scalar, TexelFormat, TextureClass, Type,
+};
 
 use super::{Check, computes_on_webgl2, lost};
 use crate::analysis::Analysis;
 use crate::capabilities::Capabilities;
 use crate::effects::Special;
-use crate::kernel::{Kernel, KernelLoop, WriteForm, variable_phrase};
+use crate::integers::Position;
+use crate::kernel::{Dialect, Kernel, KernelLoop, Obstacle, WriteForm};
+use crate::phrases::variable_phrase;
+use crate::schedule::{Parallel, Scatter};
 
 pub(super) fn checks(analysis: &Analysis, id: FunctionId, kernel: &Kernel) -> [Check; 3] {
-    let webgl2 = webgl2_runtime(analysis, id, kernel).and_then(|()| has_no_reduction(&analysis.module[id], kernel));
-    [webgpu(kernel), webgl2, cpu(analysis, id)]
+    let by_dialect = if kernel.is_portable { webgl2_by_dialect(analysis, id, kernel) } else { Ok(()) };
+    [webgpu(kernel.obstacle()), by_dialect.and_then(|()| webgl2_runtime(analysis, id, kernel)), cpu(analysis, id)]
 }
 
-fn webgpu(kernel: &Kernel) -> Check {
-    kernel.obstacle.as_ref().map_or(Ok(()), |obstacle| lost(obstacle.at, &obstacle.reason))
+fn webgpu(obstacle: Option<&Obstacle>) -> Check {
+    obstacle.map_or(Ok(()), |obstacle| lost(obstacle.at, &obstacle.reason))
 }
 
-fn has_no_reduction(function: &Function, kernel: &Kernel) -> Check {
-    let Some(reduction) = kernel.loops.iter().find_map(|it| it.proof()?.reductions.first()) else { return Ok(()) };
+fn has_no_reduction(function: &Function, dialect: &Dialect) -> Check {
+    let Some(reduction) = dialect.loops.iter().find_map(|it| it.proof()?.reductions.first()) else { return Ok(()) };
     let name = variable_phrase(function, reduction.variable);
     lost(
         reduction.at,
@@ -49,19 +54,62 @@ fn cpu(analysis: &Analysis, id: FunctionId) -> Check {
     Ok(())
 }
 
-/// WebGL2 draws each loop as one fragment program, with a pixel for each iteration.
+/// The dialect's verdict.
+pub(super) fn webgl2_by_dialect(analysis: &Analysis, id: FunctionId, kernel: &Kernel) -> Check {
+    let (function, dialect) = (&analysis.module[id], &kernel.dialect);
+    webgpu(dialect.obstacle.as_ref())?;
+    drawable_parameters(function, kernel, !dialect.loops.is_empty())?;
+    dialect.loops.iter().try_for_each(|looped| drawable_loop(function, looped))?;
+    computes_on_webgl2(&Capabilities::of_function(&analysis.module, &analysis.effects, id))?;
+    has_no_reduction(function, dialect)
+}
+
+/// WebGL2 draws each parallel step as one fragment program, with a pixel for each iteration.
 pub(super) fn webgl2_runtime(analysis: &Analysis, id: FunctionId, kernel: &Kernel) -> Check {
-    webgpu(kernel)?;
-    let function = &analysis.module[id];
-    function
-        .params
-        .iter()
-        .try_for_each(|it| drawable_parameter(&function[it.local], kernel.written.contains(&it.local)))?;
-    if kernel.loops.is_empty() {
-        return lost(function.origin, "it has no loop, so WebGL2 has nothing to draw");
-    }
-    kernel.loops.iter().try_for_each(|looped| drawable_loop(function, looped))?;
+    let schedule = &kernel.schedule;
+    webgpu(kernel.obstacle())?;
+    drawable_parameters(&analysis.module[id], kernel, schedule.parallels().next().is_some())?;
+    schedule.parallels().try_for_each(|parallel| drawable_step(&schedule.function, parallel))?;
     computes_on_webgl2(&Capabilities::of_function(&analysis.module, &analysis.effects, id))
+}
+
+fn drawable_parameters(function: &Function, kernel: &Kernel, has_loop: bool) -> Check {
+    let mut params = function.params.iter();
+    params.try_for_each(|it| drawable_parameter(&function[it.local], kernel.written.contains(&it.local)))?;
+    if has_loop { Ok(()) } else { lost(function.origin, "it has no loop, so WebGL2 has nothing to draw") }
+}
+
+fn drawable_step(function: &Function, parallel: &Parallel) -> Check {
+    let (header, name) = (parallel.header(), |local: LocalId| &function[local].name);
+    if let Some(Scatter { array, place, .. }) = parallel.scatters.first() {
+        return lost(place.origin, format!("a loop scatters into `{}`, and WebGL2 has no atomics", name(*array)));
+    }
+    if let Some(&array) = parallel.appends.first() {
+        return lost(header, format!("a loop pushes to `{}`, and WebGL2 cannot scan for the positions", name(array)));
+    }
+    if let Some(scan) = parallel.scans.first() {
+        let variable = variable_phrase(function, scan.variable);
+        return lost(header, format!("a loop reads the running value of {variable}, and WebGL2 has no scan"));
+    }
+    let mut target = None;
+    for (array, (position, at)) in parallel.arrays.iter().filter_map(|it| Some((it.array, it.write?))) {
+        let (name, is_scratch) = (name(array), function[array].is_hidden);
+        let reason = match target.replace(name) {
+            _ if is_scratch && !matches!(function[array].ty.element(), Some(Type::F32 | Type::I32 | Type::U32)) => {
+                "a loop keeps more than a number for its next step, and a WebGL2 texel is one".to_owned()
+            }
+            Some(first) => format!("one loop writes both `{first}` and `{name}`, and a WebGL2 draw has one target"),
+            None if position != Position::Elsewhere && parallel.in_order.is_none() => continue,
+            None => {
+                format!("a loop writes `{name}` elsewhere than at its counter, and a WebGL2 pixel writes only itself")
+            }
+        };
+        return lost(if at.is_generated() { header } else { at }, reason);
+    }
+    if target.is_none() && parallel.reducers.is_empty() {
+        return lost(header, "a loop writes no array, so WebGL2 has nothing to draw");
+    }
+    Ok(())
 }
 
 fn drawable_parameter(Local { name, ty, origin, .. }: &Local, is_written: bool) -> Check {

@@ -4,7 +4,6 @@ use typeshade_ir::{BinaryOp, Expr, ExprKind, Literal, Node, Scalar, Type, UnaryO
 
 use super::Printer;
 use super::types::{is_nested, numeric, vector_size};
-use crate::legalize::order::needs_uniform_flow;
 
 /// How tightly an expression holds together. Operators that readers mix up share a level, and so get parentheses.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -198,7 +197,7 @@ impl Printer<'_> {
     fn conditional(&mut self, condition: &Expr, then: &Expr, otherwise: &Expr) -> Code {
         let mut evaluates_both = !matches!(then.ty, Type::Scalar(_) | Type::Vector(..));
         for arm in [then, otherwise] {
-            self.effects.specials(Node::Expr(arm), &mut |special, _| evaluates_both |= needs_uniform_flow(special));
+            self.effects.specials(Node::Expr(arm), &mut |special, _| evaluates_both |= special.needs_uniform_flow());
         }
         if evaluates_both {
             return self.select(otherwise, then, condition).into();

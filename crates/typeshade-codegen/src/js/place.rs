@@ -60,7 +60,7 @@ impl Printer<'_> {
         Some(sums.method("add", [self.value(index), self.value(operand)]).to_string())
     }
 
-    fn store(&mut self, target: &Expr, value: Js) -> String {
+    pub(super) fn store(&mut self, target: &Expr, value: Js) -> String {
         let (whole, changed) = match &target.kind {
             ExprKind::Index(whole, index) if whole.ty.is_object() => {
                 let (array, position) = (self.value(whole), self.value(index));

@@ -1,8 +1,7 @@
 //! Functions and statements.
 
 use smol_str::SmolStr;
-use typeshade_analysis::kernel::{KernelLoop, Reduction};
-use typeshade_diagnostics::Span;
+use typeshade_analysis::kernel::Fold;
 use typeshade_ir::{
     Case, Expr, ExprKind, Function, FunctionId, LocalId, LocalKind, Loop, Passing, Stmt, StmtKind, Type,
 };
@@ -69,12 +68,7 @@ impl<'a> Printer<'a> {
                 self.emit(format!("{} = {copy};", self.local(param.local)));
             }
         }
-        for (position, stmt) in function.body.iter().enumerate() {
-            match kernel.and_then(|kernel| kernel.loop_at(position)) {
-                Some(facts) => self.kernel_loop(facts.code(function), facts),
-                None => self.stmt(stmt),
-            }
-        }
+        self.block(&function.body);
         self.out.close();
     }
 
@@ -116,7 +110,7 @@ impl<'a> Printer<'a> {
             }
             StmtKind::If { condition, then, otherwise } => return self.branch(condition, then, otherwise),
             StmtKind::Switch { selector, cases } => return self.switch(selector, cases),
-            StmtKind::Loop(looped) => return self.looped(looped, Vec::new()),
+            StmtKind::Loop(looped) => return self.any_loop(looped),
             StmtKind::Break => "break".to_owned(),
             StmtKind::Continue => "continue".to_owned(),
             StmtKind::Return(None) | StmtKind::Invalid => "return".to_owned(),
@@ -190,17 +184,17 @@ impl<'a> Printer<'a> {
         self.out.close();
     }
 
-    fn looped(&mut self, looped: &Loop, after_each: Vec<String>) {
+    fn looped(&mut self, looped: &Loop) {
         match looped.init.as_slice() {
-            [] => self.repeat("", looped, after_each),
+            [] => self.repeat("", looped, Vec::new()),
             [Stmt { kind: StmtKind::Let { local, init }, .. }] => {
                 let init = self.declaration(*local, init.as_ref());
-                self.repeat(&init, looped, after_each);
+                self.repeat(&init, looped, Vec::new());
             }
             init => {
                 self.out.open("");
                 self.block(init);
-                self.repeat("", looped, after_each);
+                self.repeat("", looped, Vec::new());
                 self.out.close();
             }
         }
@@ -222,42 +216,49 @@ impl<'a> Printer<'a> {
         self.out.close();
     }
 
-    /// A loop whose reductions and sums have the order of the tree.
-    fn kernel_loop(&mut self, looped: &Loop, facts: &KernelLoop) {
-        let reductions = facts.proof().map_or(&[][..], |proof| &proof.reductions);
-        if reductions.is_empty() && facts.float_scatters.is_empty() {
-            return self.looped(looped, Vec::new());
+    /// A kernel function's loop may have sums with the order of the tree.
+    fn any_loop(&mut self, looped: &Loop) {
+        let kernel = self.scope.function.and_then(|id| self.analysis.kernels.get(&id));
+        let folds = kernel.map(|kernel| kernel.folds_in(looped)).unwrap_or_default();
+        let scattered: Vec<LocalId> =
+            kernel.iter().flat_map(|kernel| kernel.float_scatters_at(looped.header)).collect();
+        if folds.is_empty() && scattered.is_empty() {
+            return self.looped(looped);
         }
         self.out.open("");
         self.block(&looped.init);
-        let mut after_each = Vec::new();
-        for reduction in reductions {
-            let (variable, tree) = (self.local(reduction.variable), self.tree_of(reduction.variable));
-            let (identity, combine) = self.monoid(reduction);
-            self.emit(format!("const {tree} = new $.Tree({variable}, {identity}, {combine});"));
-            self.emit(format!("{variable} = {tree}.identity;"));
-            after_each.push(format!("{variable} = {tree}.next({variable})"));
+        let (mut after_each, mut at_end) = (Vec::new(), Vec::new());
+        for (number, fold) in folds.into_iter().enumerate() {
+            let tree = match fold.place.kind {
+                ExprKind::Local(local) => self.tree_of(local),
+                _ => Js::word(format_args!("$tree{number}")),
+            };
+            let (value, (identity, combine)) = (self.value(&fold.place), self.monoid(fold));
+            self.emit(format!("const {tree} = new $.Tree({value}, {identity}, {combine});"));
+            let start = self.store(&fold.place, Js::word(format_args!("{tree}.identity")));
+            self.emit(start + ";");
+            after_each.push(self.store(&fold.place, tree.clone().method("next", [value])));
+            at_end.push(self.store(&fold.place, tree.method("finish", [])) + ";");
         }
-        if facts.float_scatters.is_empty() {
+        if scattered.is_empty() {
             self.repeat("", looped, after_each);
         } else {
-            self.scattering_loop(looped, &facts.float_scatters);
+            self.scattering_loop(looped, &scattered, after_each);
         }
-        for Reduction { variable, .. } in reductions {
-            self.emit(format!("{} = {}.finish();", self.local(*variable), self.tree_of(*variable)));
-        }
+        at_end.into_iter().for_each(|line| self.emit(line));
         self.out.close();
     }
 
-    /// Only a refused loop has float scatters, so it may `return`.
-    fn scattering_loop(&mut self, looped: &Loop, arrays: &[LocalId]) {
+    /// Such a loop may be a refused one, and `return`.
+    fn scattering_loop(&mut self, looped: &Loop, arrays: &[LocalId], mut after_each: Vec<String>) {
         let trees: Vec<Js> = arrays.iter().map(|&array| self.tree_of(array)).collect();
         for (tree, &array) in trees.iter().zip(arrays) {
             self.emit(format!("const {tree} = new $.Sums({});", self.local(array)));
         }
         self.out.open("try");
         self.scope.scattered = arrays.to_vec();
-        self.repeat("", looped, trees.iter().map(|tree| format!("{tree}.next()")).collect());
+        after_each.extend(trees.iter().map(|tree| format!("{tree}.next()")));
+        self.repeat("", looped, after_each);
         self.scope.scattered.clear();
         self.out.reopen("finally");
         trees.iter().for_each(|tree| self.out.line(format_args!("{tree}.finish();")));
@@ -265,8 +266,8 @@ impl<'a> Printer<'a> {
     }
 
     /// The identity of a reduction, and the function that combines two values.
-    fn monoid(&mut self, &Reduction { variable, combine, .. }: &Reduction) -> (Js, String) {
-        let operand = self.current().read(variable, Span::default());
+    fn monoid(&mut self, fold: &Fold) -> (Js, String) {
+        let (operand, combine) = (fold.place.clone(), fold.combine);
         let (scalar, width) = match operand.ty {
             Type::Vector(scalar, width) => (scalar, width),
             ref ty => (ty.scalar().unwrap_or(typeshade_ir::Scalar::F32), 1),
@@ -274,7 +275,6 @@ impl<'a> Printer<'a> {
         let identity = vector(vec![Number::literal(combine.identity(scalar)); width.into()]);
         let [left, right] = ["a", "b"].map(|name| Operand { js: Js::word(name), ty: operand.ty.clone() });
         let combined = match combine.apply(operand.clone(), operand).kind {
-            ExprKind::Builtin(builtin, _) => self.math(builtin, &[left, right]),
             ExprKind::Binary(op, ..) => self.binary(op, left, right),
             _ => left.js,
         };

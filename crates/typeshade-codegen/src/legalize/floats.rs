@@ -2,7 +2,6 @@
 
 mod functions;
 
-use typeshade_analysis::kernel::is_same;
 use typeshade_ir::build;
 use typeshade_ir::fold::Folder;
 use typeshade_ir::{BinaryOp, Builtin, Expr, ExprKind, Module, Scalar, Type};
@@ -50,7 +49,7 @@ fn compare_with_nan(expr: &mut Expr) {
         return;
     }
     let is_negated = *op == BinaryOp::NotEqual;
-    let equal = if is_same(left, right) {
+    let equal = if left.is_same(right) {
         build::not(build::builtin(Builtin::IsNan, expr.ty.clone(), [left.take()]).located(expr.origin))
     } else {
         *op = BinaryOp::Equal;

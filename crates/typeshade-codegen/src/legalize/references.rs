@@ -14,8 +14,6 @@ use typeshade_ir::{
     TextureType, Type, fingerprint,
 };
 
-use crate::tree;
-
 /// Tells whether the target can pass an argument as it is. Those that it cannot must be places.
 pub type CanPass<'a> = &'a dyn Fn(Passing, &Expr) -> bool;
 
@@ -100,9 +98,9 @@ impl Pass<'_> {
                 continue;
             }
             if let Some(Root::Local(_)) = argument.root() {
-                arguments.push(tree::base_mut(&mut argument).clone());
+                arguments.push(argument.base_mut().clone());
             }
-            arguments.extend(tree::place_operands(&mut argument).into_iter().map(Expr::take));
+            arguments.extend(argument.place_operands().into_iter().map(Expr::take));
         }
     }
 }
@@ -117,9 +115,9 @@ fn replace_param(copy: &mut Function, param: Param, mut place: Expr, caller: &Fu
     };
     if let Some(Root::Local(local)) = place.root() {
         let passing = if param.passing == Passing::Out { Passing::InOut } else { param.passing };
-        add(caller[local].name.clone(), tree::base_mut(&mut place), passing);
+        add(caller[local].name.clone(), place.base_mut(), passing);
     }
-    for index in tree::place_operands(&mut place) {
+    for index in place.place_operands() {
         add(format_smolstr!("{}_index", name.trim_end_matches('_')), index, Passing::Value);
     }
     build::rewrite(&mut copy.body, |expr| {

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 use typeshade_analysis::Effects;
 use typeshade_analysis::capabilities::Capabilities;
+use typeshade_diagnostics::Span;
 use typeshade_ir::build::Callee;
 use typeshade_ir::layout::{self, Layout, Space};
 use typeshade_ir::plan::{
@@ -25,7 +26,8 @@ pub struct Draft {
     pub passes: Vec<DraftPass>,
     /// A dispatch lists no resources yet: they follow from the bindings that its printed pass has.
     pub steps: Vec<Step>,
-    pub loop_steps: Vec<std::ops::Range<usize>>,
+    pub loop_steps: Vec<(Span, std::ops::Range<usize>)>,
+    pub widest: Option<usize>,
     pub result: Option<ValueName>,
     /// The resource behind each binding.
     pub bound: FxHashMap<GlobalId, usize>,
@@ -62,14 +64,13 @@ pub struct TreeLevel {
 
 #[derive(Clone, Debug)]
 pub struct Iterations {
-    /// The loop's position among those of the kernel function.
-    pub index: usize,
     /// Runs iteration `k`, a `u32` from 0, and gives what it leaves in the reduced variables.
     pub iteration: Callee,
     /// A `u32`, as the pass reads it.
     pub count: Expr,
-    /// The counter's first value, as the pass reads it.
+    /// Where each iteration writes one element: that of iteration 0, and the distance to the next.
     pub start: Expr,
+    pub step: i64,
     /// Whether iteration 0 may do the work of all the others.
     pub may_run_in_order: bool,
 }
@@ -109,7 +110,12 @@ impl Draft {
     }
 
     pub fn dispatch(&mut self, pass: usize, workgroups: Workgroups) {
-        self.steps.push(Step::Dispatch { pass, resources: Vec::new(), workgroups });
+        self.dispatch_loop(pass, workgroups, None);
+    }
+
+    /// For the pass that runs the iterations.
+    pub fn dispatch_loop(&mut self, pass: usize, workgroups: Workgroups, width: Option<ValueName>) {
+        self.steps.push(Step::Dispatch { pass, resources: Vec::new(), workgroups, width });
     }
 
     pub fn print(&self, module: &Module, fp64_flavor: Fp64Flavor) -> (GpuPlan, OverrideNames) {
@@ -144,6 +150,7 @@ impl Draft {
             passes: passes.collect(),
             steps,
             loop_steps: self.loop_steps.clone(),
+            widest: self.widest,
             result: self.result.clone(),
             fusion: None,
         };

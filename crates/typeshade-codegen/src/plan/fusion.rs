@@ -1,9 +1,9 @@
 //! A kernel function's loop as text that a runtime can splice with others into one dispatch.
 
-use typeshade_analysis::kernel::{Proof, Reads, Role, WriteForm};
+use typeshade_analysis::schedule::{self, Parallel};
 use typeshade_analysis::{Analysis, Effects};
-use typeshade_ir::plan::{ArrayAccess, Declaration, Fusion, Linkable, LinkedBinding, Step};
-use typeshade_ir::{FunctionId, Module, Type};
+use typeshade_ir::plan::{ArrayAccess, Declaration, Fusion, Linkable, LinkedBinding, Step, Workgroups};
+use typeshade_ir::{FunctionId, Module, StmtKind, Type};
 
 use super::draft::{Draft, binding_kind};
 use super::kernel::{self, Source, loop_value};
@@ -17,15 +17,13 @@ const EARLIER: &str = "$earlier";
 
 /// `id` must have a GPU form. Planning it again gives the same resources and steps.
 pub fn fusion(analysis: &Analysis, id: FunctionId, fp64_flavor: Fp64Flavor) -> Fusion {
-    let mut source = Source::new(analysis, id);
+    let mut source = Source::scheduled(analysis, id);
     source.runs_alone = false;
-    let linked = only_loop(&source).map_err(str::to_owned).and_then(|proof| {
+    let linked = only_loop(&source).and_then(|looped| {
         let (mut unit, mut host) = (Unit::for_kernel(analysis, id), Unit::for_kernel(analysis, id));
-        let draft = kernel::plan(&source, &mut unit, &mut host).1?;
-        if draft.passes.iter().any(|pass| pass.iterations.as_ref().is_some_and(|it| it.may_run_in_order)) {
-            return Err("has a stride that only the device knows".to_owned());
-        }
-        Ok(linkable(&source, proof, &draft, &unit.module, fp64_flavor))
+        let draft = kernel::plan(&source, &mut unit, &mut host).draft.or(Err("has no GPU form"))?;
+        stands_alone(&draft)?;
+        Ok(linkable(&source, looped, &draft, &unit.module, fp64_flavor))
     });
     match linked {
         Ok(linkable) => Fusion::Linkable(Box::new(linkable)),
@@ -34,27 +32,45 @@ pub fn fusion(analysis: &Analysis, id: FunctionId, fp64_flavor: Fp64Flavor) -> F
 }
 
 /// The function's one loop, or a predicate that says why it shares no dispatch.
-fn only_loop<'a>(source: &Source<'a>) -> Result<&'a Proof, &'static str> {
-    let (looped, proof) = match &source.facts.loops[..] {
+fn only_loop<'a>(source: &Source<'a>) -> Result<&'a Parallel, &'static str> {
+    let schedule = &source.facts.schedule;
+    let looped = match schedule.parallels().collect::<Vec<_>>()[..] {
         [] => return Err("has no loop"),
-        [looped] if let Some(proof) = looped.proof() => (looped, proof),
+        [looped] => looped,
         _ => return Err("has more than one loop"),
     };
-    let writes = |test: fn(&WriteForm) -> bool| proof.writes().any(|(_, write)| test(&write.form));
     let takes = |test: fn(&Type) -> bool| source.function.params.iter().any(|it| test(&source.function[it.local].ty));
+    let is_control =
+        |step: &schedule::Step| matches!(step, schedule::Step::Branch { .. } | schedule::Step::Repeat { .. });
     let obstacles = [
-        (writes(|form| matches!(form, WriteForm::Scatter(_))), "scatters"),
-        (proof.has_continue, "has a `continue`"),
-        (writes(|form| matches!(form, WriteForm::Push)), "pushes"),
+        (schedule.steps.iter().any(is_control), "has its loop in a branch or in another loop"),
+        (!looped.scatters.is_empty(), "scatters"),
+        (looped.body.iter().any(|stmt| stmt.may_leave(&[StmtKind::Continue])), "has a `continue`"),
+        (!source.facts.pushed.is_empty(), "pushes"),
+        (!looped.scans.is_empty(), "scans"),
         (takes(|ty| matches!(ty, Type::Collection(_))), "takes a collection"),
         (takes(|ty| matches!(ty, Type::Texture(_))), "takes a texture"),
-        (looped.has_device_range, "has a device range"),
-        (source.facts.roles.contains(&Role::Store), "has a store after its loop"),
     ];
-    obstacles.into_iter().find(|(applies, _)| *applies).map_or(Ok(proof), |(_, why)| Err(why))
+    obstacles.into_iter().find(|(applies, _)| *applies).map_or(Ok(looped), |(_, why)| Err(why))
 }
 
-fn linkable(source: &Source, proof: &Proof, draft: &Draft, module: &Module, fp64_flavor: Fp64Flavor) -> Linkable {
+/// Whether the device does nothing but the loop.
+fn stands_alone(draft: &Draft) -> Result<(), &'static str> {
+    let is_indirect = |step: &Step| matches!(step, Step::Dispatch { workgroups: Workgroups::Indirect { .. }, .. });
+    if draft.steps.iter().any(is_indirect) {
+        return Err("has a device range");
+    }
+    match &draft.passes[0].iterations {
+        _ if draft.passes.iter().flat_map(|pass| &pass.iterations).any(|it| it.may_run_in_order) => {
+            Err("has a stride that only the device knows")
+        }
+        None => Err("uses an element before its loop"),
+        _ if draft.passes[1..].iter().any(|pass| pass.level.is_none()) => Err("has a store after its loop"),
+        Some(_) => Ok(()),
+    }
+}
+
+fn linkable(source: &Source, looped: &Parallel, draft: &Draft, module: &Module, fp64_flavor: Fp64Flavor) -> Linkable {
     let step = draft.steps.iter().position(|step| matches!(step, Step::Dispatch { .. })).expect("a loop is dispatched");
     let pass = &draft.passes[0];
     let iteration = pass.iterations.as_ref().expect("the first pass is the loop's").iteration.id;
@@ -64,19 +80,18 @@ fn linkable(source: &Source, proof: &Proof, draft: &Draft, module: &Module, fp64
         |id| shader.declarations.iter().find(|it| it.kind == Declared::Function(id)).map_or("", |it| &it.name);
     let renamed = |text: &str| rename(text, name_of(iteration), name_of(pass.entry));
 
-    let accesses = proof.arrays.iter().filter(|used| used.write.is_some() || used.reads != Reads::Never);
-    let arrays = accesses.map(|used| ArrayAccess {
+    let arrays = looped.arrays.iter().map(|used| ArrayAccess {
         parameter: source.position(used.array),
-        reads: used.reads != Reads::Never,
+        reads: used.reads,
         writes: used.write.is_some(),
-        at_counter: used.reads != Reads::Elsewhere && used.write.iter().all(|write| write.form.is_at_counter()),
+        at_counter: used.is_at_counter,
     });
     let mut linkable = Linkable {
         step,
         start: loop_value(0, "start"),
         count: loop_value(0, "count"),
-        increment: proof.range.step,
-        reduces: !proof.reductions.is_empty(),
+        increment: looped.levels[0].range.step,
+        reduces: !looped.reducers.is_empty(),
         arrays: arrays.collect(),
         directives: Vec::new(),
         types: Vec::new(),

@@ -17,9 +17,6 @@ use typeshade_ir::{
     Node, Passing, Stmt, StmtKind, Type,
 };
 
-use crate::legalize::order::needs_uniform_flow;
-use crate::tree::place_operands;
-
 /// An index of more nodes is computed once, and not again in its guard.
 const REPEATED_NODES: usize = 5;
 
@@ -46,8 +43,9 @@ impl Guards {
     pub fn protect(&mut self, module: &mut Module, analysis: &Analysis, root: FunctionId) {
         let effects = &analysis.effects;
         let mut reached = effects.reachable([root]);
-        reached.retain(|id| !analysis.module[*id].is_kernel() && !self.unguarded.contains_key(id));
-        let is_uniform = |it: Special| needs_uniform_flow(it) || it.is_class(BuiltinClass::Barrier);
+        let waits = |id: FunctionId| id == root && analysis.module[root].is_kernel();
+        reached.retain(|id| !waits(*id) && !self.unguarded.contains_key(id));
+        let is_uniform = |it: Special| it.needs_uniform_flow() || it.is_class(BuiltinClass::Barrier);
         self.uniform.extend(reached.iter().filter(|&&id| effects[id].reaches(is_uniform).is_some()));
         let any_pushes = analysis.kernels.values().any(|kernel| !kernel.pushed.is_empty());
         for id in reached {
@@ -256,7 +254,7 @@ impl Pass<'_> {
         let guarded: Vec<bool> = arguments.iter().enumerate().map(|(position, it)| is_guarded(position, it)).collect();
         if !may_branch || !guarded.contains(&true) {
             for (position, argument) in arguments.iter_mut().enumerate() {
-                let operands = if is_place(position) { place_operands(argument) } else { vec![argument] };
+                let operands = if is_place(position) { argument.place_operands() } else { vec![argument] };
                 operands.into_iter().for_each(|operand| self.value(operand));
             }
             return;

@@ -90,7 +90,17 @@ impl Signature {
     /// A plan with nothing but the signature.
     pub fn into_plan(self, name: SmolStr) -> Plan {
         let (kind, parameters, overrides) = (self.kind, self.parameters, self.overrides.into_values().collect());
-        Plan { version: VERSION, name, kind, parameters, overrides, checks: None, gpu: None, reason: None }
+        Plan {
+            version: VERSION,
+            name,
+            kind,
+            parameters,
+            overrides,
+            checks: None,
+            preflight: None,
+            gpu: None,
+            reason: None,
+        }
     }
 
     /// Adds what only the GPU form says.

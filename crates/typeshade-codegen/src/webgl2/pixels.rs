@@ -23,8 +23,8 @@ const OUTPUT: GlobalId = GlobalId(0x6e_0001);
 const SLOTS: GlobalId = GlobalId(0x6e_0002);
 
 /// The draw that gives the array which a loop writes, if it writes one.
-pub(super) fn elements(module: &Module, name: &str, iterations: &Iterations, step: i64) -> Option<Redraw> {
-    let target = written_array(module, iterations)?;
+pub(super) fn elements(module: &Module, name: &str, iterations: &Iterations) -> Option<Redraw> {
+    let (target, step) = (written_array(module, iterations)?, iterations.step);
     let mut pixel = Pixel::new(module, "draw_element");
     let (code, stride) = (&mut pixel.code, step.unsigned_abs() as u32);
     // Unsigned arithmetic wraps, so an element before the start is far past the end.

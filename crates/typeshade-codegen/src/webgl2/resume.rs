@@ -222,7 +222,7 @@ impl Cutter<'_> {
         match &mut expr.kind {
             ExprKind::Call(callee, args) => {
                 for (arg, param) in args.iter_mut().zip(&self.module[*callee].params) {
-                    let operands = if param.passing == Passing::Value { vec![arg] } else { tree::place_operands(arg) };
+                    let operands = if param.passing == Passing::Value { vec![arg] } else { arg.place_operands() };
                     operands.into_iter().for_each(|operand| self.keep(operand, output));
                 }
                 self.sites += 1;

@@ -63,7 +63,7 @@ pub fn split_swizzle_stores(module: &mut Module) {
             merge_swizzles(target);
             let (ExprKind::Swizzle(..), Type::Vector(..)) = (&target.kind, &target.ty) else { return out.push(stmt) };
             // The first store must not move the place of the next.
-            for index in tree::place_operands(target) {
+            for index in target.place_operands() {
                 if !matches!(index.kind, ExprKind::Literal(_) | ExprKind::Local(_)) {
                     *index = build::hold(function, "index", LocalKind::Const, index.take(), out);
                 }

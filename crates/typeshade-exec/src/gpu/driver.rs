@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use typeshade_ir::layout::{Layout, Space};
 use typeshade_ir::plan::{
-    EntryLayout, GpuPlan, MAX_ITERATIONS, Override, ParameterKind, Pass, Resource, Step, ValueName, Workgroups, grid,
+    EntryLayout, GpuPlan, MAX_ITERATIONS, Override, ParameterKind, Pass, Resource, Step, ValueField, ValueName,
+    Workgroups, grid,
 };
 use typeshade_ir::value::{Collection, Texture, Value, Vector};
 use typeshade_ir::{Literal, Scalar};
@@ -16,6 +17,9 @@ use super::{Argument, Finished, Gpu, Launch, STORAGE, bytes, doubles, unavailabl
 use crate::error::{ErrorKind, RunError};
 use crate::table::Table;
 
+/// A long time loop is sent in parts, so that its buffers are freed and the GPU works meanwhile.
+const MOST_WAITING: usize = 2048;
+
 struct Driver<'a, 't> {
     gpu: &'a Gpu,
     table: &'a mut Table<'t>,
@@ -24,9 +28,14 @@ struct Driver<'a, 't> {
     launch: &'a Launch,
     /// One for each resource of the plan, once a step has named it.
     made: Vec<Option<Made>>,
+    /// What each buffer of values holds.
+    filled: Vec<Vec<u8>>,
+    /// Whether a repeat may have changed what a resource is made from.
+    is_stale: Vec<bool>,
     /// Not yet submitted.
     waiting: Vec<Dispatch>,
     dispatches: u32,
+    width: u64,
     timestamps: Vec<Option<Timestamps>>,
 }
 
@@ -49,6 +58,11 @@ pub fn run(gpu: &Gpu, table: &mut Table, arguments: &[Argument], launch: &Launch
     table.check()?;
     let no_form = || RunError::new(ErrorKind::Unsupported, described.reason.clone().unwrap_or_default());
     let plan = described.gpu.as_ref().ok_or_else(no_form)?;
+    let limits = gpu.device.limits();
+    let most_bytes = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size);
+    if let Some(reason) = table.preflight(most_bytes, launch.may_decline)? {
+        return Err(RunError::new(ErrorKind::Unsupported, reason));
+    }
     let made = vec![None; plan.resources.len()];
     let mut driver = Driver {
         gpu,
@@ -57,30 +71,50 @@ pub fn run(gpu: &Gpu, table: &mut Table, arguments: &[Argument], launch: &Launch
         arguments,
         launch,
         made,
+        filled: vec![Vec::new(); plan.resources.len()],
+        is_stale: vec![false; plan.resources.len()],
+        width: 0,
         waiting: Vec::new(),
         dispatches: 0,
         timestamps: Vec::new(),
     };
-    plan.steps.iter().try_for_each(|step| driver.take(step))?;
+    let mut next = 0;
+    while let Some(step) = plan.steps.get(next) {
+        next = driver.take(next, step)?;
+    }
     driver.finish()
 }
 
 impl Driver<'_, '_> {
-    fn take(&mut self, step: &Step) -> Result<(), RunError> {
+    /// Gives the position of the next step.
+    fn take(&mut self, position: usize, step: &Step) -> Result<usize, RunError> {
         match step {
-            Step::Host(call) => self.table.call(call),
-            Step::Dispatch { pass, resources, workgroups } => {
-                self.dispatch(&self.plan.passes[*pass], resources, workgroups)
+            Step::Host(call) => self.table.call(call)?,
+            Step::Dispatch { pass, resources, workgroups, width } => {
+                self.width = self.width.max(width.as_ref().map_or(0, |width| self.table.number(width) as u64));
+                self.dispatch(&self.plan.passes[*pass], resources, workgroups)?;
+            }
+            Step::Skip { unless: Some(value), .. } if self.table.number(value) != 0.0 => {}
+            Step::Skip { count, .. } => return Ok(position + 1 + count),
+            Step::Repeat { count } => {
+                self.is_stale.fill(true);
+                if self.waiting.len() >= MOST_WAITING {
+                    self.gpu.wait()?;
+                    self.submit();
+                }
+                return Ok(position - count);
             }
             Step::Download { resource, size, fields } => {
                 let bytes = self.read(*resource, *size)?;
-                fields
-                    .iter()
-                    .for_each(|field| self.table.set(&field.value, bytes::read(&bytes, field.offset, &field.layout)));
-                Ok(())
+                for field in fields {
+                    self.table.set(&field.value, bytes::read(&bytes, field.offset, &field.layout));
+                }
             }
-            Step::Collect { parameter, resource, count, entry } => self.collect(*parameter, *resource, count, *entry),
+            Step::Collect { parameter, resource, count, entry } => {
+                self.collect(*parameter, *resource, count, *entry)?
+            }
         }
+        Ok(position + 1)
     }
 
     fn dispatch(&mut self, pass: &Pass, resources: &[usize], workgroups: &Workgroups) -> Result<(), RunError> {
@@ -183,10 +217,38 @@ impl Driver<'_, '_> {
     }
 
     fn resource(&mut self, resource: usize) -> Result<Made, RunError> {
-        match &self.made[resource] {
-            Some(made) => Ok(made.clone()),
-            None => self.make(&self.plan.resources[resource]).inspect(|made| self.made[resource] = Some(made.clone())),
+        let (described, is_stale) = (&self.plan.resources[resource], std::mem::take(&mut self.is_stale[resource]));
+        let is_outdated = match (described, &self.made[resource]) {
+            (_, Some(made)) if !is_stale => return Ok(made.clone()),
+            (Resource::Values { fields, .. }, _) => {
+                let bytes = self.bytes_of(fields)?;
+                std::mem::replace(&mut self.filled[resource], bytes) != self.filled[resource]
+            }
+            (Resource::Scratch { stride, length, .. }, Some(Made::Buffer(buffer, _))) => {
+                buffer.size() < self.scratch_size(*stride, length.as_ref())
+            }
+            _ => false,
+        };
+        match self.made[resource].clone().filter(|_| !is_outdated) {
+            Some(made) => Ok(made),
+            None => self.make(described).inspect(|made| self.made[resource] = Some(made.clone())),
         }
+    }
+
+    fn bytes_of(&self, fields: &[ValueField]) -> Result<Vec<u8>, RunError> {
+        let mut contents = Vec::new();
+        for field in fields {
+            let value = self.table.get(&field.value);
+            if self.table.plan.parameters.iter().all(|it| it.read || it.name != field.value) {
+                check_range(&field.value, value)?;
+            }
+            bytes::write(&mut contents, field.offset, value, &field.layout);
+        }
+        Ok(contents)
+    }
+
+    fn scratch_size(&self, stride: u64, length: Option<&ValueName>) -> u64 {
+        stride.saturating_mul(length.map_or(1, |length| self.table.number(length) as u64).max(1))
     }
 
     fn make(&self, resource: &Resource) -> Result<Made, RunError> {
@@ -222,18 +284,11 @@ impl Driver<'_, '_> {
                 (what, least, space)
             }
             Resource::Values { space, size, fields } => {
-                for field in fields {
-                    let value = self.table.get(&field.value);
-                    if self.table.plan.parameters.iter().all(|it| it.read || it.name != field.value) {
-                        check_range(&field.value, value)?;
-                    }
-                    bytes::write(&mut contents, field.offset, value, &field.layout);
-                }
+                contents = self.bytes_of(fields)?;
                 ("the values of the call".to_owned(), *size, *space)
             }
             Resource::Scratch { name, stride, length, .. } => {
-                let length = length.as_ref().map_or(1, |length| self.table.number(length) as u64);
-                (format!("the buffer for its {name}"), stride.saturating_mul(length.max(1)), Space::Storage)
+                (format!("the buffer for its {name}"), self.scratch_size(*stride, length.as_ref()), Space::Storage)
             }
             Resource::Lookup { parameter, entry } => {
                 let (collection, _, value_layout) = self.collection(*parameter);
@@ -266,11 +321,14 @@ impl Driver<'_, '_> {
         let pushed = self.pushed_counts()?;
         self.table.check_pushes(&pushed)?;
         let arguments = (0..self.arguments.len()).map(|parameter| self.written(parameter)).collect::<Result<_, _>>()?;
+        if let Some(resource) = self.plan.widest {
+            self.width = self.width.max(bytes::read_word(&self.read(resource, 16)?, 12).into());
+        }
         self.gpu.wait()?;
         let times = self.timestamps.iter().map(|it| it.as_ref().map(|it| self.gpu.elapsed(it)).transpose());
         let gpu_time: Option<Duration> = times.collect::<Result<Vec<_>, _>>()?.into_iter().sum();
         let result = self.plan.result.as_ref().map(|name| self.table.get(name).clone()).unwrap_or_default();
-        Ok(Finished { result, arguments, pushed, dispatches: self.dispatches, gpu_time })
+        Ok(Finished { result, arguments, pushed, dispatches: self.dispatches, width: self.width, gpu_time })
     }
 
     fn pushed_counts(&mut self) -> Result<Vec<Option<u32>>, RunError> {

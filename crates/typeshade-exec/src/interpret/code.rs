@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use typeshade_analysis::effects::place_uses_of;
-use typeshade_analysis::kernel::{Kernel, Role};
+use typeshade_analysis::kernel::Kernel;
 use typeshade_diagnostics::Span;
 use typeshade_ir::value::Value;
 use typeshade_ir::{
@@ -59,9 +59,9 @@ pub enum Op<'a> {
     Barrier,
     Fail(Box<Error>),
 
-    /// Marks the top-level statements of the function that the host called, and the iterations of its loops.
-    EnterStatement(usize),
-    EnterLoop(&'a Function, usize),
+    /// Marks a loop of the function that the host called, and its iterations: one that is traced, or one whose sums
+    /// have the order of the tree.
+    EnterLoop(&'a Loop),
     EnterIteration,
     LeaveIteration,
     LeaveLoop,
@@ -109,11 +109,12 @@ impl<'a> Program<'a> {
     }
 
     pub fn kernel_code(&self, id: FunctionId, kernel: &Kernel) -> Code<'a> {
-        self.marked_code(id, false, |statement| matches!(kernel.roles.get(statement), Some(Role::Loop(_))))
+        let headers = kernel.folds.iter().map(|fold| fold.header).chain(kernel.float_scatters.iter().map(|it| it.0));
+        self.marked_code(id, false, headers.collect())
     }
 
-    pub fn traced_code(&self, id: FunctionId) -> Code<'a> {
-        self.marked_code(id, true, |_| true)
+    pub fn traced_code(&self, id: FunctionId, headers: &[Span]) -> Code<'a> {
+        self.marked_code(id, true, headers.to_vec())
     }
 
     pub fn initializer_code(&self, init: &'a Expr) -> Code<'a> {
@@ -123,18 +124,10 @@ impl<'a> Program<'a> {
         flattener.code
     }
 
-    fn marked_code(&self, id: FunctionId, is_traced: bool, is_marked: impl Fn(usize) -> bool) -> Code<'a> {
+    fn marked_code(&self, id: FunctionId, is_traced: bool, marked: Vec<Span>) -> Code<'a> {
         let function = &self.module[id];
-        let mut flattener = Flattener { is_traced, ..Flattener::for_function(self, function) };
-        for (position, stmt) in function.body.iter().enumerate() {
-            flattener.emit(Op::EnterStatement(position), stmt.origin);
-            match &stmt.kind {
-                StmtKind::Loop(looped) if is_marked(position) => {
-                    flattener.looped(looped, Some(Op::EnterLoop(function, position)));
-                }
-                _ => flattener.stmt(stmt),
-            }
-        }
+        let mut flattener = Flattener { is_traced, marked, ..Flattener::for_function(self, function) };
+        flattener.block(&function.body);
         flattener.finish(function.origin)
     }
 }
@@ -154,12 +147,14 @@ struct Flattener<'p, 'a> {
     continues: Vec<Label>,
     /// Whether every use of a local must go through a place, where the tracer sees it.
     is_traced: bool,
+    /// The headers of the loops that get marks. None may stand in another.
+    marked: Vec<Span>,
 }
 
 impl<'p, 'a> Flattener<'p, 'a> {
     fn new(program: &'p Program<'a>) -> Self {
-        let (references, breaks, continues) = Default::default();
-        Self { program, code: Code::default(), locals: &[], references, breaks, continues, is_traced: false }
+        let (references, breaks, continues, marked) = Default::default();
+        Self { program, code: Code::default(), locals: &[], references, breaks, continues, is_traced: false, marked }
     }
 
     fn for_function(program: &'p Program<'a>, function: &'a Function) -> Self {
@@ -229,7 +224,7 @@ impl<'p, 'a> Flattener<'p, 'a> {
                 self.branch(condition, |this| this.block(then), |this| this.block(otherwise));
             }
             StmtKind::Switch { selector, cases } => self.switch(selector, cases),
-            StmtKind::Loop(looped) => self.looped(looped, None),
+            StmtKind::Loop(looped) => self.looped(looped),
             StmtKind::Break | StmtKind::Continue => {
                 match if stmt.kind == StmtKind::Break { self.breaks.last() } else { self.continues.last() } {
                     Some(&label) => self.emit(Op::Jump(label), at),
@@ -295,14 +290,12 @@ impl<'p, 'a> Flattener<'p, 'a> {
         self.land(end);
     }
 
-    fn looped(&mut self, looped: &'a Loop, enter: Option<Op<'a>>) {
+    fn looped(&mut self, looped: &'a Loop) {
         let (top, next, end, at) = (self.label(), self.label(), self.label(), looped.header);
-        let is_marked = enter.is_some();
+        let is_marked = self.marked.contains(&at);
         let mark = |this: &mut Self, op: Op<'a>| is_marked.then(|| this.emit(op, at));
         self.block(&looped.init);
-        if let Some(enter) = enter {
-            self.emit(enter, at);
-        }
+        mark(self, Op::EnterLoop(looped));
         self.land(top);
         if let Some(condition) = &looped.condition {
             self.value(condition);

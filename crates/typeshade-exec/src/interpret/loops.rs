@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use typeshade_analysis::kernel::{Combine, Kernel, KernelLoop};
+use typeshade_analysis::accumulation::Combine;
+use typeshade_analysis::kernel::Kernel;
 use typeshade_ir::value::{Value, Words};
-use typeshade_ir::{LocalId, Scalar};
+use typeshade_ir::{Expr, ExprKind, LocalId, Loop, Root, Scalar};
 
 use super::memory::{Cell, Place};
 use super::tree::Tree;
@@ -15,17 +16,17 @@ use super::tree::Tree;
 pub struct KernelRun<'a> {
     facts: Option<&'a Kernel>,
     first_cell: usize,
-    /// The top-level statement that is running.
-    statement: usize,
     pushed: Vec<(Cell, u32)>,
     iterations: u64,
     reductions: Vec<Reduction>,
     scatters: Vec<FloatScatter>,
 }
 
-/// During its loop the variable holds one iteration's value.
+/// During its loop the place holds one iteration's value.
 struct Reduction {
     cell: usize,
+    /// The parts that lead from the variable to the place.
+    path: Vec<usize>,
     start: Value,
     tree: Tree,
 }
@@ -43,15 +44,11 @@ impl<'a> KernelRun<'a> {
     pub fn new(facts: Option<&'a Kernel>, first_cell: usize) -> Self {
         let pushed = facts.iter().flat_map(|facts| &facts.pushed);
         let pushed = pushed.map(|array| (Cell::Own(first_cell + array.0 as usize), 0)).collect();
-        Self { facts, first_cell, statement: usize::MAX, pushed, ..Self::default() }
+        Self { facts, first_cell, pushed, ..Self::default() }
     }
 
     fn cell(&self, local: LocalId) -> usize {
         self.first_cell + local.0 as usize
-    }
-
-    fn running_loop(&self) -> Option<&'a KernelLoop> {
-        self.facts?.loop_at(self.statement)
     }
 
     pub fn pushed_length(&self, array: Cell) -> Option<u32> {
@@ -72,19 +69,17 @@ impl<'a> KernelRun<'a> {
         }
     }
 
-    pub fn enter_statement(&mut self, statement: usize) {
-        self.statement = statement;
-    }
-
-    pub fn enter_loop(&mut self, cells: &mut [Value]) {
-        let Some(running) = self.running_loop() else { return };
+    pub fn enter_loop(&mut self, looped: &Loop, cells: &mut [Value]) {
+        let Some(facts) = self.facts else { return };
         self.iterations = 0;
-        for reduction in running.proof().iter().flat_map(|proof| &proof.reductions) {
-            let cell = self.cell(reduction.variable);
-            let tree = Tree::new(reduction.combine, &cells[cell]);
-            self.reductions.push(Reduction { cell, start: std::mem::replace(&mut cells[cell], tree.identity()), tree });
+        for fold in facts.folds_in(looped) {
+            let Some(Root::Local(variable)) = fold.place.root() else { continue };
+            let (cell, path) = (self.cell(variable), path_to(&fold.place));
+            let tree = Tree::new(fold.combine, &Value::zero(&fold.place.ty).unwrap_or_default());
+            let start = exchange(&mut cells[cell], &path, tree.identity());
+            self.reductions.push(Reduction { cell, path, start, tree });
         }
-        for &array in &running.float_scatters {
+        for array in facts.float_scatters_at(looped.header) {
             let cell = self.cell(array);
             let zeros = Value::Words(Arc::new(Words { scalar: Scalar::F32, bits: vec![0; cells[cell].length()] }));
             let start = std::mem::replace(&mut cells[cell], zeros);
@@ -97,8 +92,8 @@ impl<'a> KernelRun<'a> {
     }
 
     pub fn leave_iteration(&mut self, cells: &mut [Value]) {
-        for Reduction { cell, tree, .. } in &mut self.reductions {
-            tree.add(self.iterations - 1, std::mem::replace(&mut cells[*cell], tree.identity()));
+        for Reduction { cell, path, tree, .. } in &mut self.reductions {
+            tree.add(self.iterations - 1, exchange(&mut cells[*cell], path, tree.identity()));
         }
         self.collect_scatters(cells);
     }
@@ -118,8 +113,8 @@ impl<'a> KernelRun<'a> {
     /// A refused loop may be left in the middle of an iteration.
     pub fn leave_loop(&mut self, cells: &mut [Value]) {
         self.collect_scatters(cells);
-        for Reduction { cell, start, tree } in self.reductions.drain(..) {
-            cells[cell] = tree.finish(start, self.iterations);
+        for Reduction { cell, path, start, tree } in self.reductions.drain(..) {
+            exchange(&mut cells[cell], &path, tree.finish(start, self.iterations));
         }
         for FloatScatter { cell, mut start, trees, .. } in self.scatters.drain(..) {
             for (element, tree) in trees {
@@ -129,4 +124,24 @@ impl<'a> KernelRun<'a> {
             cells[cell] = start;
         }
     }
+}
+
+/// Every step of the place is a constant.
+fn path_to(place: &Expr) -> Vec<usize> {
+    let step = match &place.kind {
+        ExprKind::Field(_, field) => *field,
+        ExprKind::Swizzle(_, swizzle) => swizzle.lanes()[0].into(),
+        ExprKind::Index(_, index) if let ExprKind::Literal(index) = index.kind => index.word(),
+        _ => return Vec::new(),
+    };
+    [place.whole().map(path_to).unwrap_or_default(), vec![step as usize]].concat()
+}
+
+/// Puts `new` at the end of `path`, and gives what was there.
+fn exchange(whole: &mut Value, path: &[usize], new: Value) -> Value {
+    let Some((&step, rest)) = path.split_first() else { return std::mem::replace(whole, new) };
+    let mut part = whole.part(step).unwrap_or_default();
+    let old = exchange(&mut part, rest, new);
+    whole.set_part(step, part);
+    old
 }

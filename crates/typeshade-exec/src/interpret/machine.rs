@@ -193,13 +193,10 @@ impl<'a> Interpreter<'a> {
 
     fn mark(&mut self, op: &Op<'a>, cells: &mut [Value]) {
         match (op, &mut self.tracer) {
-            (&Op::EnterLoop(function, statement), Some(tracer)) => {
-                tracer.enter_loop(self.program.module, function, statement);
-            }
+            (Op::EnterLoop(looped), Some(tracer)) => tracer.enter_loop(self.program.module, looped),
             (Op::EnterIteration, Some(tracer)) => tracer.enter_iteration(),
             (Op::LeaveIteration | Op::LeaveLoop, Some(tracer)) => tracer.leave_iteration(),
-            (&Op::EnterStatement(statement), None) => self.kernel.enter_statement(statement),
-            (Op::EnterLoop(..), None) => self.kernel.enter_loop(cells),
+            (Op::EnterLoop(looped), None) => self.kernel.enter_loop(looped, cells),
             (Op::EnterIteration, None) => self.kernel.enter_iteration(),
             (Op::LeaveIteration, None) => self.kernel.leave_iteration(cells),
             (Op::LeaveLoop, None) => self.kernel.leave_loop(cells),

@@ -1,15 +1,15 @@
 //! Records what each iteration of a loop touches, so that a run can judge the proof.
 
 use rustc_hash::FxHashMap;
-use typeshade_ir::{Function, GlobalKind, LocalId, Module, Node, Root, Stmt, StmtKind};
+use typeshade_diagnostics::Span;
+use typeshade_ir::{GlobalKind, LocalId, Loop, Module, Node, Root, Stmt, StmtKind};
 
 use super::memory::Cell;
 
-/// What the iterations of one top-level loop did to variables that are declared outside it.
+/// What the iterations of one run of a loop did to variables that are declared outside it.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct LoopTrace {
-    /// The loop's position in the function's body.
-    pub statement: usize,
+    pub header: Span,
     /// The accesses of each iteration's body, in program order.
     pub iterations: Vec<Vec<Access>>,
 }
@@ -34,6 +34,8 @@ pub enum AccessKind {
 
 #[derive(Default)]
 pub(super) struct Tracer {
+    /// How many locals the function has.
+    locals: usize,
     loops: Vec<LoopTrace>,
     /// The variables that are declared outside the running loop.
     outer: FxHashMap<Cell, Root>,
@@ -41,8 +43,12 @@ pub(super) struct Tracer {
 }
 
 impl Tracer {
-    /// The module variables come first among an invocation's cells, and then the locals of `function`.
-    pub fn enter_loop(&mut self, module: &Module, function: &Function, statement: usize) {
+    pub fn new(locals: usize) -> Self {
+        Self { locals, ..Self::default() }
+    }
+
+    /// The module variables come first among an invocation's cells, and then the locals of the function.
+    pub fn enter_loop(&mut self, module: &Module, looped: &Loop) {
         self.outer.clear();
         let mut base = 0;
         for (position, (&id, global)) in module.globals.iter().enumerate() {
@@ -57,14 +63,16 @@ impl Tracer {
                 }
             }
         }
-        let locals = (0..function.locals.len()).map(|at| (Cell::Own(base + at), Root::Local(LocalId(at as u32))));
+        let locals = (0..self.locals).map(|at| (Cell::Own(base + at), Root::Local(LocalId(at as u32))));
         self.outer.extend(locals);
-        function.body[statement].walk(&mut |node| {
-            if let Node::Stmt(Stmt { kind: StmtKind::Let { local, .. }, .. }) = node {
-                self.outer.remove(&Cell::Own(base + local.0 as usize));
-            }
-        });
-        self.loops.push(LoopTrace { statement, iterations: Vec::new() });
+        for stmt in looped.init.iter().chain(&looped.body) {
+            stmt.walk(&mut |node| {
+                if let Node::Stmt(Stmt { kind: StmtKind::Let { local, .. }, .. }) = node {
+                    self.outer.remove(&Cell::Own(base + local.0 as usize));
+                }
+            });
+        }
+        self.loops.push(LoopTrace { header: looped.header, iterations: Vec::new() });
     }
 
     pub fn enter_iteration(&mut self) {

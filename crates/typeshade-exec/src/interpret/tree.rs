@@ -1,8 +1,8 @@
-//! The fixed order of a reduction: blocks of 256 slots, folded by halves, level after level.
+//! The fixed order of a sum or a product of floats: blocks of 256 slots, folded by halves, level after level.
 
-use typeshade_analysis::kernel::Combine;
+use typeshade_analysis::accumulation::Combine;
 use typeshade_ir::value::Value;
-use typeshade_ir::{BinaryOp, Builtin, eval};
+use typeshade_ir::{BinaryOp, eval};
 
 const BLOCK: u64 = 256;
 
@@ -70,15 +70,7 @@ impl Tree {
     }
 
     fn apply(&self, left: &Value, right: &Value) -> Value {
-        let extreme = |builtin: Builtin| eval::math(builtin, &[left.clone(), right.clone()]).unwrap_or_default();
-        match self.combine {
-            Combine::Add => eval::binary(BinaryOp::Add, left, right),
-            Combine::Multiply => eval::binary(BinaryOp::Multiply, left, right),
-            Combine::And => eval::binary(BinaryOp::BitAnd, left, right),
-            Combine::Or => eval::binary(BinaryOp::BitOr, left, right),
-            Combine::Xor => eval::binary(BinaryOp::BitXor, left, right),
-            Combine::Min => extreme(Builtin::Min),
-            Combine::Max => extreme(Builtin::Max),
-        }
+        let op = if self.combine == Combine::Multiply { BinaryOp::Multiply } else { BinaryOp::Add };
+        eval::binary(op, left, right)
     }
 }

@@ -43,6 +43,7 @@ pub fn run(call: &Call) -> Result<Outcome<Written>, RunError> {
         tier: Tier::Cpu,
         adapter: None,
         dispatches: 0,
+        width: 0,
         result: signature.result_to_json(&result),
         written: signature.written(&after),
         pushed: signature.pushed(&pushed),

@@ -15,7 +15,7 @@ impl Device {
         Err(absent())
     }
 
-    pub fn run(&self, _: &Call, _: Fp64Flavor) -> Result<Outcome<Written>, RunError> {
+    pub fn run(&self, _: &Call, _: Fp64Flavor, _: bool) -> Result<Outcome<Written>, RunError> {
         Err(absent())
     }
 }

@@ -27,19 +27,20 @@ impl Device {
         self.gpu().map(Gpu::name)
     }
 
-    pub fn run(&self, call: &Call, fp64_flavor: Fp64Flavor) -> Result<Outcome<Written>, RunError> {
+    /// With `may_decline`, it fails a call that the CPU would run faster.
+    pub fn run(&self, call: &Call, fp64_flavor: Fp64Flavor, may_decline: bool) -> Result<Outcome<Written>, RunError> {
         let (signature, analysis) = (&call.signature, call.signature.analysis);
         let options = PlanOptions { fp64_flavor, ..PlanOptions::default() };
         let compiled = compile_functions(analysis, [(signature.name.clone(), signature.function)], options);
         let plan = &compiled.plans[0].1;
         if let Some(reason) = &plan.reason {
-            let origin = analysis.kernels.get(&signature.function).and_then(|it| Some(it.obstacle.as_ref()?.at));
+            let origin = analysis.kernels.get(&signature.function).and_then(|it| Some(it.obstacle()?.at));
             return Err(RunError { origin, ..RunError::new(ErrorKind::Unsupported, reason) });
         }
         let gpu = self.gpu()?;
         let arguments: Vec<Argument> = call.arguments.iter().cloned().map(Argument::Value).collect();
         let constants = call.constants.iter().map(|&(id, value)| (analysis.module[id].name.clone(), value.as_f64()));
-        let launch = Launch { workgroups: call.workgroups, constants: constants.collect() };
+        let launch = Launch { workgroups: call.workgroups, constants: constants.collect(), may_decline };
         let mut table = Table::new(&compiled, plan, call.limits.clone());
         let start = Instant::now();
         let finished = gpu.run(&mut table, &arguments, &launch)?;
@@ -48,6 +49,7 @@ impl Device {
             tier: Tier::WebGpu,
             adapter: Some(gpu.name().to_owned()),
             dispatches: finished.dispatches,
+            width: finished.width,
             result: signature.result_to_json(&finished.result),
             written: signature.written(&finished.arguments),
             pushed: signature.pushed(&finished.pushed),

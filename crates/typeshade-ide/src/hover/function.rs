@@ -1,20 +1,21 @@
 //! Hover on a function or a kernel loop: where it runs, what it became, and the start of its WGSL.
 
 use typeshade_analysis::capabilities::Capabilities;
+use typeshade_analysis::schedule::Parallel;
 use typeshade_analysis::tiers::{Kind, Tier, Verdicts};
 use typeshade_codegen::plan::{PlanOptions, compile_functions};
 use typeshade_codegen::verdicts::verdicts_of;
 use typeshade_compiler::{Analysis, BuildOptions, Origin, Snapshot, generated_code};
 use typeshade_diagnostics::{Location, Span, TextRange, count};
 use typeshade_ir::plan::{Size, Step};
-use typeshade_ir::{Extent, FunctionId};
+use typeshade_ir::{Extent, FunctionId, Loop, Stmt, StmtKind};
 use typeshade_sema::DefId;
 
 use super::{Hover, code, listed, table};
 use crate::LastGood;
 use crate::function_tiers::has_wgsl;
 use crate::item::ItemView;
-use crate::kernel_loops::{ShownLoop, function_of, kernel_loops};
+use crate::kernel_loops::{ShownLoop, about_function, function_of, kernel_loops};
 use crate::last_good::Facts;
 
 const EXCERPT_LINES: usize = 14;
@@ -31,7 +32,7 @@ pub fn describe(snapshot: &Snapshot, last_good: &LastGood, def: DefId) -> Option
     sections(snapshot, last_good, function, loops.collect::<Vec<_>>().join("\n"), None)
 }
 
-/// On the keyword of a kernel function's outermost loop.
+/// On the keyword of a kernel function's loop.
 pub fn on_loop(view: ItemView<'_>, last_good: &LastGood, offset: u32) -> Option<Hover> {
     let decl = *view.decls_at(offset).first()?;
     let loops = kernel_loops(view, last_good, decl);
@@ -46,7 +47,7 @@ pub fn on_loop(view: ItemView<'_>, last_good: &LastGood, offset: u32) -> Option<
         last_good,
         function,
         format!("This loop is {}", shown.explanation()),
-        Some(shown.ordinal),
+        Some(shown.looped),
     )?;
     Some(Hover { range: keyword(shown), markdown })
 }
@@ -56,7 +57,7 @@ fn sections(
     last_good: &LastGood,
     function: FunctionId,
     loops: String,
-    only_loop: Option<usize>,
+    only_loop: Option<&Loop>,
 ) -> Option<String> {
     let Some(facts) = last_good.function(snapshot, function) else {
         return Some(tier_table(&verdicts_of(last_good.present(snapshot)?, function)?, None, &|_| None));
@@ -80,7 +81,15 @@ fn sections(
         let note = if built.is_stale && !facts.is_stale { "// Stale: from before the file's errors.\n" } else { "" };
         Some(code("wgsl", &format!("{note}{}", excerpt(built.analysis, function, only_loop)?)))
     });
-    let all = [stale, Some(loops).filter(|it| !it.is_empty()), Some(runs), features(facts.analysis, function), excerpt];
+    let about = about_function(facts.analysis, function);
+    let all = [
+        stale,
+        Some(loops).filter(|it| !it.is_empty()),
+        Some(runs),
+        about,
+        features(facts.analysis, function),
+        excerpt,
+    ];
     Some(all.into_iter().flatten().collect::<Vec<_>>().join("\n\n"))
 }
 
@@ -105,7 +114,7 @@ fn on_webgpu(
     analysis: &Analysis,
     built: Option<Facts<'_>>,
     verdicts: &Verdicts,
-    only_loop: Option<usize>,
+    only_loop: Option<&Loop>,
 ) -> Option<String> {
     let (module, function) = (&analysis.module, verdicts.function?);
     if verdicts.kind == Kind::Compute {
@@ -119,8 +128,22 @@ fn on_webgpu(
     let (_, plan) =
         compile_functions(built, [(verdicts.name.clone(), function)], PlanOptions::default()).plans.pop()?;
     let gpu = plan.gpu?;
-    let steps = only_loop.and_then(|it| gpu.loop_steps.get(it).cloned()).unwrap_or(0..gpu.steps.len());
-    let dispatched = gpu.steps[steps].iter().filter_map(|step| match step {
+    let kernel = built.kernels.get(&function)?;
+    let is_wanted =
+        |step: &&Parallel| only_loop.is_none_or(|it| step.levels.iter().any(|level| level.header == it.header));
+    let headers: Vec<Span> = kernel.schedule.parallels().filter(is_wanted).map(Parallel::header).collect();
+    let of_loop =
+        gpu.loop_steps.iter().filter(|(header, _)| headers.contains(header)).flat_map(|(_, steps)| steps.clone());
+    let steps: Vec<usize> = if only_loop.is_some() { of_loop.collect() } else { (0..gpu.steps.len()).collect() };
+    let is_repeated = |at: usize| {
+        gpu.steps
+            .iter()
+            .enumerate()
+            .any(|(end, step)| matches!(step, Step::Repeat { count } if (end - count..end).contains(&at)))
+    };
+    let repeated =
+        steps.iter().filter(|&&at| matches!(gpu.steps[at], Step::Dispatch { .. }) && is_repeated(at)).count();
+    let dispatched = steps.iter().filter_map(|&at| match &gpu.steps[at] {
         Step::Dispatch { pass, .. } => gpu.passes.get(*pass),
         _ => None,
     });
@@ -134,7 +157,12 @@ fn on_webgpu(
         }
     }
     let noun = if dispatches == 1 { "dispatch" } else { "dispatches" };
-    (dispatches > 0).then(|| format!("{dispatches} {noun}, in workgroups of {}", sizes.join(" and ")))
+    let repeats = match repeated {
+        0 => String::new(),
+        all if all == dispatches => " for each step".to_owned(),
+        some => format!(" ({some} for each step)"),
+    };
+    (dispatches > 0).then(|| format!("{dispatches} {noun}{repeats}, in workgroups of {}", sizes.join(" and ")))
 }
 
 fn features(analysis: &Analysis, function: FunctionId) -> Option<String> {
@@ -148,10 +176,15 @@ fn features(analysis: &Analysis, function: FunctionId) -> Option<String> {
 }
 
 /// The start of the generated function that holds the author's statements: those of one loop, for a kernel function.
-fn excerpt(analysis: &Analysis, function: FunctionId, only_loop: Option<usize>) -> Option<String> {
+fn excerpt(analysis: &Analysis, function: FunctionId, only_loop: Option<&Loop>) -> Option<String> {
     let source = &analysis.module[function];
-    let looped = analysis.kernels.get(&function).and_then(|kernel| kernel.loops.get(only_loop.unwrap_or(0)));
-    let wanted = looped.and_then(|it| it.code(source).body.first()).map_or(source.extent, |stmt| stmt.origin);
+    // The statements of a nest stand in its innermost loop.
+    fn first_loop(block: &[Stmt]) -> Option<&Loop> {
+        block.iter().find_map(|stmt| if let StmtKind::Loop(looped) = &stmt.kind { Some(&**looped) } else { None })
+    }
+    let looped = only_loop.or_else(|| first_loop(&source.body)).filter(|_| source.is_kernel());
+    let looped = std::iter::successors(looped, |looped| first_loop(looped.body.get(..1)?)).last();
+    let wanted = looped.and_then(|it| it.body.first()).map_or(source.extent, |stmt| stmt.origin);
     let in_item =
         |span: Span| (span.anchor == wanted.anchor).then_some(Location { file: span.anchor.file, range: span.range });
     let generated = generated_code(analysis, Some(function), &BuildOptions::default(), &in_item).ok()?;

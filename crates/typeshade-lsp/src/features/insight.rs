@@ -110,7 +110,12 @@ pub fn tiers(shader: &Shader<'_>) -> FileTiers {
         runnable: function.is_runnable(),
         tiers: typeshade_compiler::tiers_json(&function.verdicts),
     };
-    FileTiers { stale: functions.iter().any(|it| it.is_stale), functions: functions.iter().map(convert).collect() }
+    let portable = shader.snapshot.config(shader.file).portable().map(|why| why.to_string());
+    FileTiers {
+        stale: functions.iter().any(|it| it.is_stale),
+        portable,
+        functions: functions.iter().map(convert).collect(),
+    }
 }
 
 pub fn sample_arguments(shader: &Shader<'_>, export: &str) -> Result<Option<Samples>> {
@@ -122,7 +127,8 @@ pub fn sample_arguments(shader: &Shader<'_>, export: &str) -> Result<Option<Samp
 
 fn program_fingerprint(shader: &Shader<'_>) -> String {
     let mut hasher = DefaultHasher::new();
-    shader.snapshot.config(shader.file).objects.hash(&mut hasher);
+    let config = shader.snapshot.config(shader.file);
+    (config.objects, config.portable()).hash(&mut hasher);
     for (file, _) in shader.snapshot.import_closure(&[shader.file]) {
         shader.snapshot.text(file).hash(&mut hasher);
     }

@@ -278,6 +278,7 @@ impl<'db> Resolver<'db> {
         let mut all = decorated.chain(if let Mark::Qualified(qualifier) = mark { Some(*qualifier) } else { None });
         let Some(qualifier) = all.next() else { return Qualifier::None };
         let fault = match role {
+            Role::Function if ty.is_runtime_array() => return Qualifier::None,
             Role::Kernel if ty.is_runtime_array() || matches!(ty, Ty::Collection(_) | Ty::Error) => {
                 return Qualifier::None;
             }
@@ -319,15 +320,25 @@ impl<'db> Resolver<'db> {
             return Ty::Error;
         }
         let is_kernel_array = role == Role::Kernel && ty.is_runtime_array();
-        let mark = if is_kernel_array && mark == Mark::Brackets || matches!(mark, Mark::Qualified(_)) {
-            Mark::None
-        } else {
-            mark
-        };
+        let is_helper_array = ty.is_runtime_array() && self.may_take_arrays(role) && !self.is_portable();
+        let mark =
+            if (is_kernel_array || is_helper_array) && mark == Mark::Brackets || matches!(mark, Mark::Qualified(_)) {
+                Mark::None
+            } else {
+                mark
+            };
         let ty = self.plain((ty, mark), range);
         let ty = self.not_void(ty, range);
         match &ty {
             Ty::Array(array) if is_kernel_array => self.check_passed(&array.element, range, role),
+            Ty::Array(array) if is_helper_array => {
+                self.not_portable(
+                    Rule::FunctionShape,
+                    range,
+                    format!("`{ty}` has no size, so only a kernel function can take it"),
+                );
+                self.check_passed(&array.element, range, role);
+            }
             Ty::Array(array) if ty.is_runtime_array() => return self.refuse_unsized_param(&array.element, range, role),
             Ty::Atomic(_) => return self.refuse_unpassable(&ty, range),
             _ => self.check_passed(&ty, range, role),
@@ -351,13 +362,26 @@ impl<'db> Resolver<'db> {
         ty
     }
 
+    /// A helper that the host cannot call may take the arrays of a kernel function.
+    fn may_take_arrays(&self, role: Role) -> bool {
+        let decl = self.decl();
+        let is_private =
+            decl.parent.is_none() && !decl.modifiers.is_exported && !self.scope.lists_as_export(&decl.name.text);
+        role == Role::Local || (matches!(role, Role::Function | Role::Generic) && is_private)
+    }
+
     fn refuse_unsized_param(&mut self, element: &Ty, range: TextRange, role: Role) -> Ty {
         let way = if role == Role::Function && self.is_reporting && !self.is_called_in_its_file() {
             "export the function, which makes it a kernel function for the host to call"
         } else {
             "take the elements that it needs, and keep the loop in the caller; or name a storage binding directly"
         };
-        let message = format!("`array<{element}>` has no size, so only a kernel function can take it");
+        let message = match self.is_portable() {
+            true => format!("`array<{element}>` has no size, so only a kernel function can take it"),
+            false => {
+                format!("`array<{element}>` has no size, so only a kernel function or a top-level helper can take it")
+            }
+        };
         self.error(Rule::FunctionShape, range, message)
             .help(format!("{way}. An `array<{element}, N>` can be passed whole"));
         Ty::Error

@@ -87,6 +87,7 @@ type Misfit = (usize, Option<Ty>);
 
 impl Checker<'_> {
     pub(super) fn builtin_call(&mut self, call: Call<'_>, builtin: Builtin) -> Ty {
+        self.note_float_test(call.callee, builtin);
         let result = match (builtin, builtin.class()) {
             (Builtin::Bitcast, _) => self.bitcast(call),
             _ if !call.type_args.is_empty() => {

@@ -265,6 +265,9 @@ impl Checker<'_> {
                         None if param.qualifier == Qualifier::None => self.argument(arg, &ty),
                         None => self.reference_argument(arg, &ty, param.qualifier),
                     }
+                    if ty.is_runtime_array() {
+                        self.check_array_argument(arg);
+                    }
                 }
             }
         }
@@ -312,16 +315,15 @@ impl Checker<'_> {
 
     /// Whether the function can be called by another, which an entry and a kernel function cannot.
     pub(super) fn check_callable(&mut self, callee: ExprId, signature: &Signature) -> bool {
-        let (what, help) = match signature.kind {
-            FunctionKind::Plain => return true,
-            FunctionKind::Entry => ("an entry", "move the shared code into a plain function"),
-            FunctionKind::Kernel => (
-                "a kernel function",
-                "write its loop here, and share the loop's body as a function that takes elements; or call both from the host",
-            ),
-        };
-        self.refuse(Rule::Unsupported, callee, format!("this is {what}, which only the host can call"), help);
-        false
+        match signature.kind {
+            FunctionKind::Plain => true,
+            FunctionKind::Kernel => self.may_call_kernel(callee),
+            FunctionKind::Entry => {
+                let message = "this is an entry, which only the host can call";
+                self.refuse(Rule::Unsupported, callee, message, "move the shared code into a plain function");
+                false
+            }
+        }
     }
 
     /// Calls a module function or a method. `instance` has no type arguments yet.

@@ -119,14 +119,10 @@ impl<'db> Checker<'db> {
             &ExprKind::Conditional { condition, then, otherwise } => {
                 self.conditional(expr, condition, [then, otherwise], hint)
             }
-            ExprKind::Assign { .. } | ExprKind::Step { .. } => {
+            &ExprKind::Step { op, target } => self.step_value(expr, op, target),
+            ExprKind::Assign { .. } => {
                 self.effect(expr);
-                self.refuse(
-                    Rule::Unsupported,
-                    expr,
-                    "an assignment, `++` or `--` has no value",
-                    "make it a statement of its own",
-                )
+                self.refuse(Rule::Unsupported, expr, "an assignment has no value", "make it a statement of its own")
             }
             ExprKind::Sequence(_) => self.refuse(
                 Rule::Unsupported,

@@ -62,6 +62,8 @@ impl<'db> Checker<'db> {
             self.resolver.check_binding_name(&decl.name.text, decl.name.range);
         }
         self.context.is_kernel = signature.kind == FunctionKind::Kernel;
+        self.context.takes_arrays =
+            self.context.is_kernel || signature.params.iter().any(|it| it.ty.is_runtime_array());
         self.declare_this();
         self.frame.returns = match &signature.result {
             Some(ty) => Returns::Declared(self.import(ty)),

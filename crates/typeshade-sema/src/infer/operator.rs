@@ -121,13 +121,16 @@ impl Checker<'_> {
                 let is_taken = is_logical || self.has_elements(left.ty, Bounds::INTEGER);
                 (is_taken && self.unify(left.ty, right.ty)).then(|| concrete(left.ty, right.ty).clone())
             }
-            Op::ShiftLeft | Op::ShiftRight => {
+            Op::ShiftLeft | Op::ShiftRight | Op::LogicalShift => {
                 let is_literal = self.open_value(right.expr).is_some();
                 let amount = if is_literal { Bounds::exactly(Scalar::U32) } else { Bounds::INTEGER };
                 let is_taken = size(left.ty) == size(right.ty)
                     && self.has_elements(left.ty, Bounds::INTEGER)
                     && self.has_elements(right.ty, amount);
-                is_taken.then(|| left.ty.clone())
+                is_taken.then(|| match op {
+                    Op::LogicalShift => self.logical_shift(expr, [left.expr, right.expr], left.ty),
+                    _ => left.ty.clone(),
+                })
             }
             _ => self.comparison(op, left, right),
         };
@@ -246,7 +249,12 @@ impl Checker<'_> {
         let has = |test: fn(&Ty) -> bool| test(left.ty) || test(right.ty);
         let is_bitwise = matches!(
             op,
-            BinaryOp::BitAnd | BinaryOp::BitOr | BinaryOp::BitXor | BinaryOp::ShiftLeft | BinaryOp::ShiftRight
+            BinaryOp::BitAnd
+                | BinaryOp::BitOr
+                | BinaryOp::BitXor
+                | BinaryOp::ShiftLeft
+                | BinaryOp::ShiftRight
+                | BinaryOp::LogicalShift
         );
         if has(|ty| matches!(ty, Ty::Absent(_))) {
             error.help("only an optional value can be `null` or `undefined`");

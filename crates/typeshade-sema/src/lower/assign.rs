@@ -5,12 +5,14 @@ use typeshade_ir::{Block, Expr, ExprKind, Literal, Stmt, StmtKind, Type};
 use typeshade_syntax::ast::{self, BinaryOp, ExprId};
 
 use super::call::Argument;
+use super::context::after;
 use super::context::{Lowerer, assign, evaluate, integer, not};
 use super::expr::{core_operator, operation, right_operand};
 use super::key::{Callable, Code};
 use super::types::PRESENT;
 use crate::body::{Accessor, Meaning};
 use crate::{Ty, decl, lower};
+use typeshade_ir::LocalKind;
 
 /// What stands left of an `=`.
 #[derive(Clone)]
@@ -61,6 +63,23 @@ impl<'db> Lowerer<'db> {
             }
             _ => out.push(self.invalid_stmt(origin)),
         }
+    }
+
+    /// `++n` or `n++`, whose value is used.
+    pub fn step_value(&mut self, op: BinaryOp, target: ExprId, is_prefix: bool, origin: Span) -> Expr {
+        let (target, mut stmts) = (self.frame.item.bare(target), Block::new());
+        let (&Ty::Scalar(scalar), Some(target)) = (self.frame.body.ty(target), self.target(target)) else {
+            return self.invalid(origin);
+        };
+        let (target, one) = (self.found_once(target, &mut stmts), Expr::literal(Literal::of(scalar, 1.0), origin));
+        let current = self.load(&target).0;
+        let (ty, old) = (current.ty.clone(), self.temporary("old", LocalKind::Const, current, &mut stmts));
+        let new = operation(op, old.clone(), one.clone(), ty, origin);
+        match target {
+            Target::Place(..) => self.update(target, op, one, origin, &mut stmts),
+            Target::Accessor { .. } => self.store(target, new.clone(), &Ty::Scalar(scalar), origin, &mut stmts),
+        }
+        after(stmts, if is_prefix { new } else { old })
     }
 
     fn target(&mut self, expr: ExprId) -> Option<Target<'db>> {

@@ -1,6 +1,7 @@
 //! Operators, literals and conversions.
 
 use typeshade_diagnostics::Span;
+use typeshade_ir::build::Operand;
 use typeshade_ir::{self as ir, Block, Builtin, CopyDepth, Expr, ExprKind, Literal, Scalar, Type};
 use typeshade_syntax::ast::{self, BinaryOp, ExprId, Property, UnaryOp, Visibility};
 
@@ -80,6 +81,9 @@ impl<'db> Lowerer<'db> {
             &ast::ExprKind::Conditional { condition, then, otherwise } => {
                 let condition = self.value(condition);
                 choose(condition, self.value_as(then, ty), self.value_as(otherwise, ty), origin)
+            }
+            &ast::ExprKind::Step { op, target } => {
+                self.step_value(op, target, item[expr].range.start < item[target].range.start, origin)
             }
             ast::ExprKind::List(elements) => {
                 construct(elements.iter().map(|&element| self.value(element)).collect(), self.ty(ty), origin)
@@ -200,6 +204,11 @@ const fn is_equality(op: BinaryOp) -> bool {
 pub(super) fn operation(op: BinaryOp, left: Expr, right: Expr, ty: Type, origin: Span) -> Expr {
     match core_operator(op) {
         Some(op) => Expr::new(ExprKind::Binary(op, Box::new(left), Box::new(right_operand(op, right))), ty, origin),
+        None if op == BinaryOp::LogicalShift => {
+            let bits = if matches!(left.ty, Type::Scalar(_)) { left.to_u32() } else { with_scalar(left, Scalar::U32) };
+            let unsigned = bits.ty.clone();
+            operation(BinaryOp::ShiftRight, bits, right, unsigned, origin).convert(ty)
+        }
         None => builtin(Builtin::Pow, vec![left, right], ty, origin),
     }
 }
@@ -224,7 +233,7 @@ pub(super) fn with_scalar(value: Expr, scalar: Scalar) -> Expr {
     }
 }
 
-/// `None` for `**` and `??`.
+/// `None` for `**`, `>>>` and `??`.
 pub(super) const fn core_operator(op: BinaryOp) -> Option<ir::BinaryOp> {
     Some(match op {
         BinaryOp::Add => ir::BinaryOp::Add,
@@ -245,6 +254,6 @@ pub(super) const fn core_operator(op: BinaryOp) -> Option<ir::BinaryOp> {
         BinaryOp::NotEqual | BinaryOp::LooseNotEqual => ir::BinaryOp::NotEqual,
         BinaryOp::And => ir::BinaryOp::And,
         BinaryOp::Or => ir::BinaryOp::Or,
-        BinaryOp::Power | BinaryOp::Coalesce => return None,
+        BinaryOp::Power | BinaryOp::LogicalShift | BinaryOp::Coalesce => return None,
     })
 }

@@ -221,7 +221,7 @@ fn is_constructor(declaration: &ast::Decl) -> bool {
 fn passing(param: &body::Local, is_kernel: bool) -> Passing {
     match param.kind {
         body::LocalKind::This => Passing::Receiver,
-        _ if is_kernel && (param.ty.is_runtime_array() || matches!(param.ty, Ty::Collection(_))) => Passing::InOut,
+        _ if param.ty.is_runtime_array() || (is_kernel && matches!(param.ty, Ty::Collection(_))) => Passing::InOut,
         body::LocalKind::Param(Qualifier::InOut) => Passing::InOut,
         body::LocalKind::Param(Qualifier::Out) => Passing::Out,
         _ if param.ty.is_object() => Passing::Shared,

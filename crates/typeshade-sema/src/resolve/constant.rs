@@ -73,6 +73,7 @@ impl Constant {
                 return Some(self.combined(self, shifted as f64, false));
             }
             BinaryOp::ShiftRight => return Some(self.combined(self, (a >> amount?) as f64, false)),
+            BinaryOp::LogicalShift => return Some(self.combined(self, ((a & 0xffff_ffff) >> amount?) as f64, false)),
             _ => return None,
         };
         Some(self.combined(right, value as f64, false))

@@ -3,7 +3,7 @@
 use smol_str::{SmolStr, ToSmolStr};
 use swc_common::{Span, Spanned};
 use swc_ecma_ast as js;
-use typeshade_diagnostics::{Edit, Fix, Rule, TextRange};
+use typeshade_diagnostics::Rule;
 
 use super::function::FunctionNode;
 use super::pattern::{DEFAULT, REST};
@@ -14,30 +14,9 @@ use crate::ast::{BinaryOp, Expr, ExprId, ExprKind, Name, Number, Property, Unary
 type Refusal = (Rule, &'static str, &'static str);
 
 const SPREAD_ARGUMENT: Refusal = (Rule::HostStatement, "arguments cannot be spread", "pass each one by itself");
-const LOGICAL_SHIFT: Refusal = (Rule::Unsupported, "`>>>` is not supported", "write `>>`, which is logical on a `u32`");
 const NO_TYPE_TAGS: &str = "types are fixed at compile time; keep the kind of a value in a field";
 
 impl Converter<'_> {
-    fn refuse_logical_shift(&mut self, shift: &js::BinExpr) -> ExprKind {
-        let (rule, message, help) = LOGICAL_SHIFT;
-        self.refuse(rule, shift.span, message, help);
-        let left_end = super::end(shift.left.span());
-        let operator = crate::tokens(&self.draft.text()[left_end as usize..]).next_code();
-        let at = self.offset(left_end + operator.map_or(0, |token| token.range.start));
-        let operator = Edit::new(TextRange::new(at, at + 1), "");
-        let left = self.range(shift.left.span());
-        let unsigned = vec![
-            Edit::new(TextRange::empty(left.start), "u32("),
-            Edit::new(TextRange::empty(left.end), ")"),
-            operator.clone(),
-        ];
-        if let Some(refusal) = self.item.diagnostics.last_mut() {
-            refusal.fix(Fix::suggestion("Write `u32(…) >>`, which is the same on any integer", unsigned));
-            refusal.fix(Fix::suggestion("Write `>>`, which is the same on a `u32`", vec![operator]));
-        }
-        ExprKind::Missing
-    }
-
     #[inline]
     fn alloc_expr(&mut self, kind: ExprKind, span: Span) -> ExprId {
         let range = self.range(span);
@@ -95,7 +74,6 @@ impl Converter<'_> {
                 ExprKind::New { callee, type_args, args: args.map(|arg| self.expr(arg)).collect() }
             }
             js::Expr::Unary(it) => ExprKind::Unary { op: unary_op(it.op)?, operand: self.expr(&it.arg) },
-            js::Expr::Bin(it) if it.op == js::BinaryOp::ZeroFillRShift => self.refuse_logical_shift(it),
             js::Expr::Bin(it) => {
                 ExprKind::Binary { op: binary_op(it.op)?, left: self.expr(&it.left), right: self.expr(&it.right) }
             }
@@ -375,7 +353,7 @@ fn binary_op(op: js::BinaryOp) -> Result<BinaryOp, Refusal> {
         js::BinaryOp::LogicalAnd => BinaryOp::And,
         js::BinaryOp::LogicalOr => BinaryOp::Or,
         js::BinaryOp::NullishCoalescing => BinaryOp::Coalesce,
-        js::BinaryOp::ZeroFillRShift => return Err(LOGICAL_SHIFT),
+        js::BinaryOp::ZeroFillRShift => BinaryOp::LogicalShift,
         js::BinaryOp::In => return Err((Rule::Unsupported, "`in` is not supported", NO_TYPE_TAGS)),
         js::BinaryOp::InstanceOf => return Err((Rule::Unsupported, "`instanceof` is not supported", NO_TYPE_TAGS)),
     })

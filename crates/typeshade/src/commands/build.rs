@@ -11,7 +11,7 @@ use crate::console::{self, Exit, Failure};
 use crate::workspace::Workspace;
 
 pub fn run(args: &Build) -> Result<Exit, Failure> {
-    let workspace = Workspace::open(&args.paths)?;
+    let workspace = Workspace::open(&args.paths, args.verdicts)?;
     let (project, roots) = (&workspace.project, &workspace.roots);
     if args.out_dir.is_none() && roots.len() > 1 {
         return Err(Failure::new(format!("building {} needs `--out-dir`", count(roots.len(), "file"))));

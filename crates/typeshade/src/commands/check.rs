@@ -23,7 +23,7 @@ pub fn run(args: &Check) -> Result<Exit, Failure> {
     if args.watch {
         return watch::run(args);
     }
-    let mut workspace = Workspace::open(&args.paths)?;
+    let mut workspace = Workspace::open(&args.paths, args.verdicts)?;
     let report = if args.fix { fix_files(&mut workspace, args) } else { check(&workspace, args) };
     print(&workspace, &report, args)
 }
@@ -82,7 +82,7 @@ fn fix_files(workspace: &mut Workspace, args: &Check) -> Report {
 /// With `--fix`, the source goes to standard output, and the findings to standard error.
 fn check_input(args: &Check, path: &Path) -> Result<Exit, Failure> {
     let input = console::read_input()?;
-    let mut workspace = Workspace::with_text(path, &input.text)?;
+    let mut workspace = Workspace::with_text(path, &input.text, args.verdicts)?;
     if !args.fix {
         return print(&workspace, &check(&workspace, args), args);
     }

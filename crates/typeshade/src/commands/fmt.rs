@@ -7,6 +7,7 @@ use typeshade_diagnostics::count;
 use typeshade_disk::{Disk, rewrite};
 
 use crate::args::Fmt;
+use crate::args::Verdicts;
 use crate::console::{self, Exit, Failure};
 use crate::workspace::{Workspace, input_path};
 
@@ -17,7 +18,7 @@ pub fn run(args: &Fmt) -> Result<Exit, Failure> {
     if let Some(path) = input_path(&args.paths, args.stdin_filename.as_deref())? {
         return format_input(args, path);
     }
-    let workspace = Workspace::open(&args.paths)?;
+    let workspace = Workspace::open(&args.paths, Verdicts::default())?;
     let project = &workspace.project;
     let outcomes = project.map(&workspace.roots, |snapshot, &root| snapshot.formatted(&Disk, root));
     let (mut exit, mut changed) = (workspace.exit, 0);
@@ -44,7 +45,7 @@ pub fn run(args: &Fmt) -> Result<Exit, Failure> {
 
 fn format_input(args: &Fmt, path: &Path) -> Result<Exit, Failure> {
     let input = console::read_input()?;
-    let workspace = Workspace::with_text(path, &input.text)?;
+    let workspace = Workspace::with_text(path, &input.text, Verdicts::default())?;
     let root = workspace.roots[0];
     match workspace.project.formatted(&Disk, root) {
         Ok(after) if args.check && after == input.text => Ok(Exit::Done),

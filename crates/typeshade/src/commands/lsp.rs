@@ -9,6 +9,7 @@ use typeshade_exec::run::{ErrorKind, Outcome, Request, RunError, Runner, Written
 use typeshade_lsp::{Call, Ending, RunJob};
 
 use super::run::{Printed, describe};
+use crate::args::Verdicts;
 use crate::console::{self, Exit, Failure};
 use crate::render::Place;
 use crate::workspace::Workspace;
@@ -33,7 +34,7 @@ pub fn run_job() -> Result<Exit, Failure> {
 }
 
 fn answer(job: RunJob) -> Result<Json, String> {
-    let mut workspace = Workspace::new(&[]);
+    let mut workspace = Workspace::new(&[], Verdicts::default());
     for (path, text) in job.open_texts {
         workspace.project.set_text(path, text);
     }

@@ -29,7 +29,7 @@ pub fn run(args: &Run) -> Result<Exit, Failure> {
     if args.file.is_dir() {
         return Err(Failure::new(format!("`{}` is a folder; name the file to run", args.file.display())));
     }
-    let workspace = Workspace::open(std::slice::from_ref(&args.file))?;
+    let workspace = Workspace::open(std::slice::from_ref(&args.file), args.verdicts)?;
     let analysis = match workspace.project.clean_analysis(workspace.roots[0]) {
         Ok(analysis) => analysis,
         Err(errors) => {
@@ -149,6 +149,7 @@ pub struct Printed<'a> {
     tier: &'static str,
     adapter: Option<&'a str>,
     dispatches: u32,
+    width: u64,
     result: Option<&'a Json>,
     #[serde(serialize_with = "by_name")]
     written: &'a Written,
@@ -183,6 +184,7 @@ impl<'a> Printed<'a> {
             tier: outcome.tier.name(),
             adapter: outcome.adapter.as_deref(),
             dispatches: outcome.dispatches,
+            width: outcome.width,
             result: outcome.result.as_ref(),
             written: &outcome.written,
             pushed: &outcome.pushed,

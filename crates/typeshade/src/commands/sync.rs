@@ -8,6 +8,7 @@ use typeshade_compiler::{BuildError, FileId, GeneratedCode, Origin};
 use typeshade_diagnostics::count;
 use typeshade_disk::{Decoded, write_generated};
 
+use crate::args::Verdicts;
 use crate::args::{DataFormat, SyncViews};
 use crate::console::{self, Exit, Failure};
 use crate::render::Place;
@@ -17,7 +18,7 @@ pub fn run(args: &SyncViews) -> Result<Exit, Failure> {
     if let Some(path) = input_path(&args.paths, args.stdin_filename.as_deref())? {
         return print_view(args, path);
     }
-    let workspace = Workspace::open(&args.paths)?;
+    let workspace = Workspace::open(&args.paths, Verdicts::default())?;
     let views = workspace.project.map(&workspace.roots, |project, &root| project.host_view(root));
     let (mut exit, mut changed, mut errors) = (workspace.exit, 0, Vec::new());
     for (&root, view) in workspace.roots.iter().zip(views) {
@@ -61,7 +62,7 @@ fn print_view(args: &SyncViews, path: &Path) -> Result<Exit, Failure> {
     if args.check {
         return Err(Failure::new("the view of standard input is printed, so it cannot go with `--check`"));
     }
-    let workspace = Workspace::with_text(path, &console::read_input()?.text)?;
+    let workspace = Workspace::with_text(path, &console::read_input()?.text, Verdicts::default())?;
     match (workspace.project.host_view(workspace.roots[0]), args.format) {
         (Ok(view), DataFormat::Text) => console::write(view.text.as_bytes())?,
         (Ok(view), DataFormat::Json) => console::print_json(&describe(&workspace, &view))?,

@@ -16,7 +16,7 @@ const YES: Style = AnsiColor::Green.on_default();
 const NO: Style = AnsiColor::Yellow.on_default();
 
 pub fn run(args: &Tiers) -> Result<Exit, Failure> {
-    let workspace = Workspace::open(&args.paths)?;
+    let workspace = Workspace::open(&args.paths, args.verdicts)?;
     let project = &workspace.project;
     let errors = project.errors(&workspace.roots);
     workspace.tell(&errors);

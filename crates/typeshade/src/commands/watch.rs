@@ -19,7 +19,7 @@ use crate::workspace::Workspace;
 const QUIET: Duration = Duration::from_millis(50);
 
 pub fn run(args: &Check) -> Result<Exit, Failure> {
-    let mut workspace = Workspace::new(&args.paths);
+    let mut workspace = Workspace::new(&args.paths, args.verdicts);
     let mut folders = Folders::new()?;
     while !console::is_output_closed() {
         let found = workspace.find();

@@ -31,6 +31,7 @@ pub fn summary(report: &Report) -> String {
     let counts: Vec<String> = counted.filter(|(n, _)| *n > 0).map(|(n, noun)| count(n, noun)).collect();
     let counts = if counts.is_empty() { "no problems".to_owned() } else { counts.join(", ") };
     let mut text = format!("Checked {}: {counts}.\n", count(report.files.len(), "file"));
+    text.extend(report.portable.map(|why| format!("{why}\n")));
     let fixable = report.findings.iter().filter(|finding| finding.fixes.iter().any(|fix| fix.is_safe)).count();
     if fixable > 0 {
         text += &format!("`--fix` can fix {}.\n", count(fixable, "finding"));

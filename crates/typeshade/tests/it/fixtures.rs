@@ -24,7 +24,7 @@ macro_rules! folders {
     };
 }
 
-folders!(abstraction answers checker codegen collections core current f64 gpu kernels lowering modules);
+folders!(abstraction answers checker codegen collections core current f64 gpu kernels lowering modules natural portable);
 
 #[test]
 fn other_folders() {
@@ -38,7 +38,10 @@ fn run_folders(is_chosen: impl Fn(&str) -> bool) {
     for root in roots(&base) {
         let name = root.strip_prefix(&base).unwrap().to_str().unwrap().replace('\\', "/");
         if is_chosen(name.split('/').next().unwrap()) && filter.split(',').any(|part| name.contains(part)) {
-            let run = || faults(&Checked::new(Project::new(Arc::new(Disk)), &root));
+            let run = || {
+                let checked = Checked::new(Project::new(Arc::new(Disk)), &root);
+                [faults(&checked), faults_without_portable(&checked)].concat()
+            };
             let faults = catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(|_| vec!["it panicked".to_owned()]);
             failures.extend((!faults.is_empty()).then(|| format!("{name}\n  {}", faults.join("\n  "))));
         }
@@ -119,6 +122,24 @@ pub fn faults(checked: &Checked) -> Vec<String> {
     faults
 }
 
+/// A fixture with the reference's verdicts still gives its answers under ours, apart from regrouped floats.
+fn faults_without_portable(portable: &Checked) -> Vec<String> {
+    if portable.project.config(portable.root).portable().is_none() || portable.findings.iter().any(Finding::is_error) {
+        return Vec::new();
+    }
+    let checked = crate::support::check(portable.project.text(portable.root));
+    let calls = expectations(checked.project.lines(checked.root)).into_iter().filter_map(|(line, it)| match it {
+        Ok(Expectation::Call(call)) if call.failure.is_none() => Some((line, call)),
+        _ => None,
+    });
+    let fault = |(line, call): (u32, Box<Call>)| {
+        let tiers = call.tiers.is_some().then(|| vec![Some(Tier::Cpu), None]);
+        let call = Call { tiers, tolerance: Some(call.tolerance.unwrap_or(0.0).max(DRIVER_TOLERANCE)), ..*call };
+        compare_call(&checked, &call).err().map(|fault| format!("line {line}, without `portable`: {fault}"))
+    };
+    calls.filter_map(fault).collect()
+}
+
 fn mentions(finding: &Finding, words: &str) -> bool {
     let labels = finding.related.iter().map(|label| &label.message);
     labels.chain([&finding.message]).chain(&finding.help).any(|text| text.contains(words))
@@ -156,6 +177,9 @@ fn compare_call(checked: &Checked, call: &Call) -> Result<(), String> {
             (Ok(_), Some(_)) => return Err(fault("it does not fail".to_owned())),
             (Ok(outcome), None) => outcome,
         };
+        if outcome.tier == Tier::WebGpu && outcome.width < call.width {
+            return Err(fault(format!("its width is {}, not {}", outcome.width, call.width)));
+        }
         let slack = if outcome.tier == Tier::WebGpu && !is_kernel { DRIVER_TOLERANCE } else { 0.0 };
         let result = call.result.iter().map(|want| ("result", want, outcome.result.as_ref()));
         let written = call.written.iter().map(|(name, want)| (name.as_str(), want, outcome.written.get(name)));

@@ -9,7 +9,7 @@ use typeshade_exec::run::{ErrorKind, Request, RunError, sample_arguments};
 use typeshade_ir::plan::{BindingKind, Fusion, Linkable};
 use typeshade_ir::{Access, TexelFormat};
 
-use crate::support::{Checked, check, has_gpu, request};
+use crate::support::{Checked, check, check_portable, has_gpu, request};
 
 /// Around the sizes of a run of iterations, a block and a workgroup, and of each level of the tree.
 const LENGTHS: [usize; 12] = [0, 1, 7, 33, 255, 256, 257, 513, 2048, 2049, 65_536, 65_537];
@@ -213,7 +213,6 @@ fn a_wrong_argument_is_refused_by_name() {
         (pairs, json!({ "xs": [1, 2], "out": [0, 0, 0] }), "`out` has 3 elements, but `f` writes `out[3]`"),
         (rows, json!({ "w": 65536, "h": 65536, "out": [0] }), "`out` has 1 element, but `f` writes `out[4294967295]`"),
         (strided, json!({ "n": 2, "k": 3, "out": [] }), "`out` has 0 elements, but `f` writes `out[4]`"),
-        (strided, json!({ "n": 2, "k": 0, "out": [0, 0] }), "element of `out`: its stride is 0, or wraps"),
         (texels, json!({ "n": 7, "dst": { "width": 3, "height": 2 } }), "`dst` is 3 by 2 texels, but `f` needs 3 by 3"),
         (pairs, json!({ "xs": [1] }), "`f` needs a value for `out`, of type `array<f32>`"),
         (pairs, json!({ "xs": [1], "out": [], "otu": 1 }), "`f` has no parameter `otu`; did you mean `out`?"),
@@ -222,6 +221,17 @@ fn a_wrong_argument_is_refused_by_name() {
         let error = refusal(source, request("f", args, Tier::Cpu));
         assert!(error.kind == ErrorKind::Usage && error.message.ends_with(message), "{error:?}");
     }
+}
+
+#[test]
+fn a_stride_of_zero_runs_in_order_or_is_refused() {
+    let source = "export function f(k: i32, out: array<f32>) { for (let i = 0; i < 2; i++) out[i * k + 1] = f32(i); }";
+    let required = request("f", json!({ "k": 0, "out": [0, 0] }), Tier::WebGpu);
+    let free = Request { tier: None, ..required.clone() };
+    let outcome = check(source).run(&free).unwrap();
+    assert_eq!((outcome.tier, &outcome.written["out"]), (Tier::Cpu, &json!([0.0, 1.0])));
+    assert!(check(source).run(&required).is_err());
+    assert!(check_portable(source).run(&free).unwrap_err().message.ends_with("its stride is 0, or wraps"));
 }
 
 #[test]
@@ -240,14 +250,15 @@ fn a_wrong_constant_is_refused() {
 #[test]
 fn without_a_tier_a_call_says_why_it_passed_over_the_gpu() {
     let program = check(
-        "export function f(on: bool, out: array<u32>) { for (let i: u32 = 0; i < out.length; i++) out[i] = on ? 1 : 2; }",
+        "declare const gain: uniform<u32>;
+         export function f(out: array<u32>) { for (let i: u32 = 0; i < out.length; i++) out[i] = gain; }",
     );
-    let required = request("f", json!({ "on": true, "out": [0] }), Tier::WebGpu);
+    let required = request("f", json!({ "gain": 1, "out": [0] }), Tier::WebGpu);
     let outcome = program.run(&Request { tier: None, ..required.clone() }).unwrap();
     assert_eq!((outcome.tier, &outcome.written["out"]), (Tier::Cpu, &json!([1])));
-    assert!(outcome.passed_over[0].1.contains("`on` is a `bool`"), "{outcome:?}");
+    assert!(outcome.passed_over[0].1.contains("`gain`"), "{outcome:?}");
     assert_eq!(program.run(&required).unwrap_err().kind, ErrorKind::Unsupported);
-    assert!(program.wgsl().contains("// `f` stays on the CPU: `on` is a `bool`"));
+    assert!(program.wgsl().contains("// `f` stays on the CPU: "));
 }
 
 #[test]

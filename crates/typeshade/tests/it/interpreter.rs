@@ -186,7 +186,8 @@ fn a_trace_sees_outer_places_through_calls() {
          export function f(ps: array<P>) { for (let i: u32 = 0; i < ps.length; i++) { let k = i; k += 1; grow(ps[k]); } }",
     );
     let arguments = program.arguments(&json!([[{ "age": 1 }, { "age": 2 }, { "age": 3 }]])).unwrap();
-    let (_, loops) = program.interpreter(Limits::default()).trace(program.id, arguments).unwrap();
+    let header = program.analysis.kernels[&program.id].dialect.loops[0].header;
+    let (_, loops) = program.interpreter(Limits::default()).trace(program.id, arguments, &[header]).unwrap();
     let root = Root::Local(program.analysis.module[program.id].params[0].local);
     let accesses = |at| [AccessKind::Read, AccessKind::Write].map(|kind| Access { root, element: Some(at), kind });
     // The last iteration passes an element that is not there, so the callee gets a zero of its own.

@@ -2,18 +2,25 @@
 
 mod fixes;
 mod generate;
+mod natural;
 mod property;
+mod replay;
+mod schedules;
 
 use typeshade_compiler::{Severity, Tier};
 
-use crate::support::{check, repository};
+use crate::support::{check, check_portable, repository};
 
 /// The messages are the product, so each one is read when it changes.
 #[test]
 fn refusals_explain_themselves() {
-    for name in ["refused-control", "refused-elements", "refused-variables", "no-gpu-form", "cancellation"] {
-        let source = std::fs::read_to_string(repository().join(format!("test-fixtures/kernels/{name}.shade.ts")));
-        let mut checked = check(&source.unwrap());
+    let by_dialect = ["refused-control", "refused-elements", "refused-variables", "no-gpu-form"];
+    let by_schedule = ["sequential", "cancellation"];
+    for name in by_dialect.into_iter().chain(by_schedule) {
+        let is_portable = by_dialect.contains(&name);
+        let folder = if is_portable { "portable" } else { "kernels" };
+        let source = std::fs::read_to_string(repository().join(format!("test-fixtures/{folder}/{name}.shade.ts")));
+        let mut checked = if is_portable { check_portable(&source.unwrap()) } else { check(&source.unwrap()) };
         checked.findings.retain(|finding| finding.severity < Severity::Hint);
         insta::assert_snapshot!(name, checked.render());
     }
@@ -38,8 +45,8 @@ fn an_index_that_doubles_with_each_const_stays_cheap() {
     let doublings: String = (1..=60).map(|k| format!("const k{k} = k{0} * k{0} + k{0} + w;", k - 1)).collect();
     let checked = check(&format!(
         "export function f(w: u32, out: array<u32>) {{
-           for (let i: u32 = 0; i < 9; i++) {{ const k0 = i; {doublings} out[k60] = 1; }}
+           for (let i: u32 = 0; i < 9; i++) {{ const k0 = i; {doublings} out[k60] = out[i]; }}
          }}"
     ));
-    assert_eq!(checked.rules(), ["write-own-element"]);
+    assert_eq!(checked.rules(), ["read-own-element"]);
 }

@@ -16,7 +16,7 @@ fn parse(source: &str) -> Arc<typeshade_syntax::SourceFile> {
 /// The first file is the root. Each can import any other as `./STEM`.
 fn link_files(files: &[(&str, &str)]) -> Linked {
     let mut db = Database::default();
-    let ids: Vec<_> = files.iter().map(|(stem, source)| db.add_file((*stem).into(), parse(source))).collect();
+    let ids: Vec<_> = files.iter().map(|(stem, source)| db.add_file((*stem).into(), parse(source), false)).collect();
     for &id in &ids {
         db.set_imports(
             id,

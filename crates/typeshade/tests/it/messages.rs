@@ -1,6 +1,6 @@
 //! A message uses the author's names, comes once for a mistake, and gives help that leads to a valid program.
 
-use crate::support::check;
+use crate::support::{check, check_portable};
 
 #[test]
 fn a_static_field_has_its_own_name() {
@@ -30,7 +30,7 @@ fn numbers_around_a_logical_operator_are_one_mistake() {
 #[test]
 fn only_a_function_that_nothing_calls_is_told_to_become_a_kernel_function() {
     let helper = "function halve(xs: array<f32>) { for (let i = 0; i < xs.length; i++) xs[i] /= 2; }";
-    let help = |source: &str| check(source).problems()[0].help.clone().unwrap();
+    let help = |source: &str| check_portable(source).problems()[0].help.clone().unwrap();
     assert!(help(helper).starts_with("export the function"));
     check(&format!("export {helper}")).assert_clean();
 

@@ -10,7 +10,7 @@ use typeshade_compiler::{
 };
 use typeshade_sema::Database;
 
-use crate::support::{MAIN, check, check_files, with_directive};
+use crate::support::{MAIN, check, check_files, check_portable, with_directive};
 
 const ONE: &str = "export function one(): f32 { return 1.; }";
 const USES_ONE: &str = "import { one } from \"./lib.shade.ts\"; export function two(): f32 { return one() * 2.; }";
@@ -199,7 +199,7 @@ fn an_ignore_comment_silences_the_next_line() {
 #[test]
 fn a_required_tier_spares_plain_functions() {
     let sum = "export function sum(xs: array<f32>): f32 { let s: f32 = 0.; for (const x of xs) { s += x; } return s; }";
-    let checked = check(&format!("{ONE}\n{sum}"));
+    let checked = check_portable(&format!("{ONE}\n{sum}"));
     let errors = |tier| {
         let options = CheckOptions { require_tier: Some(tier), ..CheckOptions::default() };
         checked.project.findings(checked.root, &options).into_iter().map(|it| it.message).collect::<Vec<_>>()

@@ -3,12 +3,12 @@
 use serde_json::json;
 use typeshade_compiler::apply_edits;
 
-use crate::support::{Checked, check};
+use crate::support::{Checked, check, check_portable};
 
 /// Applies each fix of the one error. The texts must hold `wanted`, in order.
 #[track_caller]
 fn fixed<const N: usize>(source: &str, wanted: [&str; N]) -> Vec<Checked> {
-    let before = check(source);
+    let before = check_portable(source);
     let [error] = before.problems()[..] else { panic!("{source}\n{}", before.render()) };
     assert_eq!(error.fixes.len(), N, "{source}\n{}", before.render());
     let texts = error.fixes.iter().map(|fix| apply_edits(before.project.lines(before.root), &fix.edits));
@@ -63,7 +63,7 @@ fn a_list_becomes_a_call() {
 #[test]
 fn a_logical_shift_is_respelled() {
     gives("return (b) /* > */ >>> 1;", ["u32((b)) /* > */ >> 1", " (b) /* > */ >> 1"], 3);
-    let signed = check("export function f(a: i32): u32 { return a >>> 28; }").fixed("unsupported");
+    let signed = check("export function f(a: i32): u32 { return a >>> 28; }").fixed("not-portable");
     assert_eq!(check(&signed).run_cpu("f", json!({ "a": -1 })).result, Some(json!(15)));
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use typeshade_compiler::{CheckOptions, GpuTier};
 use typeshade_diagnostics::{Rule, Severity};
 
-use crate::support::{Checked, MAIN, check, check_files, repository};
+use crate::support::{Checked, MAIN, check, check_files, check_portable, repository};
 
 /// One rule for each page.
 fn rules() -> Vec<Rule> {
@@ -15,7 +15,11 @@ fn rules() -> Vec<Rule> {
 }
 
 fn checked(rule: Rule, example: &str) -> Checked {
-    let mut checked = if rule == Rule::MissingDirective { check_files(&[(MAIN, example)]) } else { check(example) };
+    let mut checked = match rule {
+        Rule::MissingDirective => check_files(&[(MAIN, example)]),
+        Rule::KernelShape | Rule::NestedGrid => check_portable(example),
+        _ => check(example),
+    };
     if rule == Rule::RequireTier {
         let options = CheckOptions { require_tier: Some(GpuTier::WebGl2), ..CheckOptions::default() };
         checked.findings = checked.project.check(&[checked.root], &options).findings;

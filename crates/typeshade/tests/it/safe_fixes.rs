@@ -10,12 +10,16 @@ use serde_json::{Value as Json, json};
 use typeshade_compiler::{CheckOptions, Tier, apply_edits};
 
 use self::generate::Program;
-use crate::support::{Checked, MAIN, check, check_files, with_directive};
+use crate::support::{Checked, MAIN, check_files, check_portable, with_directive};
 
 /// With `objects` chosen, `--fix` also rewrites `@inout`.
 fn check_with_settings(source: &str) -> Checked {
     let library = with_directive("export const SPARE = 3; export function spare(x: f32): f32 { return x; }");
-    check_files(&[(MAIN, source), ("typeshade.toml", "objects = \"references\""), ("library.shade.ts", &library)])
+    check_files(&[
+        (MAIN, source),
+        ("typeshade.toml", "objects = \"references\"\nportable = true"),
+        ("library.shade.ts", &library),
+    ])
 }
 
 fn values(checked: &Checked, args: &Json) -> String {
@@ -72,10 +76,10 @@ const LOOP: &str = "for (let i = 0; i < xs.length; i++)";
 /// `--fix` must put `f` on the GPU, where it gives what it gave before.
 #[track_caller]
 fn assert_fixed(source: &str, args: &Json, wanted: &str) {
-    let before = check(source);
+    let before = check_portable(source);
     let expected = before.run_cpu("f", args.clone());
     let text = with_every_fix(before);
-    let after = check(&text);
+    let after = check_portable(&text);
     assert!(text.contains(wanted) && after.assert_clean().verdicts("f").runs(Tier::WebGpu), "{text}");
     for outcome in [Some(after.run_cpu("f", args.clone())), after.run_gpu("f", args.clone())].into_iter().flatten() {
         assert_eq!((&outcome.result, &outcome.written), (&expected.result, &expected.written), "{text}");
@@ -86,7 +90,7 @@ fn assert_fixed(source: &str, args: &Json, wanted: &str) {
 fn a_variable_that_moves_keeps_its_type() {
     let halves =
         format!("export function f(xs: array<f32>) {{ let t = u32(0); {LOOP} {{ t = 7; xs[i] = f32(t / 2); }} }}");
-    assert_eq!(check(&halves).run_cpu("f", json!({ "xs": [0] })).written["xs"], json!([3.0]));
+    assert_eq!(check_portable(&halves).run_cpu("f", json!({ "xs": [0] })).written["xs"], json!([3.0]));
     assert_fixed(&halves, &json!({ "xs": [0] }), "let t: u32 = 7;");
     let doubles = format!(
         "export function f(xs: array<f32>, out: array<f32>) {{
@@ -118,7 +122,7 @@ fn a_fix_follows_a_name_that_is_declared_later() {
     let function = format!(
         "export function f(xs: array<i32>): i32 {{ let s: i32 = 0; {LOOP} if (xs[i] > s) s = xs[i]; return s; }}"
     );
-    let mut checked = check(&function);
+    let mut checked = check_portable(&function);
     assert!(checked.fixed("reduction-shape").contains("s = max("));
     checked.project.set_text(MAIN, with_directive(&format!("{function}\nexport const max = 100;")));
     assert!(Checked::new(checked.project, MAIN).fixed("reduction-shape").contains("s = Math.max("));
@@ -129,5 +133,5 @@ fn no_fix_turns_a_warning_into_an_error() {
     let source = format!(
         "@workgroup_size([64]) export function f(xs: array<i32>): i32 {{ let s: i32 = 0; {LOOP} s -= xs[i]; return s; }}"
     );
-    assert!(check(&source).finding("reduction-shape").fixes.is_empty());
+    assert!(check_portable(&source).finding("reduction-shape").fixes.is_empty());
 }

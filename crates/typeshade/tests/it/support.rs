@@ -23,6 +23,11 @@ pub fn check(source: &str) -> Checked {
     check_files(&[(MAIN, &with_directive(source))])
 }
 
+/// As [`check`], with the reference compiler's verdicts.
+pub fn check_portable(source: &str) -> Checked {
+    check_files(&[(MAIN, &with_directive(source)), ("typeshade.toml", "portable = true")])
+}
+
 /// Checks files as they are, in memory. The first is the root; others may be `typeshade.toml` or `package.json`.
 pub fn check_files(files: &[(&str, &str)]) -> Checked {
     Checked::new(Project::new(Arc::new(MemoryFiles::new(files.iter().copied()))), files[0].0)

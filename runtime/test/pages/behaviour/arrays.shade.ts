@@ -56,7 +56,7 @@ export function total(xs: array<f32>): f32 {
 export function runningTotal(xs: array<f32>) {
   // typeshade-ignore read-own-element
   for (let i: u32 = 1; i < xs.length; i++) {
-    xs[i] += xs[i - 1];
+    xs[i] = max(xs[i] + xs[i - 1], 0.);
   }
 }
 

@@ -7,7 +7,8 @@ mod writes;
 
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
-use typeshade_analysis::kernel::Combine;
+use typeshade_analysis::accumulation::Combine;
+use typeshade_analysis::schedule;
 use typeshade_ir::build::{Builder, Callee, rewrite, struct_type, type_name};
 use typeshade_ir::layout::Space;
 use typeshade_ir::plan::{Resource, ValueName};
@@ -18,7 +19,6 @@ use typeshade_ir::{
 
 pub use self::lookup::{entry_layout, entry_type, key_word};
 use self::scatter::{GATHERED_ELEMENTS, Scatter};
-pub use self::writes::element_of;
 use super::Planner;
 use super::source::Touches;
 use crate::plan::draft::values;
@@ -30,15 +30,16 @@ use crate::plan::unit::Unit;
 #[derive(Default)]
 pub struct Needs {
     /// Values of the table, each with the name of its field.
-    pub values: Vec<(ValueName, &'static str, Type)>,
+    pub values: Vec<(ValueName, SmolStr, Type)>,
     pub state: Option<Access>,
     /// The arrays in which an index needs a guard.
     pub guarded: Vec<LocalId>,
+    /// The arrays whose own elements are atomics.
     pub scattered: OrderedMap<LocalId, Combine>,
     /// Whether a workgroup gathers its scatters in its own memory first.
     pub gathers: bool,
-    /// The array that the loop pushes to, or the collection that it adds to.
-    pub appended: Option<LocalId>,
+    /// The arrays that it pushes to or scatters into, and the collections that it adds to.
+    pub filled: Vec<LocalId>,
 }
 
 #[derive(Clone)]
@@ -49,8 +50,8 @@ pub struct Binder {
     substitutes: FxHashMap<LocalId, Expr>,
     /// The arrays and collections.
     pub containers: OrderedMap<LocalId, Container>,
-    /// What a push or an add calls, with the element or the entry.
-    pub append: Option<Callee>,
+    /// What the writes of each scatter call, with the index and the operand.
+    pub scatters: Vec<(schedule::Scatter, Callee)>,
     /// The copies of helpers that take containers, by the container behind each parameter.
     copies: FxHashMap<(FunctionId, Vec<Option<LocalId>>), FunctionId>,
 }
@@ -64,6 +65,8 @@ pub struct Container {
     /// How many elements the caller's array has.
     pub capacity: Option<Expr>,
     pub scatter: Option<Scatter>,
+    /// What a push or an add calls, with the element or the entry.
+    pub append: Option<Callee>,
     has: Option<Callee>,
     get: Option<Callee>,
 }
@@ -74,13 +77,13 @@ impl Planner<'_> {
         let source = self.source;
         let locals = touches.used.iter().filter_map(|it| if let Root::Local(local) = *it { Some(local) } else { None });
         let needs_capacity = |&&(array, writes): &&(LocalId, bool)| {
-            let is_filled = writes && (needs.scattered.contains_key(&array) || needs.appended == Some(array));
+            let is_filled = writes && needs.filled.contains(&array);
             (is_filled || needs.guarded.contains(&array)) && source.function[array].ty.is_runtime_array()
         };
         let capacities: Vec<LocalId> = touches.resources.iter().filter(needs_capacity).map(|it| it.0).collect();
         let on_host = locals.clone().filter(|&local| !self.on_device.contains_key(&Root::Local(local)));
         let mut wanted: OrderedMap<ValueName, (SmolStr, Type)> = OrderedMap::default();
-        wanted.extend(needs.values.iter().map(|(value, name, ty)| (value.clone(), (SmolStr::new(name), ty.clone()))));
+        wanted.extend(needs.values.iter().map(|(value, name, ty)| (value.clone(), (name.clone(), ty.clone()))));
         for local in on_host.chain(capacities.iter().copied()) {
             let (value, ty) = self.value_on_device(local);
             wanted.insert(value.clone(), (value.replace('.', "_").into(), ty));
@@ -91,7 +94,7 @@ impl Planner<'_> {
             state: needs.state.or(reads_state.then_some(Access::Read)).map(|access| self.bind_state(access)),
             substitutes: FxHashMap::default(),
             containers: OrderedMap::default(),
-            append: None,
+            scatters: Vec::new(),
             copies: FxHashMap::default(),
         };
         for local in locals {
@@ -100,7 +103,7 @@ impl Planner<'_> {
                 None => binder.value(&self.value_on_device(local).0),
             };
             let container = match &source.function[local].ty {
-                Type::Collection(ty) if needs.appended != Some(local) => self.lookup(local, ty, value),
+                Type::Collection(ty) if !needs.filled.contains(&local) => self.lookup(local, ty, value),
                 ty if is_container(ty) => Container { length: Some(value), ..Container::default() },
                 _ => {
                     binder.substitutes.insert(local, value);
@@ -109,7 +112,9 @@ impl Planner<'_> {
             };
             binder.containers.insert(local, container);
         }
-        for &(local, writes) in &touches.resources {
+        let only_measured =
+            touches.measured.iter().filter(|&&it| touches.resources.iter().all(|(other, _)| *other != it));
+        for (local, writes) in touches.resources.iter().copied().chain(only_measured.map(|&it| (it, false))) {
             let is_scattered = needs.scattered.contains_key(&local);
             let binding =
                 self.bind_argument(local, if writes { Access::ReadWrite } else { Access::Read }, is_scattered);
@@ -186,7 +191,10 @@ impl Planner<'_> {
         let local = &self.source.function[parameter];
         let key = (parameter, if local.ty.is_runtime_array() { access } else { Access::Read }, is_atomic);
         let binding = self.arguments.entry(key).or_insert_with(|| {
-            let resource = self.draft.resource(Resource::Argument { parameter: self.source.position(parameter) });
+            let resource = match self.scratch_arrays.get(&parameter) {
+                Some(&resource) => resource,
+                None => self.draft.resource(Resource::Argument { parameter: self.source.position(parameter) }),
+            };
             let ty = match local.ty.element() {
                 Some(Type::Scalar(scalar)) if is_atomic => Type::array(Type::Atomic(scalar), Length::Runtime),
                 _ => local.ty.clone(),
@@ -214,6 +222,11 @@ impl Binder {
 
     pub fn state_field(&self, field: u32) -> Expr {
         self.state.clone().expect("the pass asked for the state").field(field)
+    }
+
+    /// Has `place` stand for a variable, and gives what stood for it before.
+    pub fn substitute(&mut self, variable: LocalId, place: Expr) -> Option<Expr> {
+        self.substitutes.insert(variable, place)
     }
 
     /// Declares a variable in `code`, so that the code can write it.
@@ -275,7 +288,7 @@ impl Binder {
             (Builtin::ArrayLength | Builtin::CollectionSize, _) => container.length.clone().expect("it is measured"),
             (Builtin::CollectionHas, _) => call(&container.has, arguments),
             (Builtin::MapGet, _) => call(&container.get, arguments),
-            _ => call(&self.append, arguments),
+            _ => call(&container.append, arguments),
         }
     }
 

@@ -1,5 +1,5 @@
-//! What a call tests before anything runs: that no loop is certain to leave an array or a texture, and that no stride
-//! makes two iterations meet.
+//! What a call tests before anything runs: that no loop is certain to leave an array or a texture, and under `portable`
+//! that no stride makes two iterations meet.
 //!
 //! `accesses` finds the elements that the arguments alone decide, with the help of `known`, and `probes` writes the
 //! host code that tries them.
@@ -7,27 +7,27 @@
 mod accesses;
 mod known;
 mod probes;
+mod strides;
 
 use typeshade_analysis::integers::{ExprSet, Ranges};
-use typeshade_analysis::kernel::{Proof, Range, Role};
+use typeshade_analysis::kernel::{Proof, Role};
+use typeshade_analysis::schedule::Range;
 use typeshade_ir::build::{Operand, builtin};
 use typeshade_ir::plan::{Check, Checks, ValueName};
 use typeshade_ir::{Block, Builtin, Expr, LocalId, Node, OrderedSet, Type};
 
 use self::accesses::Finder;
 use self::probes::{Probes, double};
+use self::strides::{collides, strides};
 use super::host::HostCode;
 use super::loop_value;
-use super::source::{Source, range_nodes, trip_count};
-use super::strides::{collides, strides};
+use super::source::Source;
 use crate::plan::unit::Unit;
 
 pub struct Checked<'a> {
     pub checks: Option<Checks>,
     /// The function's elements that are inside in every call that passes the checks.
     pub inside: ExprSet<'a>,
-    /// The positions of the loops whose strides the checks test.
-    pub spread_loops: Vec<usize>,
 }
 
 /// Host code that stands before a statement of the function.
@@ -44,9 +44,9 @@ pub fn checks<'a>(source: &'a Source<'a>, unit: &mut Unit) -> Checked<'a> {
     let mut host = HostCode::new(source, "checks");
     let (mut finder, mut probes) = (Finder::new(source), Probes::default());
     let (mut known_statements, mut steps, mut needed) = (Vec::new(), Vec::new(), OrderedSet::default());
-    for (position, (stmt, role)) in function.body.iter().zip(&source.facts.roles).enumerate() {
+    for (position, (stmt, role)) in function.body.iter().zip(&source.facts.dialect.roles).enumerate() {
         if let Role::Loop(index) = *role
-            && let Some(proof) = source.facts.loops[index].proof()
+            && let Some(proof) = source.facts.dialect.loops[index].proof()
             && finder.is_always_reached()
             && let Some(touches) = finder.known.on_host(&proof_nodes(proof))
         {
@@ -72,7 +72,6 @@ pub fn checks<'a>(source: &'a Source<'a>, unit: &mut Unit) -> Checked<'a> {
 
     let mut statements = source.slice(known_statements.into_iter(), needed, |_| false).into_iter().peekable();
     let mut checker = Checker { source, host, tests: Vec::new() };
-    let mut spread_loops = Vec::new();
     for (position, step) in steps {
         while let Some(statement) = statements.next_if(|&statement| statement < position) {
             checker.host.statement(statement);
@@ -82,17 +81,14 @@ pub fn checks<'a>(source: &'a Source<'a>, unit: &mut Unit) -> Checked<'a> {
                 checker.host.admit(&source.touches(block.iter().map(Node::Stmt)));
                 checker.host.code.extend(block);
             }
-            Step::Loop(index, proof) => {
-                checker.check(index, proof);
-                spread_loops.push(index);
-            }
+            Step::Loop(index, proof) => checker.check(index, proof),
         }
     }
     // An index tells the caller more than a stride does, so those tests come first.
     let Checker { mut host, tests, .. } = checker;
     let tests = [probes.finish(source, &mut host), tests].concat();
     let call = if tests.is_empty() { None } else { host.finish(unit, |_| false) };
-    Checked { checks: call.map(|call| Checks { call, tests }), inside, spread_loops }
+    Checked { checks: call.map(|call| Checks { call, tests }), inside }
 }
 
 /// The textures that a loop stores to, each with the width of its rows.
@@ -103,7 +99,7 @@ fn stores(proof: &Proof) -> impl Iterator<Item = (LocalId, &Expr)> {
 /// What the tests of a proved loop evaluate.
 fn proof_nodes(proof: &Proof) -> Vec<Node<'_>> {
     let parts = strides(proof).filter_map(|(_, stride)| stride.expr()).chain(stores(proof).map(|(_, row)| row));
-    parts.map(Node::Expr).chain(range_nodes(&proof.range)).collect()
+    parts.map(Node::Expr).chain(proof.range.nodes()).collect()
 }
 
 struct Checker<'a> {
@@ -114,14 +110,16 @@ struct Checker<'a> {
 
 impl Checker<'_> {
     fn check(&mut self, index: usize, proof: &Proof) {
-        if strides(proof).next().is_none() && stores(proof).next().is_none() {
+        // Without `portable`, a call whose iterations meet runs in order.
+        let strides: Vec<_> = strides(proof).filter(|_| self.source.facts.is_portable).collect();
+        if strides.is_empty() && stores(proof).next().is_none() {
             return;
         }
         self.host.admit(&self.source.touches(proof_nodes(proof)));
         let (range, code) = (&proof.range, &mut self.host.code);
         let (start, bound) = (code.unless_literal("start", &range.start), code.unless_literal("bound", &range.bound));
-        let count = code.constant("count", trip_count(range, &start, &bound));
-        for (array, stride) in strides(proof) {
+        let count = code.constant("count", range.count_between(&start, &bound));
+        for (array, stride) in strides {
             let collides = self.give(index, array, "collides", collides(stride, range, &count).choose(1, 0));
             self.tests.push(Check::Stride { parameter: self.source.position(array), collides });
         }

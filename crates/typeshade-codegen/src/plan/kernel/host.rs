@@ -3,7 +3,7 @@
 
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
-use typeshade_ir::build::{Builder, assign, construct, generated, returning, rewrite, struct_type, type_name};
+use typeshade_ir::build::{Builder, Operand, assign, construct, generated, returning, rewrite, struct_type, type_name};
 use typeshade_ir::plan::{HostCall, ValueName};
 use typeshade_ir::{
     Builtin, Expr, ExprKind, Function, FunctionId, LocalKind, Node, OrderedMap, OrderedSet, Passing, Root, Type,
@@ -41,9 +41,11 @@ impl<'a> HostCode<'a> {
         }
     }
 
-    pub fn statement(&mut self, statement: usize) {
-        self.admit(&self.source.touches[statement]);
-        self.code.push(self.source.function.body[statement].clone());
+    pub fn statement(&mut self, position: usize) {
+        if let Some(stmt) = self.source.statements[position] {
+            self.admit(&self.source.touches[position]);
+            self.code.push(stmt.clone());
+        }
     }
 
     /// Prepares for code that does this with the variables.
@@ -111,6 +113,10 @@ impl<'a> HostCode<'a> {
         held.0.clone()
     }
 
+    pub fn takes(&self, value: &ValueName) -> bool {
+        self.values.contains_key(value)
+    }
+
     /// Adds a value to the table.
     pub fn output(&mut self, value: ValueName, name: &str, expr: Expr) -> Expr {
         let held = self.code.constant(name, expr);
@@ -146,9 +152,31 @@ impl<'a> HostCode<'a> {
             self.code.function.result = result.clone();
             self.code.push(returning(construct(result, values)));
         }
+        self.take_texture_sizes();
         keep_only_lengths(&mut self.code.function, unit, &mut FxHashMap::default());
         let id = unit.add_function(self.code).id;
         Some(HostCall { function: unit.module[id].name.clone(), inputs: self.inputs, outputs: names })
+    }
+
+    /// The width and the height are all that the host has of a texture.
+    fn take_texture_sizes(&mut self) {
+        let mut body = std::mem::take(&mut self.code.function.body);
+        rewrite(&mut body, |expr| {
+            let ExprKind::Builtin(builtin, arguments) = &expr.kind else { return };
+            let Some(Expr { kind: ExprKind::Local(texture), ty: Type::Texture(_), .. }) = arguments.first() else {
+                return;
+            };
+            if *builtin != Builtin::TextureDimensions {
+                *expr = 1.expr();
+                return;
+            }
+            let name = self.source.function[*texture].name.clone();
+            let side = |side: &str| {
+                self.input(&format!("{name}.{side}").into(), &(format!("{name}_{side}").into(), Type::U32))
+            };
+            *expr = construct(expr.ty.clone(), ["width", "height"].map(side));
+        });
+        self.code.function.body = body;
     }
 }
 

@@ -1,18 +1,21 @@
 //! What the passes of every loop share: its range, the function that runs one iteration, and how many iterations an
 //! invocation takes.
 
+use smol_str::SmolStr;
+use typeshade_analysis::accumulation::Combine;
 use typeshade_analysis::effects::Special;
-use typeshade_analysis::kernel::{Combine, WriteForm};
-use typeshade_ir::build::{Builder, Callee, Operand, returning, stmt};
+use typeshade_analysis::integers::Position;
+use typeshade_analysis::schedule::counter_at;
+use typeshade_ir::build::{Builder, Callee, Operand, assign, returning, stmt};
+use typeshade_ir::plan::ValueName;
 use typeshade_ir::{
     Access, BinaryOp, Block, Child, Expr, ExprKind, FunctionKind, LocalId, LocalKind, Node, Root, Stmt, StmtKind, Type,
     layout,
 };
 
 use super::binder::{Binder, Needs};
-use super::source::{counter_at, range_nodes, trip_count};
+use super::source::Touches;
 use super::statements::DeviceRange;
-use super::strides::{collides, strides};
 use super::{Looped, Planner};
 use crate::plan::draft::Iterations;
 
@@ -52,41 +55,78 @@ pub struct BoundLoop<'a> {
     /// What its entries and types are named after.
     pub name: String,
     pub binder: Binder,
-    pub start: Expr,
+    /// For each level, its first value and its number of iterations.
+    levels: Vec<(Expr, Expr)>,
+    /// The iterations of all levels together.
     pub count: Expr,
-    /// Where only the device knows a stride or the range: the test that two iterations may write one element.
-    pub collides: Option<Expr>,
+    /// A variable that must hold the number of the running iteration.
+    pub number: Option<Expr>,
+    /// The value of the table that tells how many iterations are free to run side by side.
+    pub width: Option<ValueName>,
 }
 
 impl Planner<'_> {
-    pub(super) fn run_loop(&mut self, looped: Looped, range: Option<DeviceRange>) -> Result<(), String> {
-        let proof = looped.proof;
-        let pushed = proof.writes().find(|(_, write)| write.form == WriteForm::Push).map(|(array, _)| array);
-        let appended = pushed.or(proof.collections.iter().find(|it| it.add.is_some()).map(|it| it.collection));
-        if appended.is_none() && proof.reductions.is_empty() {
-            self.map(looped, range);
-            return Ok(());
+    pub(super) fn run_loop(&mut self, looped: Looped, range: Option<DeviceRange>) {
+        let step = looped.step;
+        let count = range.is_none().then(|| self.host_range(looped));
+        match count {
+            Some(count) if !step.scans.is_empty() || !step.appends.is_empty() => self.scan(looped, count),
+            Some(count) if !step.reducers.is_empty() => {
+                self.size_levels(looped, count);
+                let bound = self.bind_loop(looped, None, &["output"]);
+                self.staging(bound, Self::reduce);
+            }
+            _ => {
+                let bound = self.bind_loop(looped, range, &[]);
+                self.staging(bound, |this, bound| this.map(bound, range));
+            }
         }
-        if range.is_some() {
-            return Err("a loop pushes or reduces, and only the device knows its range".to_owned());
-        }
-        match appended {
-            Some(target) => self.push(looped, target),
-            None => self.reduce(looped),
-        }
-        Ok(())
     }
 
     /// Has the host compute the range. Gives the number of iterations.
-    pub(super) fn host_range(&mut self, looped: Looped) -> Expr {
-        let range = &looped.proof.range;
-        let touches = self.source.touches(range_nodes(range));
-        self.fetch(&touches.used.iter().copied().collect::<Vec<_>>());
+    fn host_range(&mut self, looped: Looped) -> Expr {
+        let step = looped.step;
+        let touches = self.source.touches(step.range_nodes().chain(step.width.iter().map(Node::Expr)));
+        self.fetch(&touches.used);
         self.host.admit(&touches);
-        let held = self.host.output(looped.value("start"), "start", range.start.clone());
-        let start = if matches!(range.start.kind, ExprKind::Literal(_)) { &range.start } else { &held };
-        let bound = self.host.code.unless_literal("bound", &range.bound);
-        self.host.output(looped.value("count"), "count", trip_count(range, start, &bound))
+        let mut total = 1.expr();
+        for (depth, level) in step.levels.iter().enumerate() {
+            let (range, [start_name, count_name]) = (&level.range, level_names(depth));
+            let held = self.host.output(looped.value(&start_name), &start_name, range.start.clone());
+            let start = if matches!(range.start.kind, ExprKind::Literal(_)) { &range.start } else { &held };
+            let bound = self.host.code.unless_literal("bound", &range.bound);
+            let count = range.count_between(start, &bound);
+            total = match depth {
+                0 => count,
+                _ => total.times(self.host.output(looped.value(&count_name), &count_name, count)),
+            };
+        }
+        let count = self.host.output(looped.value("count"), "count", total);
+        if self.width_name(looped).is_some_and(|name| name != looped.value("count")) {
+            let mut width = step.width.clone().unwrap_or_else(|| count.clone().convert(Type::F64));
+            if let Some(in_order) = &step.in_order {
+                self.host.admit(&self.source.touches([Node::Expr(in_order)]));
+                width = in_order.choose(1.expr().convert(Type::F64), width);
+            }
+            self.host.output(looped.value("width"), "width", width);
+        }
+        count
+    }
+
+    /// `None` where only the device knows whether the iterations run in order.
+    fn width_name(&self, looped: Looped) -> Option<ValueName> {
+        let step = looped.step;
+        let is_known = self.source.touches(step.in_order.iter().map(Node::Expr)).used.is_disjoint(&self.lost());
+        is_known.then(|| looped.value(if step.width.is_some() || step.in_order.is_some() { "width" } else { "count" }))
+    }
+
+    /// What the iterations do with the variables, but for those that they reduce.
+    pub(super) fn inputs(&self, looped: Looped) -> Touches {
+        let step = looped.step;
+        let mut touches =
+            self.source.touches(step.body.iter().map(Node::Stmt).chain(step.in_order.iter().map(Node::Expr)));
+        touches.used.retain(|&variable| step.reducers.iter().all(|it| Root::Local(it.variable) != variable));
+        touches
     }
 
     /// Calls the host code so far, and declares the bindings of the loop's body. `values` are further `u32` values of
@@ -95,42 +135,49 @@ impl Planner<'_> {
         &mut self,
         looped: Looped<'l>,
         range: Option<DeviceRange>,
-        values: &[&'static str],
-        appended: Option<LocalId>,
+        values: &[&str],
     ) -> BoundLoop<'l> {
-        let (source, proof) = (self.source, looped.proof);
-        self.call_host(looped.facts.statement);
-        let body = || looped.facts.code(source.function).body.iter().map(Node::Stmt);
-        let mut touches = source.touches(body());
-        touches.used.retain(|&variable| proof.reductions.iter().all(|it| Root::Local(it.variable) != variable));
-        let mut needs = Needs {
-            values: Vec::new(),
-            state: range.map(|_| Access::Read),
-            guarded: self.guarded_arrays(body()),
-            scattered: scatters(looped).collect(),
-            gathers: self.gathers(looped),
-            appended,
-        };
-        let fixed_start = Some(&proof.range.start).filter(|start| matches!(start.kind, ExprKind::Literal(_)));
-        if range.is_none() {
-            needs.values.push((looped.value("count"), "count", Type::U32));
-            needs
-                .values
-                .extend(fixed_start.is_none().then(|| (looped.value("start"), "start", proof.range.start.ty.clone())));
+        let (source, step) = (self.source, looped.step);
+        self.call_host(looped.position);
+        let mut wanted: Vec<(SmolStr, Type)> = Vec::new();
+        for (depth, level) in step.levels.iter().enumerate().filter(|_| range.is_none()) {
+            let ([start_name, count_name], start) = (level_names(depth), &level.range.start);
+            wanted.push((count_name, Type::U32));
+            wanted.extend((!matches!(start.kind, ExprKind::Literal(_))).then(|| (start_name, start.ty.clone())));
         }
-        needs.values.extend(values.iter().map(|&name| (looped.value(name), name, Type::U32)));
-        let number = if source.facts.loops.len() > 1 { (looped.index + 1).to_string() } else { String::new() };
-        let name = format!("{}_loop{number}", source.function.name);
-        let binder = self.binder(&name, &touches, needs);
-        let from = |field: Option<u32>, name| {
+        wanted.extend(values.iter().map(|&name| (name.into(), Type::U32)));
+        let needs = Needs {
+            values: wanted.into_iter().map(|(name, ty)| (looped.value(&name), name, ty)).collect(),
+            state: range.map(|_| Access::Read),
+            guarded: self.guarded_arrays(step.body.iter().map(Node::Stmt)),
+            scattered: direct_scatters(looped).collect(),
+            gathers: self.gathers(looped),
+            filled: step.appends.iter().copied().chain(step.scatters.iter().map(|it| it.array)).collect(),
+        };
+        let name = format!("{}_loop{}", source.function.name, self.ordinal(looped).unwrap_or_default());
+        let mut binder = self.binder(&name, &self.inputs(looped), needs);
+        for scatter in &step.scatters {
+            let atomics = binder.containers[&scatter.array].scatter.as_ref().map(|it| it.callee.clone());
+            binder.scatters.extend(atomics.map(|callee| (scatter.clone(), callee)));
+        }
+        let from = |field: Option<u32>, name: &str| {
             field.map_or_else(|| binder.value(&looped.value(name)), |it| binder.state_field(it))
         };
-        let start = fixed_start.cloned().unwrap_or_else(|| from(range.map(|it| it.start), "start"));
-        let count = from(range.map(|it| it.count), "count");
-        let untested = strides(proof).filter(|_| !self.spread_loops.contains(&looped.index));
-        let collides = untested.map(|(_, stride)| collides(stride, &proof.range, &count));
-        let collides = collides.reduce(|either, other| either.op(BinaryOp::Or, other));
-        BoundLoop { looped, name, start, count, collides, binder }
+        let levels = step.levels.iter().enumerate().map(|(depth, level)| {
+            let ([start_name, count_name], start) = (level_names(depth), &level.range.start);
+            let is_fixed = matches!(start.kind, ExprKind::Literal(_));
+            let start = if is_fixed { start.clone() } else { from(range.map(|it| it.start), &start_name) };
+            (start, from(range.map(|it| it.count), &count_name))
+        });
+        let levels: Vec<(Expr, Expr)> = levels.collect();
+        let width = self.width_name(looped).filter(|_| range.is_none());
+        BoundLoop { looped, name, count: levels[0].1.clone(), levels, number: None, width, binder }
+    }
+
+    /// Its number, in a function with several parallel steps.
+    fn ordinal(&self, looped: Looped) -> Option<String> {
+        let has_others = looped.index > 0 || self.source.facts.schedule.parallels().nth(1).is_some();
+        has_others.then(|| (looped.index + 1).to_string())
     }
 
     pub(super) fn shape(&self, looped: Looped) -> Shape {
@@ -140,7 +187,7 @@ impl Planner<'_> {
     }
 
     pub(super) fn gathers(&self, looped: Looped) -> bool {
-        scatters(looped).next().is_some() && looped.proof.reductions.is_empty() && self.is_light(looped)
+        direct_scatters(looped).next().is_some() && looped.step.is_plain() && self.is_light(looped)
     }
 
     pub(super) fn chosen_workgroup(&self) -> Option<u32> {
@@ -153,7 +200,7 @@ impl Planner<'_> {
     /// Whether memory, rather than arithmetic, limits the loop. Such a body is also cheap to repeat in the shader.
     pub(super) fn is_light(&self, looped: Looped) -> bool {
         let (module, effects) = (&self.source.analysis.module, &self.source.analysis.effects);
-        let body = &looped.facts.code(self.source.function).body;
+        let body = &looped.step.body;
         let mut blocks = vec![(self.source.function, body)];
         let mut nodes = 0;
         while let Some((function, block)) = blocks.pop().filter(|_| nodes <= LIGHT_NODES) {
@@ -180,19 +227,23 @@ impl Planner<'_> {
         for stmt in body {
             effects.specials(Node::Stmt(stmt), &mut |special, _| uses_doubles |= special == Special::F64);
         }
-        let searches = looped.proof.collections.iter().any(|collection| collection.add.is_none());
+        let is_searched = |local: LocalId| {
+            matches!(self.source.function[local].ty, Type::Collection(_)) && !looped.step.appends.contains(&local)
+        };
+        let searches = self.source.touches[looped.position].used.iter().filter_map(|it| it.local()).any(is_searched);
         nodes <= LIGHT_NODES && !uses_doubles && !searches
     }
 
     /// The start of the function that runs iteration `k`.
     pub(super) fn begin_iteration(&self, bound: &BoundLoop, role: &str, result: Type) -> Builder {
-        let range = &bound.looped.proof.range;
+        let step = bound.looped.step;
         let mut code = Builder::inside(self.source.function, format!("{}_{role}", bound.name), result);
-        let origin = self.source.function.body[bound.looped.facts.statement].origin;
-        (code.function.origin, code.function.extent) = (bound.looped.facts.header, origin);
+        (code.function.origin, code.function.extent) = (step.header(), step.extent);
         let number = code.param("k", Type::U32);
-        if bound.collides.is_none() {
-            code.redeclare(range.counter, LocalKind::Const, bound.counter(&number));
+        code.extend(bound.number.as_ref().map(|variable| assign(variable, &number)));
+        if step.in_order.is_none() {
+            let counters = bound.declare_counters(&number, &mut code);
+            code.extend(counters);
         }
         code
     }
@@ -205,8 +256,8 @@ impl Planner<'_> {
         result: Option<Expr>,
         bound: &mut BoundLoop,
     ) -> Callee {
-        match &bound.collides {
-            Some(collides) => body = bound.in_order_if(collides, body, &mut code),
+        match &bound.looped.step.in_order {
+            Some(in_order) => body = bound.in_order_if(in_order, body, &mut code),
             None => replace_continues(&mut body, &StmtKind::Return(result.clone())),
         }
         let has_left = matches!(body.last(), Some(Stmt { kind: StmtKind::Return(_), .. }));
@@ -216,47 +267,71 @@ impl Planner<'_> {
         self.unit.add_function(code)
     }
 
-    pub(super) fn body_of(&self, looped: Looped) -> Block {
-        looped.facts.code(self.source.function).body.clone()
+    /// The function that runs `body`, the loop's own or its trial, for iteration `k`.
+    pub(super) fn iteration(&mut self, bound: &mut BoundLoop, role: &str, body: Block) -> Callee {
+        let code = self.begin_iteration(bound, role, Type::Void);
+        self.finish_iteration(code, body, None, bound)
     }
 
     /// The first words of the comment above an entry.
     pub(super) fn title(&self, looped: Looped) -> String {
-        let name = &self.source.function.display_name;
-        let number =
-            if self.source.facts.loops.len() > 1 { format!(", loop {}", looped.index + 1) } else { String::new() };
-        format!("`{name}`{number} ({})", looped.facts.description())
+        let number = self.ordinal(looped).map(|number| format!(", loop {number}")).unwrap_or_default();
+        format!("`{}`{number} ({})", self.source.function.display_name, looped.step.description(self.source.function))
     }
 }
 
+/// The values with the start and the count of a level. The count of the first is that of the whole nest.
+fn level_names(depth: usize) -> [SmolStr; 2] {
+    let suffix = if depth == 0 { String::new() } else { format!("_{}", depth + 1) };
+    ["start", "count"].map(|name| format!("{name}{suffix}").into())
+}
+
 impl BoundLoop<'_> {
+    /// The counter of a loop with one level.
     pub fn counter(&self, number: &Expr) -> Expr {
-        counter_at(&self.start, self.looped.proof.range.step, number)
+        counter_at(&self.levels[0].0, self.looped.step.levels[0].range.step, number)
+    }
+
+    /// The innermost counter moves fastest, so neighbouring invocations take neighbouring cells.
+    fn declare_counters(&self, number: &Expr, code: &mut Builder) -> Block {
+        let (mut block, mut rest) = (Block::new(), number.clone());
+        for (depth, (level, (start, count))) in self.looped.step.levels.iter().zip(&self.levels).enumerate().rev() {
+            let trip = if depth == 0 { rest.clone() } else { (&rest).op(BinaryOp::Remainder, count) };
+            let (local, init) = (level.range.counter, Some(counter_at(start, level.range.step, &trip)));
+            code.function.locals[local.0 as usize].kind = LocalKind::Const;
+            block.push(stmt(StmtKind::Let { local, init }));
+            rest = rest.over(count);
+        }
+        block.reverse();
+        block
     }
 
     /// Runs `body` for iteration `k`. When iterations could race, the first runs all of them and the others nothing.
-    fn in_order_if(&self, collides: &Expr, body: Block, code: &mut Builder) -> Block {
+    fn in_order_if(&self, in_order: &Expr, body: Block, code: &mut Builder) -> Block {
         let number = code.read(code.function.params[0].local);
-        let in_order = code.constant("in_order", collides);
         let end = code.constant("end", in_order.choose((&number).equals(0).choose(&self.count, 0), (&number).plus(1)));
-        let counter = self.looped.proof.range.counter;
-        code.function.locals[counter.0 as usize].kind = LocalKind::Const;
-        vec![code.count_up("next", (number, end), (BinaryOp::Add, 1), |_, next| {
-            [vec![stmt(StmtKind::Let { local: counter, init: Some(self.counter(next)) })], body].concat()
+        vec![code.count_up("next", (number, end), (BinaryOp::Add, 1), |code, next| {
+            [self.declare_counters(next, code), body].concat()
         })]
     }
 
     pub fn iterations(&self, iteration: Callee) -> Iterations {
-        let (count, start) = (self.count.clone(), self.start.clone());
-        Iterations { index: self.looped.index, iteration, count, start, may_run_in_order: self.collides.is_some() }
+        let step = self.looped.step;
+        let is_by_number = step.stores().any(|access| matches!(access.write, Some((Position::Number, _))));
+        let (start, distance) =
+            if is_by_number { (0.expr(), 1) } else { (self.levels[0].0.clone(), step.levels[0].range.step) };
+        Iterations {
+            iteration,
+            count: self.count.clone(),
+            start,
+            step: distance,
+            may_run_in_order: step.in_order.is_some(),
+        }
     }
 }
 
-fn scatters(looped: Looped) -> impl Iterator<Item = (LocalId, Combine)> {
-    looped.proof.writes().filter_map(|(array, write)| match write.form {
-        WriteForm::Scatter(combine) => Some((array, combine)),
-        _ => None,
-    })
+fn direct_scatters(looped: Looped) -> impl Iterator<Item = (LocalId, Combine)> {
+    looped.step.scatters.iter().filter(|it| it.is_direct()).filter_map(|it| Some((it.array, it.combine?)))
 }
 
 /// A loop inside an expression is a loop of its own, so no expression holds a `continue` of this one.

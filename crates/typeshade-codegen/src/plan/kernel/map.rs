@@ -4,24 +4,19 @@ use typeshade_ir::build::{Builder, Callee, Operand, barrier, either, evaluate, w
 use typeshade_ir::plan::Workgroups;
 use typeshade_ir::{BinaryOp, Block, Builtin, Expr, Stmt, Type};
 
+use super::Planner;
+use super::iteration::BoundLoop;
 use super::statements::DeviceRange;
-use super::{Looped, Planner};
 use crate::plan::unit::{EntryBuilder, Position};
 
 impl Planner<'_> {
-    pub(super) fn map(&mut self, looped: Looped, range: Option<DeviceRange>) {
-        if range.is_none() {
-            self.host_range(looped);
-        }
-        let mut bound = self.bind_loop(looped, range, &[], None);
+    pub(super) fn map(&mut self, mut bound: BoundLoop, range: Option<DeviceRange>) {
+        let looped = bound.looped;
         let (preloading, iteration) = self.preloading(&mut bound).unzip();
-        let iteration = iteration.unwrap_or_else(|| {
-            let code = self.begin_iteration(&bound, "iteration", Type::Void);
-            self.finish_iteration(code, self.body_of(looped), None, &mut bound)
-        });
+        let iteration = iteration.unwrap_or_else(|| self.iteration(&mut bound, "iteration", looped.step.body.clone()));
 
         let shape = self.shape(looped);
-        let mut entry = EntryBuilder::new(Builder::new(&bound.name, Type::Void), shape.workgroup, looped.facts.header);
+        let mut entry = EntryBuilder::new(Builder::new(&bound.name, Type::Void), shape.workgroup, looped.step.header());
         let Position { workgroup, lane, .. } = entry.position();
         let code = &mut entry.code;
         let first = code.constant("first", workgroup.times(shape.per_workgroup()).plus(&lane));
@@ -56,10 +51,10 @@ impl Planner<'_> {
         };
         let pass = self.draft.add_pass(self.unit.add_entry(entry), Some(bound.iterations(iteration)), comment);
         let workgroups = match range {
-            Some(_) => Workgroups::Indirect { resource: self.state_resource() },
+            Some(range) => Workgroups::Indirect { resource: range.extents },
             None => Workgroups::Count { count: looped.value("count"), per: shape.per_workgroup() },
         };
-        self.draft.dispatch(pass, workgroups);
+        self.draft.dispatch_loop(pass, workgroups, bound.width);
     }
 }
 

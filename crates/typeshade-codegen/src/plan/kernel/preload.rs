@@ -3,7 +3,7 @@
 
 use typeshade_ir::build::{Builder, Callee, Operand, assign, each_block, evaluate, rewrite};
 use typeshade_ir::{
-    BinaryOp, Block, Child, Expr, ExprKind, LocalId, LocalKind, Node, OrderedSet, Stmt, StmtKind, Type,
+    BinaryOp, Block, Child, Expr, ExprKind, LocalId, LocalKind, Node, OrderedSet, Root, Stmt, StmtKind, Type,
 };
 
 use super::iteration::BoundLoop;
@@ -23,13 +23,15 @@ impl Planner<'_> {
         let applies = self.source.runs_alone
             && self.is_light(looped)
             && !self.gathers(looped)
-            && !looped.proof.has_continue
-            && bound.collides.is_none();
+            && looped.step.is_plain()
+            && looped.step.levels.len() == 1
+            && !looped.step.body.iter().any(|stmt| stmt.may_leave(&[StmtKind::Continue]))
+            && looped.step.in_order.is_none();
         if !applies {
             return None;
         }
-        let mut body = self.body_of(looped);
-        let mut arrays = preloadable(&body, looped);
+        let mut body = looped.step.body.clone();
+        let mut arrays = preloadable(&body, looped, |call| self.source.analysis.effects.may_write(call));
         let guarded = self.guarded_arrays(body.iter().map(Node::Stmt));
         arrays.retain(|array| !guarded.contains(array));
         if arrays.is_empty() {
@@ -37,7 +39,7 @@ impl Planner<'_> {
         }
 
         let mut code = self.begin_iteration(bound, "body", Type::Void);
-        let counter = code.read(looped.proof.range.counter);
+        let counter = code.read(looped.step.levels[0].range.counter);
         for &array in &arrays {
             let element = code.read(array).element(&counter);
             let copy = code.param(&format!("{}_element", self.source.function[array].name), element.ty.clone());
@@ -99,7 +101,7 @@ fn indexed(expr: &Expr) -> Option<(LocalId, &Expr)> {
 }
 
 /// The arrays of numbers or vectors that every iteration reads, and that are used only as `array[counter]`.
-fn preloadable(body: &Block, looped: Looped) -> OrderedSet<LocalId> {
+fn preloadable(body: &Block, looped: Looped, writes: impl Fn(&Expr) -> bool) -> OrderedSet<LocalId> {
     let mut arrays = OrderedSet::default();
     for stmt in body {
         match &stmt.kind {
@@ -113,7 +115,7 @@ fn preloadable(body: &Block, looped: Looped) -> OrderedSet<LocalId> {
             _ => {}
         }
     }
-    let counter = ExprKind::Local(looped.proof.range.counter);
+    let counter = ExprKind::Local(looped.step.levels[0].range.counter);
     let is_counter = |index: &Expr| match &index.kind {
         ExprKind::Convert(inner) => inner.kind == counter,
         kind => *kind == counter,
@@ -126,14 +128,19 @@ fn preloadable(body: &Block, looped: Looped) -> OrderedSet<LocalId> {
             {
                 arrays.shift_remove(&array);
             }
-            Node::Expr(Expr { kind: ExprKind::Call(_, arguments), .. }) => {
-                let is_passed = |array: &LocalId| arguments.iter().any(|it| it.kind == ExprKind::Local(*array));
+            Node::Expr(expr @ Expr { kind: ExprKind::Call(_, arguments), .. }) => {
+                // A call may write an element that it is given.
+                let is_stored = |array: LocalId| looped.step.stores().any(|access| access.array == array);
+                let is_passed = |&array: &LocalId| {
+                    let mut passed = arguments.iter().filter(|it| it.root() == Some(Root::Local(array)));
+                    passed.any(|it| it.ty.is_runtime_array() || (is_stored(array) && writes(expr)))
+                };
                 arrays.retain(|array| !is_passed(array));
             }
             _ => {}
         });
     }
-    arrays.retain(|&array| looped.proof.writes().all(|(written, write)| written != array || !write.is_by_call));
+    arrays.retain(|&array| looped.step.scatters.iter().all(|scatter| scatter.array != array));
     arrays
 }
 

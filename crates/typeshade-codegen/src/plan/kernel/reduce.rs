@@ -6,10 +6,10 @@
 //!
 //! One buffer holds the results of all levels, the last level's first. So the total is always its first element.
 
-use typeshade_analysis::kernel::{Combine, Reduction};
+use typeshade_analysis::schedule::Reducer;
 use typeshade_ir::build::{
-    Builder, Callee, Operand, assign, barrier, builtin, construct, either, literal, looping, returning, rewrite,
-    struct_type, type_name, update, when,
+    Builder, Callee, Operand, assign, barrier, builtin, construct, either, looping, returning, rewrite, struct_type,
+    type_name, update, when,
 };
 use typeshade_ir::layout::{self, Space};
 use typeshade_ir::plan::{Resource, Workgroups};
@@ -17,8 +17,9 @@ use typeshade_ir::{
     Access, BinaryOp, Block, Builtin, Expr, ExprKind, FunctionId, GlobalKind, Length, LocalKind, Root, Scalar, Type,
 };
 
-use super::iteration::LIGHT_RUN;
-use super::{Looped, Planner, Total};
+use super::iteration::{BoundLoop, LIGHT_RUN};
+use super::state::Total;
+use super::{Looped, Planner};
 use crate::helpers::Helpers;
 use crate::legalize::floats;
 use crate::plan::draft::{TreeLevel, global_of, values};
@@ -58,11 +59,8 @@ struct Level<'a> {
 }
 
 impl Planner<'_> {
-    pub(super) fn reduce(&mut self, looped: Looped) {
-        let reductions = &looped.proof.reductions;
-        let count = self.host_range(looped);
-        self.size_levels(looped, count);
-        let mut bound = self.bind_loop(looped, None, &["output"], None);
+    pub(super) fn reduce(&mut self, mut bound: BoundLoop) {
+        let (looped, reductions) = (bound.looped, &bound.looped.step.reducers);
         let slot = self.slot_type(&bound.name, reductions);
         let stride = layout::stride(&slot, Space::Storage);
         let scratch =
@@ -72,11 +70,11 @@ impl Planner<'_> {
 
         let mut code = self.begin_iteration(&bound, "iteration", tree.slot.clone());
         for reduction in reductions {
-            let identity = identity(reduction.combine, &self.source.function[reduction.variable].ty);
+            let identity = reduction.how.identity(&self.source.function[reduction.variable].ty);
             code.redeclare(reduction.variable, LocalKind::Let, identity);
         }
         let result = pack(&tree.slot, reductions.iter().map(|reduction| code.read(reduction.variable)));
-        let mut body = self.body_of(looped);
+        let mut body = looped.step.body.clone();
         self.skip_identities(&mut body, |operand| reductions.iter().any(|it| operand == Root::Local(it.variable)));
         let iteration = self.finish_iteration(code, body, Some(result), &mut bound);
         let light_lanes = tree.workgroup.min(BLOCK / LIGHT_RUN);
@@ -92,13 +90,12 @@ impl Planner<'_> {
         let entry = self.level(looped, &tree, &first);
         let pass = self.draft.add_pass(entry, Some(bound.iterations(iteration.clone())), comment);
         self.draft.passes[pass].level = Some(tree.described(&first, None));
-        self.draft
-            .dispatch(pass, Workgroups::Count { count: looped.value("count"), per: tree.per_workgroup(first.lanes) });
+        let workgroups = Workgroups::Count { count: looped.value("count"), per: tree.per_workgroup(first.lanes) };
+        self.draft.dispatch_loop(pass, workgroups, bound.width.clone());
 
         self.fold_levels(looped, &bound.name, &tree, light_lanes);
         self.totals.extend((0..).zip(reductions).map(|(field, reduction)| Total {
-            variable: reduction.variable,
-            combine: reduction.combine,
+            reducer: *reduction,
             resource,
             element: tree.slot.clone(),
             field: (reductions.len() > 1).then_some(field),
@@ -119,7 +116,7 @@ impl Planner<'_> {
 
     /// Has the host compute how many values each further level takes, which is 0 once one is left, and where each
     /// level's results go.
-    fn size_levels(&mut self, looped: Looped, mut count: Expr) {
+    pub(super) fn size_levels(&mut self, looped: Looped, mut count: Expr) {
         let mut results = Vec::new();
         for level in 1..=LEVELS {
             let blocks = self.host.code.constant(&format!("blocks{level}"), count.clone().over_rounding_up(BLOCK));
@@ -159,7 +156,7 @@ impl Planner<'_> {
         }
     }
 
-    fn slot_type(&self, owner: &str, reductions: &[Reduction]) -> Type {
+    fn slot_type(&self, owner: &str, reductions: &[Reducer]) -> Type {
         let mut variables = reductions.iter().map(|reduction| &self.source.function[reduction.variable]);
         match (variables.len(), variables.clone().next()) {
             (1, Some(only)) => only.ty.clone(),
@@ -172,11 +169,10 @@ impl Planner<'_> {
         self.draft.bind(self.unit, "totals", ty, |slot| GlobalKind::Storage(slot, access), resource)
     }
 
-    fn tree(&mut self, owner: &str, reductions: &[Reduction], slot: Type, resource: usize) -> Tree {
-        let type_of = |reduction: &Reduction| &self.source.function[reduction.variable].ty;
-        let rounds = |reduction: &Reduction| {
-            matches!(reduction.combine, Combine::Add | Combine::Multiply)
-                && type_of(reduction).scalar() == Some(Scalar::F32)
+    fn tree(&mut self, owner: &str, reductions: &[Reducer], slot: Type, resource: usize) -> Tree {
+        let type_of = |reduction: &Reducer| &self.source.function[reduction.variable].ty;
+        let rounds = |reduction: &Reducer| {
+            reduction.how.rounds(type_of(reduction)) && type_of(reduction).scalar() == Some(Scalar::F32)
         };
         let hidden_zero =
             reductions.iter().any(rounds).then(|| self.unit.add_global("zero", Type::U32, GlobalKind::Private(None)));
@@ -187,7 +183,7 @@ impl Planner<'_> {
                 let value = if reductions.len() > 1 { slot.field(field) } else { slot };
                 hidden_zero.as_ref().filter(|_| rounds(reduction)).into_iter().fold(value, hide)
             });
-            reduction.combine.apply(left, right)
+            reduction.how.apply(left, right)
         });
         let mut body = vec![returning(pack(&slot, parts))];
         self.skip_identities(&mut body, |_| true);
@@ -202,7 +198,7 @@ impl Planner<'_> {
         let fitting = (WORKGROUP_MEMORY / layout::stride(&slot, Space::Storage)).clamp(1, BLOCK.into());
         let workgroup = 1 << fitting.ilog2();
         Tree {
-            identity: pack(&slot, reductions.iter().map(|reduction| identity(reduction.combine, type_of(reduction)))),
+            identity: pack(&slot, reductions.iter().map(|reduction| reduction.how.identity(type_of(reduction)))),
             shared: self.unit.add_global(
                 "slots",
                 Type::array(slot.clone(), Length::Fixed(workgroup)),
@@ -218,7 +214,7 @@ impl Planner<'_> {
 
     fn level(&mut self, looped: Looped, tree: &Tree, level: &Level) -> FunctionId {
         let Level { slot, count, lanes, .. } = level;
-        let mut entry = EntryBuilder::new(Builder::new(&level.name, Type::Void), tree.workgroup, looped.facts.header);
+        let mut entry = EntryBuilder::new(Builder::new(&level.name, Type::Void), tree.workgroup, looped.step.header());
         let Position { workgroup, lane, grid } = entry.position();
         let code = &mut entry.code;
         code.extend(tree.hidden_zero.as_ref().map(|zero| assign(zero, grid.component(2).minus(1))));
@@ -286,16 +282,11 @@ fn output_name(level: usize) -> String {
     if level == 1 { "output".to_owned() } else { format!("output{level}") }
 }
 
-fn identity(combine: Combine, ty: &Type) -> Expr {
-    let scalar = literal(combine.identity(ty.scalar().unwrap_or(Scalar::U32)));
-    if scalar.ty == *ty { scalar } else { construct(ty.clone(), [scalar]) }
-}
-
-/// A slot, from one value for each reduced variable.
-fn pack(slot: &Type, mut parts: impl Iterator<Item = Expr>) -> Expr {
-    match slot {
-        Type::Struct(_) => construct(slot.clone(), parts),
-        _ => parts.next().expect("a loop that reduces has a variable"),
+/// A slot, from one value for each variable.
+pub fn pack(slot: &Type, parts: impl Iterator<Item = Expr>) -> Expr {
+    match <[Expr; 1]>::try_from(parts.collect::<Vec<_>>()) {
+        Ok([only]) => only,
+        Err(parts) => construct(slot.clone(), parts),
     }
 }
 

@@ -1,18 +1,20 @@
-//! What planning asks of a kernel function as written.
+//! What planning asks of a kernel function: as it is written, for its checks, or as its schedule has it.
+
+use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 use typeshade_analysis::Analysis;
 use typeshade_analysis::effects::UseKind;
-use typeshade_analysis::kernel::{Kernel, Range};
-use typeshade_ir::build::{Operand, first_free};
+use typeshade_analysis::kernel::Kernel;
+use typeshade_analysis::schedule::{Step, host_can_answer};
+use typeshade_ir::build::first_free;
 use typeshade_ir::plan::ValueName;
-use typeshade_ir::{
-    BinaryOp, Expr, ExprKind, Function, FunctionId, GlobalKind, Literal, LocalId, Node, OrderedSet, Root, StmtKind,
-    Type,
-};
+use typeshade_ir::{Function, FunctionId, GlobalKind, LocalId, Node, OrderedSet, Root, Stmt, StmtKind, Type};
 
 use crate::plan::signature::extent_name;
 
+/// A *position* is the number of a top-level statement, or of a step among all those of the schedule. The schedule's
+/// result comes last.
 pub struct Source<'a> {
     pub analysis: &'a Analysis,
     pub id: FunctionId,
@@ -20,11 +22,16 @@ pub struct Source<'a> {
     pub facts: &'a Kernel,
     /// Whether its loops may count on no other call's iterations running between their own.
     pub runs_alone: bool,
-    /// One for each statement of the body.
+    /// By position.
     pub touches: Vec<Touches>,
-    /// The *variables*: the parameters, the locals of the top level, and the module variables that the function writes.
-    /// An array stands for its length.
+    /// By position. A step that is no statement has none.
+    pub statements: Vec<Option<&'a Stmt>>,
+    /// The *variables*: the parameters, the locals outside the loops, and the module variables that the function
+    /// writes. An array stands for its length.
     names: FxHashMap<Root, ValueName>,
+    declared_at: FxHashMap<Root, usize>,
+    /// The last position at which each variable must still have its value.
+    last_uses: FxHashMap<Root, usize>,
 }
 
 /// What a piece of code does with the variables.
@@ -36,17 +43,48 @@ pub struct Touches {
     pub written: OrderedSet<Root>,
     /// The arrays whose elements it uses, and the textures, each with whether it writes there.
     pub resources: Vec<(LocalId, bool)>,
+    /// The textures whose size it asks for.
+    pub measured: OrderedSet<LocalId>,
     pub uses_binding: bool,
 }
 
 impl<'a> Source<'a> {
-    pub fn new(analysis: &'a Analysis, id: FunctionId) -> Self {
-        let (function, facts) = (&analysis.module[id], &analysis.kernels[&id]);
-        let declared = function.body.iter().filter_map(|stmt| match stmt.kind {
-            StmtKind::Let { local, .. } => Some(local),
+    pub fn written(analysis: &'a Analysis, id: FunctionId) -> Self {
+        let function = &analysis.module[id];
+        let mut source = Self::new(analysis, id, function, function.body.iter().map(Some).collect(), Vec::new());
+        source.note_uses(function.body.iter().map(|stmt| vec![Node::Stmt(stmt)]));
+        source
+    }
+
+    pub fn scheduled(analysis: &'a Analysis, id: FunctionId) -> Self {
+        let schedule = &analysis.kernels[&id].schedule;
+        let steps = schedule.all_steps();
+        let (mut statements, mut scratches) = (Vec::new(), Vec::new());
+        for (position, step) in steps.iter().enumerate() {
+            statements.push(if let Step::Once(stmt) = step { Some(stmt) } else { None });
+            scratches.extend(if let Step::Scratch { array, .. } = step { Some((*array, position)) } else { None });
+        }
+        let mut source = Self::new(analysis, id, &schedule.function, statements, scratches);
+        let result = schedule.result.iter().map(Node::Expr).collect();
+        source.note_uses(steps.iter().map(|step| step.nodes()).chain([result]));
+        for (position, step) in steps.iter().enumerate().filter(|(_, step)| matches!(step, Step::Repeat { .. })) {
+            source.keep_through(position..position + step.size());
+        }
+        source
+    }
+
+    fn new(
+        analysis: &'a Analysis,
+        id: FunctionId,
+        function: &'a Function,
+        statements: Vec<Option<&'a Stmt>>,
+        mut declared: Vec<(LocalId, usize)>,
+    ) -> Self {
+        declared.extend(statements.iter().enumerate().filter_map(|(position, stmt)| match (*stmt)?.kind {
+            StmtKind::Let { local, .. } => Some((local, position)),
             _ => None,
-        });
-        let locals = function.params.iter().map(|param| param.local).chain(declared);
+        }));
+        let locals = function.params.iter().map(|param| param.local).chain(declared.iter().map(|it| it.0));
         let locals = locals.map(|local| (Root::Local(local), &function[local].name, &function[local].ty));
         let globals = analysis.effects[id].written_globals().map(|used| (used.id, &analysis.module[used.id]));
         let globals = globals.filter(|(_, global)| matches!(global.kind, GlobalKind::Private(_)));
@@ -57,9 +95,26 @@ impl<'a> Source<'a> {
             taken.insert(name.clone());
             names.insert(variable, if ty.is_runtime_array() { extent_name(&name, ty) } else { name });
         }
-        let mut source = Self { analysis, id, function, facts, runs_alone: true, touches: Vec::new(), names };
-        source.touches = function.body.iter().map(|stmt| source.touches([Node::Stmt(stmt)])).collect();
-        source
+        let declared_at = declared.into_iter().map(|(local, position)| (Root::Local(local), position)).collect();
+        let (facts, touches, last_uses) = (&*analysis.kernels[&id], Vec::new(), FxHashMap::default());
+        Self { analysis, id, function, facts, runs_alone: true, touches, statements, names, declared_at, last_uses }
+    }
+
+    fn note_uses(&mut self, code: impl Iterator<Item = Vec<Node<'a>>>) {
+        for (position, nodes) in code.enumerate() {
+            let touches = self.touches(nodes);
+            self.last_uses.extend(touches.used.iter().map(|&variable| (variable, position)));
+            self.touches.push(touches);
+        }
+    }
+
+    /// What a repeated step uses from before the loop, it needs again in the next iteration.
+    fn keep_through(&mut self, repeated: Range<usize>) {
+        for &variable in self.touches[repeated.clone()].iter().flat_map(|touches| &touches.used) {
+            if self.is_declared_before(repeated.start, variable) {
+                self.last_uses.entry(variable).and_modify(|last| *last = repeated.end.max(*last));
+            }
+        }
     }
 
     pub fn touches<'n>(&self, nodes: impl IntoIterator<Item = Node<'n>>) -> Touches {
@@ -74,6 +129,10 @@ impl<'a> Source<'a> {
                 }
                 let is_write = used.kind == UseKind::Write;
                 let resource = match (used.root, self.type_of(used.root)) {
+                    (Root::Local(local), ty @ Type::Texture(_)) if host_can_answer(&used, ty) => {
+                        touches.measured.insert(local);
+                        return;
+                    }
                     (Root::Local(local), Type::Texture(_) | Type::Sampler { .. }) => Some(local),
                     (Root::Local(local), ty) if ty.is_runtime_array() && used.kind != UseKind::Measure => Some(local),
                     _ => None,
@@ -92,6 +151,7 @@ impl<'a> Source<'a> {
             });
             if let Node::Stmt(stmt) = node
                 && let StmtKind::Let { local, .. } = stmt.kind
+                && self.is_variable(Root::Local(local))
             {
                 touches.written.insert(Root::Local(local));
             }
@@ -115,13 +175,23 @@ impl<'a> Source<'a> {
         }
     }
 
+    /// Whether it is an array or a collection, whose contents never go into the state.
+    pub fn is_container(&self, variable: Root) -> bool {
+        let ty = self.type_of(variable);
+        ty.is_runtime_array() || matches!(ty, Type::Collection(_))
+    }
+
     /// The position of a parameter.
     pub fn position(&self, parameter: LocalId) -> usize {
         self.function.params.iter().position(|param| param.local == parameter).expect("it is a parameter")
     }
 
-    pub fn is_used_from(&self, statement: usize, variable: Root) -> bool {
-        self.touches.iter().skip(statement).any(|touches| touches.used.contains(&variable))
+    pub fn is_used_from(&self, position: usize, variable: Root) -> bool {
+        self.last_uses.get(&variable).is_some_and(|&last| last >= position)
+    }
+
+    pub fn is_declared_before(&self, position: usize, variable: Root) -> bool {
+        self.declared_at.get(&variable).is_none_or(|&declared| declared < position)
     }
 
     /// Those of `statements` that `is_needed` picks, and those that compute what they or `variables` need.
@@ -149,29 +219,9 @@ impl Touches {
     pub fn suits_host(&self, has: impl Fn(Root) -> bool) -> bool {
         self.resources.is_empty() && !self.uses_binding && self.used.iter().all(|&variable| has(variable))
     }
-}
 
-pub fn range_nodes(range: &Range) -> [Node<'_>; 2] {
-    [Node::Expr(&range.start), Node::Expr(&range.bound)]
-}
-
-/// The counter's value in the iteration `number`. Unsigned arithmetic wraps to the same bits.
-pub fn counter_at(start: &Expr, step: i64, number: &Expr) -> Expr {
-    let distance = number.times(step.unsigned_abs() as u32).convert(start.ty.clone());
-    if step > 0 { start.plus(distance) } else { start.minus(distance) }
-}
-
-/// The number of iterations, as a `u32`. `start` and `bound` are evaluated several times.
-pub fn trip_count(range: &Range, start: &Expr, bound: &Expr) -> Expr {
-    let (low, high) = if range.step > 0 { (start, bound) } else { (bound, start) };
-    let (distance, step) = (high.to_u32().minus(low.to_u32()), range.step.unsigned_abs() as u32);
-    let starts_at_zero = matches!(low.kind, ExprKind::Literal(Literal::U32(0)));
-    let count = match range.comparison {
-        BinaryOp::NotEqual => return distance,
-        BinaryOp::Less | BinaryOp::Greater if step == 1 && starts_at_zero => return distance,
-        BinaryOp::Less | BinaryOp::Greater if step == 1 => distance,
-        BinaryOp::Less | BinaryOp::Greater => distance.minus(1).over(step).plus(1),
-        _ => distance.over(step).plus(1),
-    };
-    start.op(range.comparison, bound).choose(count, 0)
+    /// Whether it writes an element or a texel.
+    pub fn stores(&self) -> bool {
+        self.resources.iter().any(|&(_, writes)| writes)
+    }
 }

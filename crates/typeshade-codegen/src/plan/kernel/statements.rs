@@ -3,58 +3,87 @@
 
 use std::ops::Range;
 
-use typeshade_analysis::kernel::Role;
 use typeshade_ir::build::{Builder, Operand, assign, construct};
-use typeshade_ir::plan::{MAX_ITERATIONS, MAX_WORKGROUPS, Workgroups};
-use typeshade_ir::{Access, Expr, LocalKind, Node, OrderedSet, Root, Scalar, StmtKind, Type};
+use typeshade_ir::plan::{MAX_ITERATIONS, MAX_WORKGROUPS, Resource, Workgroups};
+use typeshade_ir::{Access, Expr, GlobalKind, LocalId, LocalKind, Node, OrderedSet, Root, Scalar, Stmt, Type};
 
-use super::binder::Needs;
-use super::source::{range_nodes, trip_count};
-use super::{Looped, Planner, WORKGROUPS_FIELD};
+use super::binder::{Binder, Needs};
+use super::state::Total;
+use super::{Looped, Planner};
 use crate::plan::single::RESULT;
 use crate::plan::unit::EntryBuilder;
+
+/// What follows a run of statements.
+#[derive(Clone, Copy)]
+pub enum Next<'a> {
+    Loop(Looped<'a>),
+    /// More host code.
+    Host,
+    /// A place where two ways meet or part. These variables must be in the state, and no total may be left over.
+    Jump(&'a [Root]),
+    /// The end of the function, where the host may wait for the device.
+    Result,
+}
 
 /// The fields of the state that hold a loop's range.
 #[derive(Clone, Copy)]
 pub struct DeviceRange {
     pub start: u32,
     pub count: u32,
+    /// The resource with the extents of its dispatch.
+    pub extents: usize,
 }
 
 impl Planner<'_> {
-    /// Plans the statements before the loop `next`, or after the last. Gives the range of `next`, if only the device
-    /// can know it.
-    pub(super) fn statements(&mut self, mut run: Range<usize>, next: Option<Looped>) -> Option<DeviceRange> {
-        let source = self.source;
-        while !run.is_empty() && source.touches[run.start].suits_host(|variable| self.is_on_host(variable)) {
+    /// Plans the statements at these positions. Gives the range of the next loop, if only the device can know it.
+    pub(super) fn statements(&mut self, mut run: Range<usize>, next: Next<'_>) -> Option<DeviceRange> {
+        let (source, mut lost) = (self.source, self.lost());
+        while !run.is_empty() && source.touches[run.start].suits_host(|variable| !lost.contains(&variable)) {
             self.host.statement(run.start);
             run.start += 1;
         }
-        // The host waits for the device only to give the result.
-        let mut lost: OrderedSet<Root> = self.on_device.keys().copied().filter(|_| next.is_some()).collect();
+        let is_written = |variable: &Root| run.clone().any(|it| source.touches[it].written.contains(variable));
+        let is_last = matches!(next, Next::Result);
+        if is_last {
+            lost.retain(|variable| source.is_container(*variable) && is_written(variable));
+        }
         let mut repeated = Vec::new();
-        for statement in run.clone() {
-            let touches = &source.touches[statement];
+        for position in run.clone() {
+            let touches = &source.touches[position];
             if touches.suits_host(|variable| !lost.contains(&variable)) {
-                repeated.push(statement);
+                repeated.push(position);
             } else {
                 lost.extend(&touches.written);
             }
         }
-        let is_written = |variable: &Root| run.clone().any(|it| source.touches[it].written.contains(variable));
-        let saved = lost.iter().copied().filter(|it| is_written(it) && source.is_used_from(run.end, *it));
-        let saved: Vec<Root> = saved.collect();
-        let ranged =
-            next.filter(|it| !source.touches(range_nodes(&it.proof.range)).suits_host(|it| !lost.contains(&it)));
-
-        let (fields, range) = self.run_on_device(run.clone(), &saved, ranged);
-        if next.is_some() || source.function.result != Type::Void {
-            let used = repeated.iter().flat_map(|&statement| &source.touches[statement].used);
-            let used_later = source.touches.get(run.end).filter(|_| next.is_none()).into_iter().flat_map(|it| &it.used);
-            self.fetch(&used.chain(used_later.filter(|it| !saved.contains(it))).copied().collect::<Vec<_>>());
-            repeated.into_iter().for_each(|statement| self.host.statement(statement));
+        let wants_total = |variable: Root| match next {
+            Next::Loop(looped) => self.inputs(looped).used.contains(&variable),
+            Next::Jump(_) => true,
+            Next::Host | Next::Result => false,
+        };
+        let is_changed = |it: &Root| is_written(it) || (self.has_total(*it) && wants_total(*it));
+        let mut saved: OrderedSet<Root> = lost.iter().copied().filter(is_changed).collect();
+        if let Next::Jump(variables) = next {
+            saved.extend(variables.iter().filter(|&it| !self.on_device.contains_key(it)));
         }
-        self.totals.retain(|total| !saved.contains(&Root::Local(total.variable)));
+        saved.retain(|&variable| source.is_used_from(run.end, variable) && !source.is_container(variable));
+        let ranged = match next {
+            Next::Loop(looped) if looped.step.is_plain() && looped.step.levels.len() == 1 => {
+                Some(looped).filter(|&it| !source.touches(header(it)).suits_host(|variable| !lost.contains(&variable)))
+            }
+            _ => None,
+        };
+
+        let (fields, range) = self.run_on_device(run.clone(), &saved, ranged, is_last);
+        if is_last && source.facts.schedule.result.is_some() {
+            let used = repeated.iter().flat_map(|&position| &source.touches[position].used);
+            let in_result = source.touches[run.end].used.iter().filter(|&it| !saved.contains(it));
+            self.fetch(&used.chain(in_result).copied().collect());
+        }
+        if !is_last || source.facts.schedule.result.is_some() {
+            repeated.into_iter().for_each(|position| self.host.statement(position));
+        }
+        self.totals.retain(|total| !saved.contains(&total.variable()) && !matches!(next, Next::Jump(_)));
         self.on_device.extend(saved.into_iter().zip(fields));
         range
     }
@@ -63,80 +92,62 @@ impl Planner<'_> {
     fn run_on_device(
         &mut self,
         run: Range<usize>,
-        saved: &[Root],
+        saved: &OrderedSet<Root>,
         ranged: Option<Looped>,
+        is_last: bool,
     ) -> (Vec<u32>, Option<DeviceRange>) {
         let source = self.source;
-        let header: Vec<Node> = ranged.iter().flat_map(|looped| range_nodes(&looped.proof.range)).collect();
-        let mut wanted = source.touches(header.iter().copied()).used;
-        wanted.extend(saved);
-        let kept = source.slice(run.clone(), wanted, |statement| source.facts.roles[statement] == Role::Store);
-        if kept.is_empty() && ranged.is_none() {
+        let header: Vec<Node> = ranged.into_iter().flat_map(header).collect();
+        let wanted = &source.touches(header.iter().copied()).used | saved;
+        let kept = source.slice(run.clone(), wanted, |position| source.touches[position].stores());
+        if kept.is_empty() && saved.is_empty() && ranged.is_none() {
             return (Vec::new(), None);
         }
         self.call_host(run.start);
 
-        let field_for = |variable: &Root| (source.name(*variable).clone(), source.type_of(*variable).clone());
-        let fields: Vec<u32> = saved.iter().map(field_for).map(|(name, ty)| self.add_state_field(&name, ty)).collect();
-        let range = ranged.map(|looped| DeviceRange {
-            start: self.add_state_field("start", looped.proof.range.start.ty.clone()),
-            count: self.add_state_field("count", Type::U32),
-        });
-        let name =
-            format!("{}_{}", source.function.name, if run.end < self.last_loop() { "prepare" } else { "stores" });
-        let statements = || kept.iter().map(|&statement| &source.function.body[statement]);
-        let nodes = || statements().map(Node::Stmt).chain(header.iter().copied());
-        let (mut touches, guarded) = (source.touches(nodes()), self.guarded_arrays(nodes()));
-        let is_declared_here = |variable: &Root| {
-            statements().any(|stmt| matches!(stmt.kind, StmtKind::Let { local, .. } if Root::Local(local) == *variable))
+        // At the end the host reads the values from before this pass too, so those must stay.
+        let fields = saved.iter().map(|&it| if is_last { self.new_field_for(it) } else { self.home_of(it) });
+        let fields: Vec<u32> = fields.collect();
+        let range = ranged.map(|looped| self.device_range(looped));
+        let name = format!("{}_{}", source.function.name, if is_last { "stores" } else { "prepare" });
+        let statements: Vec<&Stmt> = kept.iter().filter_map(|&position| source.statements[position]).collect();
+        let nodes = || statements.iter().map(|stmt| Node::Stmt(stmt)).chain(header.iter().copied());
+        let mut touches = source.touches(nodes());
+        touches.used.extend(saved);
+        touches.used.retain(|&variable| source.is_declared_before(run.start, variable));
+        let totals: Vec<Total> =
+            self.totals.iter().filter(|it| touches.used.contains(&it.variable())).cloned().collect();
+        let pushed = source.facts.pushed.iter().copied().filter(|&it| touches.written.contains(&Root::Local(it)));
+        let pushed: Vec<LocalId> = pushed.collect();
+        let needs = Needs {
+            values: totals.iter().map(|total| (total.count.clone(), "count".into(), Type::U32)).collect(),
+            state: (!fields.is_empty() || range.is_some() || !pushed.is_empty()).then_some(Access::ReadWrite),
+            guarded: self.guarded_arrays(nodes()),
+            filled: pushed.clone(),
+            ..Needs::default()
         };
-        touches.used.retain(|variable| !is_declared_here(variable));
-        let totals = self.totals.iter().filter(|total| touches.used.contains(&Root::Local(total.variable)));
-        let totals: Vec<_> = totals.cloned().collect();
-        let mut binder = self.binder(
-            &name,
-            &touches,
-            Needs {
-                values: totals.iter().map(|total| (total.count.clone(), "count", Type::U32)).collect(),
-                state: (!fields.is_empty() || range.is_some()).then_some(Access::ReadWrite),
-                guarded,
-                ..Needs::default()
-            },
-        );
+        let mut binder = self.binder(&name, &touches, needs);
+        for array in pushed {
+            let length = binder.state_field(self.on_device[&Root::Local(array)]);
+            self.push_at(array, &length, &mut binder);
+        }
 
-        let origin = statements().next().map(|stmt| stmt.origin).or(ranged.map(|looped| looped.facts.header));
-        let mut entry =
-            EntryBuilder::new(Builder::inside(source.function, name, Type::Void), 1, origin.unwrap_or_default());
+        let origin = statements.first().map(|stmt| stmt.origin).or(ranged.map(|looped| looped.step.header()));
+        let code = Builder::inside(source.function, name, Type::Void);
+        let mut entry = EntryBuilder::new(code, 1, origin.unwrap_or(source.function.origin));
         let code = &mut entry.code;
         for &variable in &touches.used {
-            if touches.written.contains(&variable) || totals.iter().any(|it| Root::Local(it.variable) == variable) {
+            if touches.written.contains(&variable) || saved.contains(&variable) || self.has_total(variable) {
                 binder.copy_to_local(variable, LocalKind::Let, code);
             }
         }
-        for of_loop in totals.chunk_by(|left, right| left.resource == right.resource) {
-            let result = self.bind_totals(of_loop[0].resource, &of_loop[0].element, Access::Read).element(0);
-            for total in of_loop {
-                let value = total.field.map_or(result.clone(), |field| result.clone().field(field));
-                let mut combining = vec![total.combining(code.read(total.variable), value, binder.value(&total.count))];
-                self.skip_identities(&mut combining, |_| true);
-                code.extend(combining);
-            }
-        }
-        code.extend(statements().cloned());
+        self.combine_totals(&totals, &binder, code);
+        code.extend(statements.into_iter().cloned());
         for (variable, &field) in saved.iter().zip(&fields) {
-            if let Root::Local(local) = *variable {
-                code.push(assign(binder.state_field(field), code.read(local)));
-            }
+            code.extend(variable.local().map(|local| assign(binder.state_field(field), code.read(local))));
         }
         if let Some((looped, fields)) = ranged.zip(range) {
-            let range = &looped.proof.range;
-            let (start, bound) = (code.constant("start", &range.start), code.constant("bound", &range.bound));
-            let count = code.constant("count", trip_count(range, &start, &bound).at_most(MAX_ITERATIONS));
-            let workgroups = code.constant("groups", (&count).over_rounding_up(self.shape(looped).per_workgroup()));
-            let grid = grid(workgroups, code);
-            code.push(assign(binder.state_field(WORKGROUPS_FIELD), grid));
-            code.push(assign(binder.state_field(fields.start), start));
-            code.push(assign(binder.state_field(fields.count), count));
+            self.store_range(looped, fields, &binder, code);
         }
         binder.bind(&mut code.function, self.unit);
         let what = if ranged.is_some() { "the range of a loop" } else { "statements outside the loops" };
@@ -146,20 +157,51 @@ impl Planner<'_> {
         (fields, range)
     }
 
-    /// One past the position of the last loop.
-    fn last_loop(&self) -> usize {
-        self.source.facts.loops.last().map_or(0, |looped| looped.statement + 1)
+    fn combine_totals(&mut self, totals: &[Total], binder: &Binder, code: &mut Builder) {
+        for of_loop in totals.chunk_by(|left, right| left.resource == right.resource) {
+            let result = self.bind_totals(of_loop[0].resource, &of_loop[0].element, Access::Read).element(0);
+            for total in of_loop {
+                let value = total.field.map_or(result.clone(), |field| result.clone().field(field));
+                let variable = code.read(total.reducer.variable);
+                let mut combining = vec![total.combining(variable, value, binder.value(&total.count))];
+                self.skip_identities(&mut combining, |_| true);
+                code.extend(combining);
+            }
+        }
     }
 
-    /// `statement` is the `return`, or the end of the body.
-    pub(super) fn return_result(&mut self, statement: usize) {
-        let source = self.source;
-        if let Some(StmtKind::Return(Some(result))) = source.function.body.get(statement).map(|stmt| &stmt.kind)
-            && result.ty != Type::Void
-        {
-            let touches = &source.touches[statement];
-            self.fetch(&touches.used.iter().copied().collect::<Vec<_>>());
-            self.host.admit(touches);
+    fn device_range(&mut self, looped: Looped) -> DeviceRange {
+        let extents = Resource::Scratch { name: "extents".into(), stride: 16, length: None, zeroed: true };
+        let extents = self.draft.widest.unwrap_or_else(|| self.draft.resource(extents));
+        self.draft.widest = Some(extents);
+        let start = self.add_state_field("start", looped.step.levels[0].range.start.ty.clone());
+        DeviceRange { start, count: self.add_state_field("count", Type::U32), extents }
+    }
+
+    /// The extents are those that [`typeshade_ir::plan::grid`] gives, and the width of the widest loop so far.
+    fn store_range(&mut self, looped: Looped, fields: DeviceRange, binder: &Binder, code: &mut Builder) {
+        let (range, ty) = (&looped.step.levels[0].range, Type::Vector(Scalar::U32, 4));
+        let (start, bound) = (code.constant("start", &range.start), code.constant("bound", &range.bound));
+        let count = code.constant("count", range.count_between(&start, &bound).at_most(MAX_ITERATIONS));
+        let groups = code.constant("groups", (&count).over_rounding_up(self.shape(looped).per_workgroup()));
+        let rows = code.constant("rows", (&groups).over_rounding_up(MAX_WORKGROUPS).at_least(1));
+        let columns = groups.plus(&rows).minus(1).over(&rows);
+        let kind = |slot| GlobalKind::Storage(slot, Access::ReadWrite);
+        let extents = self.draft.bind(self.unit, "extents", ty.clone(), kind, fields.extents);
+        let width = looped.step.in_order.as_ref().map_or(count.clone(), |in_order| in_order.choose(1, &count));
+        let widest: Expr = (&extents).component(3).at_least(width);
+        code.push(assign(extents, construct(ty, [columns, rows, 1.expr(), widest])));
+        code.push(assign(binder.state_field(fields.start), start));
+        code.push(assign(binder.state_field(fields.count), count));
+    }
+
+    /// Plans the statements at the end of the function, and its result.
+    pub(super) fn return_result(&mut self, run: Range<usize>) {
+        let (source, position) = (self.source, run.end);
+        self.statements(run, Next::Result);
+        if let Some(result) = &source.facts.schedule.result {
+            self.fetch(&source.touches[position].used);
+            self.host.admit(&source.touches[position]);
             self.host.output(RESULT, "result", result.clone());
             self.draft.result = Some(RESULT);
         }
@@ -167,9 +209,7 @@ impl Planner<'_> {
     }
 }
 
-/// [`typeshade_ir::plan::grid`], on the device.
-fn grid(workgroups: Expr, code: &mut Builder) -> Expr {
-    let rows = code.constant("rows", (&workgroups).over_rounding_up(MAX_WORKGROUPS).at_least(1));
-    let columns = workgroups.plus(&rows).minus(1).over(&rows);
-    construct(Type::Vector(Scalar::U32, 3), [columns, rows, 1.expr()])
+/// What decides how many iterations of a loop run side by side.
+fn header(looped: Looped<'_>) -> impl Iterator<Item = Node<'_>> {
+    looped.step.range_nodes().chain(looped.step.in_order.iter().map(Node::Expr))
 }

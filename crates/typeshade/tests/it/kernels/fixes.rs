@@ -3,14 +3,14 @@
 use serde_json::{Value as Json, json};
 use typeshade_compiler::Tier;
 
-use crate::support::check;
+use crate::support::check_portable;
 
 /// Fixes the function `f`, and gives the new text.
 #[track_caller]
 fn fixed(rule: &str, source: &str, args: &Json) -> String {
-    let before = check(source);
+    let before = check_portable(source);
     let text = before.fixed(rule);
-    let after = check(&text);
+    let after = check_portable(&text);
     assert!(
         after.problems().is_empty() && after.findings.iter().all(|it| it.rule.name() != rule),
         "{text}\n{}",
@@ -21,14 +21,14 @@ fn fixed(rule: &str, source: &str, args: &Json) -> String {
     for outcome in [Some(after.run_cpu("f", args.clone())), after.run_gpu("f", args.clone())].into_iter().flatten() {
         assert_eq!((&outcome.result, &outcome.written), (&expected.result, &expected.written), "{text}");
     }
-    let windows = check(&source.replace('\n', "\r\n")).fixed(rule);
+    let windows = check_portable(&source.replace('\n', "\r\n")).fixed(rule);
     assert_eq!(windows, text.replace('\n', "\r\n"));
     text
 }
 
 #[track_caller]
 fn assert_no_fix(rule: &str, source: &str) {
-    let checked = check(source);
+    let checked = check_portable(source);
     assert!(checked.finding(rule).fixes.is_empty(), "{}", checked.render());
 }
 
@@ -85,7 +85,7 @@ fn a_flag_becomes_a_reduction() {
 #[test]
 fn the_advice_on_an_extreme_with_its_place_works() {
     let search = |params: &str, body: &str| {
-        check(&format!(
+        check_portable(&format!(
             "export function f(xs: array<f32>{params}): u32 {{
                let at: u32 = xs.length; let s = 0.;
                for (let i: u32 = 0; i < xs.length; i++) {{ {body} }}
@@ -105,7 +105,7 @@ fn the_advice_on_an_extreme_with_its_place_works() {
 
 #[test]
 fn only_a_fix_that_keeps_every_result_is_safe() {
-    let is_safe = |ty| check(&over_elements(ty, "s -= x;")).finding("reduction-shape").fixes[0].is_safe;
+    let is_safe = |ty| check_portable(&over_elements(ty, "s -= x;")).finding("reduction-shape").fixes[0].is_safe;
     assert!(is_safe("i32") && !is_safe("f32"));
 }
 
@@ -255,7 +255,7 @@ fn a_row_whose_cells_depend_on_each_other_stays_whole() {
         ("", "{ for (let k: u32 = 0; k < w; k++) out[y * w + x] += out[y * w + k]; }"),
         ("const v = y;", "{ const v = x; out[y * w + x] = v; }"),
     ] {
-        let checked = check(&grid("y", prefix, "x", body));
+        let checked = check_portable(&grid("y", prefix, "x", body));
         assert!(checked.assert_clean().findings.iter().all(|it| it.rule.name() != "nested-grid"), "{body}");
     }
 }
@@ -274,10 +274,11 @@ fn a_get_is_guarded() {
                for (let i: u32 = 0; i < ids.length; i++) out[i] = {read};
              }}"
         );
-        let text = check(&source).fixed("guarded-get");
+        let text = check_portable(&source).fixed("guarded-get");
         assert!(text.contains(wanted), "{text}");
-        let outcome =
-            check(&text).assert_clean().run_cpu("f", json!({ "ids": [7, 8], "m": [[7, stored]], "out": [9, 9] }));
+        let outcome = check_portable(&text)
+            .assert_clean()
+            .run_cpu("f", json!({ "ids": [7, 8], "m": [[7, stored]], "out": [9, 9] }));
         assert_eq!(outcome.written["out"], json!([4.0, 0.0]));
     }
 }
@@ -292,14 +293,14 @@ fn a_guard_keeps_what_was_written_for_a_missing_key() {
         ("out[i] = m.get(k) === undefined ? 1 : 2;", "= !m.has(k) ? 1 : 2;", [2.0, 1.0]),
         ("const found = m.get(k); out[i] = found ?? 6;", "m.get(k)! : undefined;", [4.0, 6.0]),
     ] {
-        let mut checked = check(&format!(
+        let mut checked = check_portable(&format!(
             "interface Tag {{ size: f32 }}
              export function f(ids: array<u32>, m: Map<u32, f32>, tags: Map<u32, Tag>, out: array<f32>) {{
                for (let i: u32 = 0; i < ids.length; i++) {{ const k = ids[i]; {statement} }}
              }}"
         ));
         for _ in statement.matches(".get(") {
-            checked = check(&checked.fixed("guarded-get"));
+            checked = check_portable(&checked.fixed("guarded-get"));
         }
         let text = checked.project.text(checked.root);
         assert!(text.contains(wanted), "{text}");
@@ -316,7 +317,7 @@ fn a_flat_grid_has_no_cells_where_a_size_is_below_zero() {
     }
     let shorter = grid("y", "", "x", "out[y * w + x] = 7;").replace("y < h", "y < h - 1");
     let text = fixed("nested-grid", &shorter, &json!({ "w": 2, "h": 3, "out": [0, 0, 0, 0, 0, 0] }));
-    let empty = check(&text).run_cpu("f", json!({ "w": 2, "h": 0, "out": [0, 0] }));
+    let empty = check_portable(&text).run_cpu("f", json!({ "w": 2, "h": 0, "out": [0, 0] }));
     assert_eq!(empty.written["out"], json!([0, 0]));
 }
 
@@ -339,7 +340,7 @@ fn an_extreme_of_huge_values_stays_the_same() {
         )
     };
     fixed("reduction-shape", &least("f32"), &json!({ "xs": ["Infinity", "Infinity"], "start": "Infinity" }));
-    let doubles = check(&check(&least("f64")).fixed("reduction-shape"));
+    let doubles = check_portable(&check_portable(&least("f64")).fixed("reduction-shape"));
     let outcome = doubles.assert_clean().run_cpu("f", json!({ "xs": [2e100, 1e100], "start": 3e100 }));
     assert_eq!(outcome.result, Some(json!(1e100)));
 }

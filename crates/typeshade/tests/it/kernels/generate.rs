@@ -57,7 +57,7 @@ const ACCEPTED: [&[&str]; 8] = [
         "b[2 * i] = 1; b[2 * i + 1] = b[2 * i + 1] + 1;",
         "b[i] = b[i] ** 3;",
         "b[i] = Math.round((f32(keys[i]) - 4) ** f32(E % 4));",
-        "const far = C ? -Infinity : b[i]; b[i] = isFinite(far) ? far : max(far, -2);",
+        "const far = C ? -Infinity : b[i]; b[i] = abs(far) < Infinity ? far : max(far, -2);",
         "if (C) b[i] = Infinity;",
     ],
     &[

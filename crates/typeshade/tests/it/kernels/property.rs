@@ -1,4 +1,4 @@
-//! Judges the proof by the interpreter's trace, which knows nothing of it, and every tier by program order.
+//! Judges the dialect's rules by the interpreter's trace, which knows nothing of it, and every tier by program order.
 //!
 //! `TYPESHADE_LOOPS` sets how many loops, and `TYPESHADE_FIRST_LOOP` the seed of the first.
 
@@ -14,7 +14,7 @@ use typeshade_ir::{ExportKind, FunctionId, HostShape, Root};
 
 use super::generate::{Expected, PRELUDE, Sample};
 use crate::fixtures::{assignments, keep_as_fixture};
-use crate::support::{Checked, check, has_gpu, request};
+use crate::support::{Checked, check_portable, has_gpu, request};
 
 const LOOPS_IN_A_FILE: usize = 20;
 
@@ -27,7 +27,7 @@ fn random_loops_are_judged_rightly() {
     for seeds in Vec::from_iter(first..first + count).chunks(LOOPS_IN_A_FILE) {
         let samples: Vec<Sample> = seeds.iter().map(|&seed| Sample::new(seed)).collect();
         let source = samples.iter().fold(PRELUDE.to_owned(), |text, sample| text + sample.source.as_str());
-        let checked = check(&source);
+        let checked = check_portable(&source);
         assert!(!checked.findings.iter().any(|it| it.is_error()), "{source}\n{}", checked.render());
         let mut calls = Vec::new();
         for mut sample in samples {
@@ -36,7 +36,7 @@ fn random_loops_are_judged_rightly() {
                 panic!("{fault}\n{}", sample.source);
             }
         }
-        keep_as_fixture(&format!("loops{}", seeds[0]), &(source + calls.concat().as_str()));
+        keep_as_fixture(&format!("portable/loops{}", seeds[0]), &(source + calls.concat().as_str()));
     }
     println!("{count} loops: {seen:#?}");
     if count >= 300 {
@@ -59,7 +59,7 @@ fn judge(
 ) -> Result<(), String> {
     let analysis = checked.analysis();
     let ExportKind::Function { id, .. } = analysis.module.export(&sample.name).unwrap().kind else { unreachable!() };
-    let verdict = &analysis.kernels[&id].loops[0].verdict;
+    let verdict = &analysis.kernels[&id].dialect.loops[0].verdict;
     let found = match verdict {
         Verdict::Proved(_) => Expected::Accepted,
         Verdict::Refused(refusal) => Expected::Refused(refusal.rule.name()),
@@ -83,6 +83,10 @@ fn judge(
     let in_order = Run::of(&analysis, id, &arguments);
     if let Verdict::Proved(proof) = verdict {
         note("accepted");
+        let kernel = &analysis.kernels[&id];
+        if let (None, Some(obstacle)) = (&kernel.dialect.obstacle, &kernel.own_obstacle) {
+            return Err(format!("the dialect accepts it, and it has no schedule: {}", obstacle.reason));
+        }
         has_no_conflict(proof, &in_order.trace)?;
     }
     let awkward = sample.awkward_arguments();
@@ -186,7 +190,8 @@ impl Run {
             .collect();
         threads::on_big_stack(|| {
             let mut interpreter = Interpreter::new(&analysis.module, Limits::default()).with_kernels(&analysis.kernels);
-            let (returned, mut loops) = interpreter.trace(id, values).unwrap();
+            let (returned, mut loops) =
+                interpreter.trace(id, values, &[analysis.kernels[&id].dialect.loops[0].header]).unwrap();
             let result = to_json(&returned.result, &function.result, &HostShape::Plain);
             let after = locals.clone().zip(&returned.arguments);
             let after = after.map(|(it, value)| (it.name.to_string(), to_json(value, &it.ty, &HostShape::Plain)));

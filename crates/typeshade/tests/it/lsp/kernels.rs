@@ -84,7 +84,8 @@ fn hover_names_each_tier_with_its_verdict() {
             .map(|tier| hover.lines().find(|it| it.starts_with(&format!("| {tier}"))).unwrap().contains('✓'))
     };
     assert_eq!(verdicts(client.hover(MAIN, "scale")), [true, true, true]);
-    assert_eq!(verdicts(client.hover(MAIN, "total")), [true, false, true]);
+    assert_eq!(verdicts(client.hover(MAIN, "total")), [true, true, true]);
+    assert_eq!(verdicts(client.hover(MAIN, "price")), [true, false, true]);
     client.replace(MAIN, "out[i] =", "out[0] =");
     assert_eq!(verdicts(client.hover(MAIN, "scale")), [false, false, true]);
 }
@@ -141,8 +142,9 @@ fn a_position_chooses_one_function() {
 
 #[test]
 fn a_quick_fix_puts_a_loop_on_the_gpu_and_keeps_crlf() {
-    let mut client =
-        editing(&KERNELS.replace("sum += x;", "if (x > sum) {\n      sum = x;\n    }").replace('\n', "\r\n"));
+    let text = KERNELS.replace("sum += x;", "if (x > sum) {\n      sum = x;\n    }").replace('\n', "\r\n");
+    let mut client = Client::new(&[(MAIN, &text), ("typeshade.toml", "portable = true")]);
+    client.open(MAIN);
     assert_eq!(client.rules(MAIN), ["reduction-shape"]);
     let at = client.find(MAIN, "sum = x");
     let params = json!({ "range": client.range(MAIN, at..at), "context": { "diagnostics": [] } });

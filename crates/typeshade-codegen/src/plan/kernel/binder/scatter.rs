@@ -1,7 +1,7 @@
 //! Scatters, by atomics. Atomics on one element wait for each other, so a workgroup may first gather what it has for
 //! the first elements of the array in its own memory. Every operator of a scatter allows any order.
 
-use typeshade_analysis::kernel::Combine;
+use typeshade_analysis::accumulation::Combine;
 use typeshade_ir::build::{Builder, Callee, Operand, builtin, either, evaluate, literal, when};
 use typeshade_ir::{BinaryOp, Builtin, Expr, GlobalKind, Length, LocalKind, Scalar, Stmt, Type};
 
@@ -74,8 +74,8 @@ fn combining(combine: Combine, place: Expr, value: Expr) -> Stmt {
         Combine::And => Builtin::AtomicAnd,
         Combine::Or => Builtin::AtomicOr,
         Combine::Xor => Builtin::AtomicXor,
-        Combine::Min => Builtin::AtomicMin,
-        Combine::Max => Builtin::AtomicMax,
+        Combine::Min | Combine::Least => Builtin::AtomicMin,
+        Combine::Max | Combine::Greatest => Builtin::AtomicMax,
         Combine::Multiply => unreachable!("a scatter by `*` has no GPU form"),
     };
     evaluate(builtin(atomic, value.ty.clone(), [place, value]))

@@ -1,13 +1,16 @@
-//! Turns the writes of a scatter into calls of its atomics.
+//! Turns the writes of each scatter into calls.
 
-use typeshade_analysis::kernel::combining;
+use typeshade_analysis::accumulation::Accumulation;
 use typeshade_ir::build::{Operand, each_block, evaluate};
-use typeshade_ir::{Expr, ExprKind, Function, LocalId, Root, Stmt};
+use typeshade_ir::{Expr, Function, Stmt, StmtKind};
 
 use super::Binder;
 
 impl Binder {
     pub(super) fn scatter_writes(&self, function: &mut Function) {
+        if self.scatters.is_empty() {
+            return;
+        }
         each_block(&mut function.body, &mut |block| {
             for stmt in block {
                 if let Some(call) = self.scatter_call(stmt) {
@@ -18,20 +21,16 @@ impl Binder {
     }
 
     fn scatter_call(&self, stmt: &Stmt) -> Option<Expr> {
-        let combined = combining(stmt)?;
-        let (array, index) = element_of(combined.target)?;
-        let scatter = self.containers.get(&array)?.scatter.as_ref()?;
-        Some(scatter.callee.call([index.to_u32(), combined.operand.clone()]))
+        self.scatters.iter().find_map(|(scatter, callee)| {
+            let (index, operand) = match (scatter.combine, &stmt.kind) {
+                (None, StmtKind::Assign { target, value, .. }) => (scatter.index_of(target)?, value.clone()),
+                (None, _) => return None,
+                (Some(_), _) => {
+                    let accumulation = Accumulation::of(stmt)?;
+                    (scatter.index_of(accumulation.target)?, accumulation.operand())
+                }
+            };
+            Some(callee.call([index.to_u32(), operand]))
+        })
     }
-}
-
-/// The array and the index, if `place` lies in an element of an unsized array that is a local.
-pub fn element_of(place: &Expr) -> Option<(LocalId, &Expr)> {
-    std::iter::successors(Some(place), |part| part.whole()).find_map(|part| match &part.kind {
-        ExprKind::Index(array, index) if array.ty.is_runtime_array() => match array.root()? {
-            Root::Local(array) => Some((array, &**index)),
-            Root::Global(_) => None,
-        },
-        _ => None,
-    })
 }

@@ -12,7 +12,7 @@
 
 use smol_str::SmolStr;
 use typeshade_analysis::counted::{Step, counted_in};
-use typeshade_analysis::kernel::{Range, is_same};
+use typeshade_analysis::schedule::Range;
 use typeshade_ir::build;
 use typeshade_ir::build::{Builder, Operand};
 use typeshade_ir::{
@@ -84,24 +84,8 @@ struct Walk<'w, 'a> {
     accesses: u32,
 }
 
-/// Whether the code holds a jump that leaves it.
-fn may_leave(stmt: &Stmt, jumps: &[StmtKind]) -> bool {
-    let inner: Vec<StmtKind> = match stmt.kind {
-        StmtKind::Return(_) => return true,
-        StmtKind::Break | StmtKind::Continue => return jumps.contains(&stmt.kind),
-        StmtKind::Loop(_) => Vec::new(),
-        StmtKind::Switch { .. } => jumps.iter().filter(|jump| **jump != StmtKind::Break).cloned().collect(),
-        _ => jumps.to_vec(),
-    };
-    let mut found = false;
-    stmt.children(|child| {
-        found |= matches!(child, Child::Block(block) if block.iter().any(|it| may_leave(it, &inner)))
-    });
-    found
-}
-
 fn may_jump(stmt: &Stmt) -> bool {
-    may_leave(stmt, &[StmtKind::Break, StmtKind::Continue])
+    stmt.may_leave(&[StmtKind::Break, StmtKind::Continue])
 }
 
 /// The parts of `if (condition) { …; continue }` or `…; return`.
@@ -146,7 +130,7 @@ impl<'a> Finder<'a> {
 
 impl Access<'_> {
     pub fn is_same_element(&self, other: &Self) -> bool {
-        self.array == other.array && is_same(&self.index, &other.index)
+        self.array == other.array && self.index.is_same(&other.index)
     }
 
     const fn is_unconditional(&self) -> bool {
@@ -323,7 +307,7 @@ impl<'a> Walk<'_, 'a> {
             BinaryOp::Greater | BinaryOp::GreaterEqual => step < 0,
             comparison => comparison == BinaryOp::NotEqual && step.abs() == 1,
         };
-        if !ends || self.nest == DEEPEST_NEST || looped.body.iter().any(|it| may_leave(it, &[StmtKind::Break])) {
+        if !ends || self.nest == DEEPEST_NEST || looped.body.iter().any(|it| it.may_leave(&[StmtKind::Break])) {
             return None;
         }
         let (start, bound) = (known.value(header.start)?, known.value(header.bound)?);

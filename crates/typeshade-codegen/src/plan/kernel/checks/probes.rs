@@ -5,7 +5,6 @@
 
 use typeshade_analysis::counted::integer_constant;
 use typeshade_analysis::integers::{ExprSet, Polynomial};
-use typeshade_analysis::kernel::is_same;
 use typeshade_diagnostics::Span;
 use typeshade_ir::build::{Builder, Operand, assign, builtin, literal, looping, stmt, when};
 use typeshade_ir::plan::{Check, ValueName};
@@ -15,7 +14,8 @@ use typeshade_ir::{
 
 use super::accesses::{Access, Array, Finder, Level};
 use crate::plan::kernel::host::HostCode;
-use crate::plan::kernel::source::{Source, counter_at, trip_count};
+use crate::plan::kernel::source::Source;
+use typeshade_analysis::schedule::counter_at;
 
 const MOST_TERMS: usize = 64;
 
@@ -126,7 +126,7 @@ impl Probes {
 
 /// Whether `tried` touches the element of `other` whenever that is reached.
 fn implies(tried: &Access, other: &Access) -> bool {
-    let is_met = |condition: &Expr| other.conditions.iter().any(|it| is_same(it, condition));
+    let is_met = |condition: &Expr| other.conditions.iter().any(|it| it.is_same(condition));
     tried.is_same_element(other) && other.levels.starts_with(&tried.levels) && tried.conditions.iter().all(is_met)
 }
 
@@ -142,7 +142,7 @@ fn at_both_ends(level: &Level, takes_two: bool, body: Block, code: &mut Builder)
         block.push(declaration);
         held
     });
-    let (count, declaration) = code.declaration("count", LocalKind::Const, trip_count(range, &start, &bound));
+    let (count, declaration) = code.declaration("count", LocalKind::Const, range.count_between(&start, &bound));
     let number = code.read(*trip);
     let next = match takes_two {
         true => (&number).equals(0).choose(1, (&number).plus(1).at_least((&count).minus(2))),
@@ -237,7 +237,7 @@ impl<'i> Indexes<'i> {
             }
             _ if let Some(constant) = self.constant(expr) => Polynomial::constant(constant),
             _ if !self.varies(expr) => {
-                let known = self.invariants.iter().position(|seen| is_same(seen, expr));
+                let known = self.invariants.iter().position(|seen| seen.is_same(expr));
                 self.invariants.extend(known.is_none().then_some(expr));
                 Polynomial::atom(Atom::Invariant(known.unwrap_or(self.invariants.len() - 1)))
             }
