@@ -70,6 +70,8 @@ export class Order {
   /** Arguments that an earlier call has yet to write are read again when this one starts. */
   readonly #late: (() => Promise<void>)[] = [];
   readonly #temporaries: Store[] = [];
+  /** Those that hold the caller's own array, which the call only reads. */
+  readonly #borrowed: Store[] = [];
   readonly #passed: Passed[] = [];
   /** Where the lengths of pushed arrays go. */
   readonly #counts: (Words & { name: string })[] = [];
@@ -84,6 +86,18 @@ export class Order {
   /** Whether nothing comes back to the caller, but for what lands in resident data. */
   get onlyQueues(): boolean {
     return !this.program.result && this.outputs.length === 0 && [...this.residents.values()].some((it) => it.writes);
+  }
+
+  /** Whether its arguments are values and arrays that the host holds now. */
+  get isPlain(): boolean {
+    const { args, canvas } = this.call;
+    const isHeld = this.residents.size === 0 && this.#late.length === 0;
+    return isHeld && !canvas && args.every((it) => it.kind === 'value' || it.kind === 'buffer');
+  }
+
+  /** For a call that waits: its caller may change what it only reads. */
+  copyInputs(): void {
+    for (const store of this.#borrowed) store.replace((store.data as NumberArray).slice());
   }
 
   takeArguments(given: unknown[]): void {
@@ -228,10 +242,10 @@ export class Order {
     const length = packed
       ? packedLength(packed, elementOf(given), numbers?.length, given)
       : unsizedLength(layout, value!);
-    // What is only read is copied now, since the caller of a queued call has nothing to wait for.
     const read = (checked?: Value): unknown =>
       packed ? (written ? numbers : numbers.slice()) : toHost(layout, checked ?? fromHost(layout, given));
-    const store = new Store(read(value));
+    const store = new Store(packed ? numbers : read(value));
+    if (packed && !written) this.#borrowed.push(store);
     this.#temporaries.push(store);
     this.#passed.push({ position: this.call.args.length, given: given as object, layout });
     this.#afterWrites(given as object, () => store.replace(read()));

@@ -5,7 +5,7 @@ import { Values } from './call.js';
 import type { Argument, BufferArgument, Call, Constants, Triple } from './call.js';
 import { firstOutlier, hasDoubles, restore } from './doubles.js';
 import { MAX_ITERATIONS, MAX_WORKGROUPS } from './plan.js';
-import type { Dispatch, EntryLayout, GpuPlan, Layout, Parameter, Resource, Space, Step } from './plan.js';
+import type { Dispatch, EntryLayout, GpuPlan, Layout, Parameter, Resource, Space, Step, Tuned } from './plan.js';
 import { mustFit, overflow } from './pushes.js';
 import { resourceOutOfRange } from './range.js';
 import type { Copy } from './store.js';
@@ -28,6 +28,10 @@ export interface Backend<B, H, P> {
   destroy(buffer: B): void;
   /** Lets the device start on what was asked so far. */
   submit?(): unknown;
+  /** Whether the device can run a tuned pass, and gains by it if it `pays` at the sizes of the call. */
+  takes?(tuned: Tuned<P>, pays: boolean): boolean;
+  /** A uniform of a plan that repeats. It lasts for this call, and costs less than a buffer. */
+  stepUniform?(bytes: Uint8Array): H;
   /** A texture or a sampler; with no argument, the guard of `f64`. It need only last for this call. */
   handle(argument: Argument | undefined, writes: boolean): H | Promise<H>;
   /** `workgroups` may be a buffer that holds the three counts. `constants` goes by the names in the shader. */
@@ -93,6 +97,22 @@ export function shaderConstants({ program, constants }: Call): Constants {
   return Object.fromEntries(program.plan.overrides.flatMap(({ name, id }) => (id ? [[id, constants[name]]] : [])));
 }
 
+/** The tuned pass that takes the place of `step` in this call, if any. */
+export function tunedFor<P>(
+  backend: Pick<Backend<never, never, P>, 'takes'>,
+  plan: GpuPlan<P>,
+  step: Step,
+  values: Values,
+): Tuned<P> | undefined {
+  const isSet = (name: string): boolean => values.number(name) !== 0;
+  return plan.tuned?.find(
+    (it) =>
+      plan.steps[it.step] === step &&
+      (it.workgroups ?? []).every(isSet) &&
+      backend.takes?.(it, !it.pays || isSet(it.pays)),
+  );
+}
+
 /** Runs a whole plan. It leaves `submissions` at 0. */
 export async function runPlan<B, H, P>(backend: Backend<B, H, P>, call: Call, plan: GpuPlan<P>): Promise<Outcome> {
   const run = new PlanRun(backend, call, plan);
@@ -126,7 +146,7 @@ export class PlanRun<B, H, P> {
   /** Runs the steps that are left. */
   async finish(steps: Step[]): Promise<Outcome> {
     await this.#moveCounts('in');
-    for (let next = 0; next < steps.length; ) next += await this.step(steps[next]);
+    for (let next = 0; next < steps.length;) next += await this.step(steps[next]);
     await this.#moveCounts('out');
     const result = this.plan.result === undefined ? undefined : this.values.value(this.plan.result);
     const failure = firstFailure(await this.#overflows());
@@ -144,9 +164,13 @@ export class PlanRun<B, H, P> {
       case 'host':
         this.values.callHost(step);
         return 1;
-      case 'dispatch':
-        await this.dispatch(step, this.plan.passes[step.pass], () => this.resources(step.resources));
+      case 'dispatch': {
+        const tuned = tunedFor(this.backend, this.plan, step, this.values);
+        const workgroups = tuned?.workgroups?.map((name) => this.values.number(name)) as Triple | undefined;
+        const pass = tuned?.pass ?? this.plan.passes[step.pass];
+        await this.dispatch(step, pass, () => this.resources((tuned ?? step).resources), workgroups);
         return 1;
+      }
       case 'skip':
         return step.unless && this.values.number(step.unless) !== 0 ? 1 : 1 + step.count;
       case 'repeat':
@@ -167,9 +191,9 @@ export class PlanRun<B, H, P> {
     }
   }
 
-  /** Dispatches `pass` with the workgroups of `step`, unless there are none. */
-  async dispatch(step: Dispatch, pass: P, resources: () => Promise<(B | H)[]>): Promise<void> {
-    const workgroups = await this.#workgroups(step.workgroups);
+  /** Dispatches `pass` with the `given` workgroups or those of `step`, unless there are none. */
+  async dispatch(step: Dispatch, pass: P, resources: () => Promise<(B | H)[]>, given?: Triple): Promise<void> {
+    const workgroups = given ?? (await this.#workgroups(step.workgroups));
     if (Array.isArray(workgroups) && workgroups.includes(0)) return;
     await this.backend.dispatch(pass, await resources(), workgroups, shaderConstants(this.call));
     const sizes = (pass as { workgroupSize?: (number | string)[] }).workgroupSize ?? [1, 1, 1];
@@ -222,8 +246,13 @@ export class PlanRun<B, H, P> {
           return this.backend.handle(argument, parameter.written);
         return this.#filled(parameter.size, 'uniform', (view) => encode(parameter.layout, argument.value, view, 0));
       }
-      case 'values':
-        return this.#temporary(resource.size, this.#contents.get(index) as Uint8Array, resource.space);
+      case 'values': {
+        const bytes = this.#contents.get(index) as Uint8Array;
+        const isRepeated = resource.space === 'uniform' && this.plan.steps.some((step) => step.op === 'repeat');
+        return (
+          (isRepeated && this.backend.stepUniform?.(bytes)) || this.#temporary(resource.size, bytes, resource.space)
+        );
+      }
       case 'scratch':
         return this.#temporary(this.#contents.get(index) as number);
       case 'lookup':

@@ -90,6 +90,7 @@ function queued(program: Program, take: (order: Order, given: unknown[]) => void
         });
       }
     });
+    if (recorder) order.copyInputs();
     const deliver = ({ result }: Outcome): unknown => program.result && toHost(program.result, result as Value);
     const done = recorder?.record(order, deliver) ?? (order.owner ?? defaultOwner).submit(order).then(deliver);
     // The error comes from read(), or from fuse().

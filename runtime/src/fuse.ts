@@ -132,7 +132,7 @@ function place(owner: Owner, groups: Group[], call: Call, { tier, reasons }: { t
     groups.push({ tier, calls: [call], members: why, why: before || hasFallen ? why : undefined });
     return;
   }
-  const member = memberOf(call, tier.planOf(call)!);
+  const member = memberOf(tier.backend, call, tier.planOf(call)!);
   if (typeof member === 'string') {
     groups.push({ tier, calls: [call], members: member, why: before && member });
     return;

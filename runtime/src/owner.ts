@@ -2,7 +2,7 @@
 
 import type { Order } from './arguments.js';
 import type { Call, Canvas } from './call.js';
-import { openCpu } from './cpu/tier.js';
+import { openCpu, runAtOnce } from './cpu/tier.js';
 import { reportFallback } from './fallbacks.js';
 import type { Refusal } from './fallbacks.js';
 import type { DeviceOptions } from './options.js';
@@ -23,6 +23,7 @@ export class Owner {
   readonly #tiers = new Map<TierName, Tier | string>();
   readonly #lost = new WeakSet<Tier>();
   #tail: Promise<unknown> = Promise.resolve();
+  #waiting = 0;
 
   constructor(options: DeviceOptions) {
     this.#options = { ...options };
@@ -42,7 +43,8 @@ export class Owner {
 
   /** Runs `task` after every earlier one, whether that failed or not. */
   enqueue<T>(task: () => T | Promise<T>): Promise<T> {
-    const done = this.#tail.then(task);
+    this.#waiting++;
+    const done = this.#tail.then(task).finally(() => this.#waiting--);
     this.#tail = done.catch(() => {});
     return done;
   }
@@ -104,7 +106,20 @@ export class Owner {
 
   /** Queues one call. */
   submit(order: Order): Promise<Outcome> {
-    return this.perform([order], async () => (await this.choose(order.call)).tier.run(order.call));
+    const { call } = order;
+    // Copying its arrays for later would cost the CPU more than a sum of them.
+    const ran = this.#canRunAtOnce(order) ? new Promise<Outcome>((resolve) => resolve(runAtOnce(call))) : undefined;
+    if (ran) ran.catch(() => {});
+    else order.copyInputs();
+    return this.perform([order], async () => {
+      const { tier } = await this.choose(call);
+      return ran ?? tier.run(call);
+    });
+  }
+
+  #canRunAtOnce(order: Order): boolean {
+    const first = this.prefer.find((name) => typeof this.#tiers.get(name) !== 'string');
+    return first === 'cpu' && this.#waiting === 0 && order.isPlain && typeof order.program.cpu !== 'string';
   }
 
   /**

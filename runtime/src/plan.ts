@@ -8,4 +8,5 @@ export type ArrayLayout = Extract<format.Layout, { kind: 'array' }>;
 export type Dispatch = Extract<format.Step, { op: 'dispatch' }>;
 
 /** Each tier has passes of its own kind. */
-export type GpuPlan<P = format.Pass> = Omit<format.GpuPlan, 'passes'> & { passes: P[] };
+export type GpuPlan<P = format.Pass> = Omit<format.GpuPlan, 'passes' | 'tuned'> & { passes: P[]; tuned?: Tuned<P>[] };
+export type Tuned<P = format.Pass> = Omit<format.Tuned, 'pass'> & { pass: P };

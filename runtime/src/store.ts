@@ -25,6 +25,11 @@ export class Store {
     this.#zeros = zeros;
   }
 
+  /** The host's data, after `onHost` or the constructor has put it there. */
+  get data(): unknown {
+    return this.#data;
+  }
+
   /** The data itself, downloaded if need be. A caller that `writes` changes it in place, or calls `replace`. */
   async onHost(writes: boolean): Promise<unknown> {
     this.#data ??= this.#zeros ? this.#zeros() : await this.#copy?.read();

@@ -37,3 +37,6 @@ export interface Outcome {
 export async function firstFailure(failures: (Promise<unknown> | undefined)[]): Promise<unknown> {
   return (await Promise.all(failures)).find(Boolean);
 }
+
+/** Tests set this, to run the tuned passes on small calls and on a GPU that is emulated. */
+export const tuning = { isForced: false };

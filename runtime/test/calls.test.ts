@@ -36,6 +36,7 @@ async function checkAll(all: TestContext, cases: Case[]): Promise<void> {
   assert.notEqual(cases.length, 0, 'there are no cases');
   const project = new Project(all, 'calls');
   const built: [number, Case][] = [];
+  const tuned = new Set<number>();
   await all.test('build', () => {
     const faults: string[] = [];
     for (const [number, it] of cases.entries()) {
@@ -47,6 +48,8 @@ async function checkAll(all: TestContext, cases: Case[]): Promise<void> {
           run(CHECKOUT, 'sh', '-c', '"$0" sync --stdin-filename "$1" <"$1"', BINARY, it.path),
         );
         built.push([number, it]);
+        // Each tuned pass takes long to compile, and these have all kinds.
+        if (code.includes('cooperates:') && /natural|tuned|schedules/.test(it.path)) tuned.add(number);
       } catch (error) {
         faults.push((error as Error).message.slice(0, 400));
       }
@@ -57,14 +60,17 @@ async function checkAll(all: TestContext, cases: Case[]): Promise<void> {
   const url = await project.serve('dev');
   const verdicts = verdictsIn(CHECKOUT, ...built.map(([, it]) => it.path));
 
-  for (const tier of TIERS) {
-    await all.test(`give their answers on ${tier}`, async (one) => {
+  const ways = TIERS.flatMap((tier) =>
+    (tier === 'webgpu' ? [false, true] : [false]).map((isTuned) => ({ tier, isTuned })),
+  );
+  for (const { tier, isTuned } of ways) {
+    await all.test(`give their answers on ${tier}${isTuned ? ', in tuned passes' : ''}`, async (one) => {
       const page = await open(one, url, tier);
       const faults: string[] = [];
       const tally = new Map<string, number>();
-      for (const [number, { path, requests }] of built) {
+      for (const [number, { path, requests }] of built.filter(([it]) => !isTuned || tuned.has(it))) {
         for (const request of requests.filter((it) => it.tiers?.includes(tier === 'cpu' ? tier : 'webgpu') ?? true)) {
-          const answer = await call<Answer>(page, 'calls', 'make', `/built/${number}.js`, request, tier).catch(
+          const answer = await call<Answer>(page, 'calls', 'make', `/built/${number}.js`, request, tier, isTuned).catch(
             (error: Error) => error,
           );
           const verdict = verdicts.find((it) => it.name === request.call && resolve(CHECKOUT, it.file) === path);

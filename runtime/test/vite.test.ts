@@ -89,7 +89,11 @@ await test('the Vite plugin', needs(), async (all) => {
     for (const [at, place] of places.entries()) {
       project.write('src/tone.shade.ts', TONE.replace('./gain.shade.ts', place));
       assert.match(await overlay.innerText(), /cannot find/);
-      await page.reload();
+      // Vite may send the error to the socket of the page before.
+      for (let tries = 0; tries === 0 || (tries < 5 && !(await overlay.count())); tries++) {
+        await page.reload();
+        await overlay.waitFor({ timeout: 5000 }).catch(() => {});
+      }
       assert.match(await overlay.innerText(), /cannot find/);
       project.write(join('src', place), GAIN.replace('2.', `${at + 10}.`));
       await page.getByText(`is ${3 * (at + 10)}`).waitFor();

@@ -64,3 +64,19 @@ export function pending(head: u32, tail: u32): u32 {
   return trips;
 }
 //> pending head=2 tail=4294967294 => 4
+
+//> lastOdd n=3 out=[0, 0, 0, 0] => 9 out=[0, 1, 0, 1]
+export function lastOdd(n: u32, out: array<u32>): u32 {
+  for (let i = n; i > 0; i -= 2) out[i] = 1;
+  for (let i = n; i > 0; i -= 2) if (i > 5) return i;
+  return 9;
+}
+
+//> downTo low=0 out=[0, 0] => out=[3, 4]
+export function downTo(low: u32, out: array<u32>) {
+  for (let row: u32 = 0; row < out.length; row++) {
+    let steps: u32 = 0;
+    for (let i = row + 2; i >= low; i--) steps = max(steps + 1, 1);
+    out[row] = steps;
+  }
+}

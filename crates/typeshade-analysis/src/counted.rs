@@ -3,8 +3,8 @@
 use smallvec::SmallVec;
 use typeshade_diagnostics::Span;
 use typeshade_ir::{
-    BinaryOp, Definitions, Expr, ExprKind, Function, FunctionId, GlobalKind, LocalId, LocalKind, Loop, LoopForm, Node,
-    Root, Scalar, Stmt, StmtKind, Type, UnaryOp,
+    BinaryOp, Definitions, Expr, ExprKind, Function, FunctionId, GlobalKind, Literal, LocalId, LocalKind, Loop,
+    LoopForm, Node, Root, Scalar, Stmt, StmtKind, Type, UnaryOp,
 };
 
 use crate::effects::{BodyFacts, EffectLookup, UseKind, WriteCounts};
@@ -93,6 +93,26 @@ pub fn counted_in<'a>(
     counted(module, effects, &module[id], &effects.body(id).write_counts, looped).ok()
 }
 
+/// The test that a `u32` counter, which falls by `step`, has not gone below zero.
+pub fn has_not_wrapped(counter: Expr, step: u32) -> Expr {
+    let limit = Expr::literal(Literal::U32(step.wrapping_neg()), Span::default());
+    counter.binary(BinaryOp::Less, limit).located(Span::default())
+}
+
+/// The condition without [`has_not_wrapped`], which a count of the iterations has no need of.
+pub fn written_condition(looped: &Loop) -> Option<&Expr> {
+    let is_wrap_test = |test: &Expr| match &test.kind {
+        ExprKind::Binary(BinaryOp::Less, _, limit) if test.origin.is_generated() => {
+            matches!(limit.kind, ExprKind::Literal(Literal::U32(limit)) if limit > i32::MAX as u32)
+        }
+        _ => false,
+    };
+    looped.condition.as_ref().map(|condition| match &condition.kind {
+        ExprKind::Binary(BinaryOp::And, written, test) if is_wrap_test(test) => written,
+        _ => condition,
+    })
+}
+
 /// The form of the header alone, whatever the body writes.
 pub fn header<'a>(module: &dyn Definitions, function: &Function, looped: &'a Loop) -> Result<Counted<'a>, Uncounted> {
     if looped.form == LoopForm::While {
@@ -108,7 +128,7 @@ pub fn header<'a>(module: &dyn Definitions, function: &Function, looped: &'a Loo
         _ => return Err(Uncounted::Declaration),
     }
     let is_counter = |expr: &Expr| expr.kind == ExprKind::Local(counter);
-    let (comparison, bound) = match looped.condition.as_ref().map(|condition| &condition.kind) {
+    let (comparison, bound) = match written_condition(looped).map(|condition| &condition.kind) {
         Some(ExprKind::Binary(op, left, right)) if op.is_comparison() && is_counter(left) => (*op, &**right),
         Some(ExprKind::Binary(op, left, right)) if op.is_comparison() && is_counter(right) => (mirror(*op), &**left),
         _ => return Err(Uncounted::Condition(counter)),

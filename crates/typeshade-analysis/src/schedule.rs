@@ -3,8 +3,10 @@
 //! Running the steps in order gives what the function's text gives, but for the grouping of float sums and products.
 //! The iterations of a [`Parallel`] step may run in any order.
 
+mod mapping;
 mod range;
 
+pub use mapping::{Grid, Mapping, Neighbours, Plane, Rows, SharedLoad, SharedLoop, Tiles, WORKGROUP_MEMORY};
 pub use range::{Level, Range, cells, count, counter_at, number};
 use typeshade_diagnostics::Span;
 use typeshade_ir::build::{Operand, generated};
@@ -88,6 +90,8 @@ pub struct Parallel {
     pub in_order: Option<Expr>,
     /// Whether it finds the first iteration that leaves the loop.
     pub is_search: bool,
+    /// Only a step that stores and does nothing else has one.
+    pub mapping: Option<Mapping>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -152,9 +156,11 @@ impl Reduce {
             BinaryOp::GreaterEqual => (BinaryOp::Greater, BinaryOp::Greater),
             strict => (strict, BinaryOp::Less),
         };
-        let by_tie = (&right_key).equals(&left_key).op(BinaryOp::And, (&right_order).op(wins_tie, &left_order));
-        let is_better = left_order.equals(0).op(BinaryOp::Or, right_key.op(beats, left_key)).op(BinaryOp::Or, by_tie);
-        right_order.above(0).op(BinaryOp::And, is_better).choose(right, left)
+        // These operators evaluate both sides, which spares a GPU its branches.
+        let by_tie = (&right_key).equals(&left_key).op(BinaryOp::BitAnd, (&right_order).op(wins_tie, &left_order));
+        let is_better =
+            left_order.equals(0).op(BinaryOp::BitOr, right_key.op(beats, left_key)).op(BinaryOp::BitOr, by_tie);
+        right_order.above(0).op(BinaryOp::BitAnd, is_better).choose(right, left)
     }
 
     pub fn rounds(self, ty: &Type) -> bool {
@@ -265,6 +271,17 @@ impl Step {
         match self {
             Self::Branch { then, otherwise, .. } => then.iter().chain(otherwise).for_each(|step| step.walk(visit)),
             Self::Repeat { body, .. } => body.iter().for_each(|step| step.walk(visit)),
+            _ => {}
+        }
+    }
+
+    pub fn each_parallel(&mut self, change: &mut impl FnMut(&mut Parallel)) {
+        match self {
+            Self::Parallel(parallel) => change(parallel),
+            Self::Branch { then, otherwise, .. } => {
+                then.iter_mut().chain(otherwise).for_each(|it| it.each_parallel(change))
+            }
+            Self::Repeat { body, .. } => body.iter_mut().for_each(|step| step.each_parallel(change)),
             _ => {}
         }
     }

@@ -9,9 +9,12 @@ mod exports;
 mod expr;
 mod face;
 mod helpers;
+mod interleave;
 mod math;
 mod number;
 mod place;
+mod plain_loops;
+mod reductions;
 mod stmt;
 mod text;
 mod view;
@@ -46,7 +49,8 @@ pub fn module(analysis: &Analysis, source: &str) -> String {
         let has_webgl2 = fp64_flavor == Fp64Flavor::Float;
         compile_functions(analysis, planned(), PlanOptions { fp64_flavor, fuses: true, has_webgl2 })
     };
-    let float = compile(Fp64Flavor::Float);
+    let mut float = compile(Fp64Flavor::Float);
+    interleave::kernels(analysis, &mut float.host);
     let has_f64 = planned().any(|(_, id)| analysis.effects[id].reaches(|it| it == Special::F64).is_some());
     let integer = has_f64.then(|| compile(Fp64Flavor::Integer));
 

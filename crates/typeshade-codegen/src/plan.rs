@@ -166,7 +166,8 @@ pub fn wgsl(analysis: &Analysis, options: &Options) -> OneModule {
     }
     let mut host = Unit::new(module.clone(), Slot::default());
     for id in kernels {
-        let source = Source::scheduled(analysis, id);
+        let mut source = Source::scheduled(analysis, id);
+        source.may_use_features = false;
         match kernel::plan(&source, &mut unit, &mut host).draft {
             Ok(Draft { comments, .. }) => options.comments.extend(comments),
             Err(reason) => {

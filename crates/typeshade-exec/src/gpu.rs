@@ -1,10 +1,12 @@
 //! Runs plans on a GPU, through wgpu.
 
+mod bindings;
 mod bytes;
 mod doubles;
 mod driver;
 mod pipeline;
 mod queue;
+mod repeat;
 mod texture;
 
 use std::sync::Mutex;
@@ -18,6 +20,7 @@ use wgpu::{BufferUsages, Features};
 
 use self::pipeline::{Pipeline, PipelineKey};
 use crate::error::{ErrorKind, RunError};
+use crate::run::Tuning;
 use crate::table::Table;
 
 /// An open device, with all that its adapter offers. Threads may share one.
@@ -25,6 +28,7 @@ pub struct Gpu {
     device: wgpu::Device,
     queue: wgpu::Queue,
     name: String,
+    is_emulated: bool,
     pipelines: Mutex<FxHashMap<PipelineKey, Pipeline>>,
 }
 
@@ -33,6 +37,12 @@ pub struct Gpu {
 pub struct Resident {
     buffer: wgpu::Buffer,
     length: u32,
+}
+
+impl Resident {
+    pub const fn length(&self) -> u32 {
+        self.length
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -49,11 +59,12 @@ pub struct Launch {
     pub constants: Vec<(SmolStr, f64)>,
     /// Whether the CPU may take a call that it would run faster.
     pub may_decline: bool,
+    pub tuning: Tuning,
 }
 
 impl Default for Launch {
     fn default() -> Self {
-        Self { workgroups: [1; 3], constants: Vec::new(), may_decline: false }
+        Self { workgroups: [1; 3], constants: Vec::new(), may_decline: false, tuning: Tuning::default() }
     }
 }
 
@@ -105,10 +116,10 @@ impl Gpu {
             required_limits: adapter.limits(),
             ..Default::default()
         };
-        let name = adapter.get_info().name;
+        let wgpu::AdapterInfo { name, device_type, .. } = adapter.get_info();
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
             .map_err(|error| unavailable(format!("the GPU `{name}` cannot be opened: {error}")))?;
-        Ok(Self { device, queue, name, pipelines: Mutex::default() })
+        Ok(Self { device, queue, name, is_emulated: device_type == wgpu::DeviceType::Cpu, pipelines: Mutex::default() })
     }
 
     pub fn name(&self) -> &str {
@@ -124,6 +135,13 @@ impl Gpu {
     pub fn upload(&self, bytes: &[u8], length: u32) -> Result<Resident, RunError> {
         let buffer = self.catching_errors(|| self.buffer("a resident array", bytes.len() as u64, bytes, STORAGE))?;
         Ok(Resident { buffer, length })
+    }
+
+    /// Gives `target` the elements of `source`, which has as many.
+    fn copy(&self, source: &Resident, target: &Resident) {
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        encoder.copy_buffer_to_buffer(&source.buffer, 0, &target.buffer, 0, None);
+        self.queue.submit([encoder.finish()]);
     }
 
     pub fn download(&self, resident: &Resident) -> Result<Vec<u8>, RunError> {

@@ -39,6 +39,18 @@ pub struct Request {
     pub step_limit: Option<u64>,
     /// How far the floats of a comparison may differ: relative, and absolute below 1.
     pub tolerance: f64,
+    /// How many runs the times are the medians of. With more than one, arrays stay on the device.
+    pub repeat: u32,
+    pub tuning: Tuning,
+}
+
+/// When a GPU takes the tuned passes of a plan. Tests need the last two, which no size or device affects.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Tuning {
+    #[default]
+    WhereFaster,
+    Always,
+    Never,
 }
 
 /// The written arguments, before they become JSON.
@@ -90,6 +102,20 @@ pub struct Times {
     pub gpu: Option<Duration>,
 }
 
+impl Times {
+    /// `None` for no runs.
+    fn median(runs: &[Self]) -> Option<Self> {
+        fn middle<T: Ord + Copy>(mut values: Vec<T>) -> Option<T> {
+            values.sort_unstable();
+            values.get(values.len() / 2).copied()
+        }
+        Some(Self {
+            total: middle(runs.iter().map(|it| it.total).collect())?,
+            gpu: middle(runs.iter().map(|it| it.gpu).collect())?,
+        })
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Comparison {
     pub cpu: Outcome<Written>,
@@ -132,15 +158,16 @@ impl Runner {
     /// As [`Self::run`], for a caller that may get long arrays.
     pub fn run_for_data(&self, analysis: &Analysis, request: &Request) -> Result<Outcome<Written>, RunError> {
         let call = Call::new(analysis, request)?;
-        let on_cpu_because = |reason| Ok(Outcome { passed_over: vec![(Tier::WebGpu, reason)], ..cpu::run(&call)? });
+        let on_cpu_because =
+            |reason| Ok(Outcome { passed_over: vec![(Tier::WebGpu, reason)], ..cpu::run(&call, request.repeat)? });
         match request.tier {
-            Some(Tier::Cpu) => cpu::run(&call),
+            Some(Tier::Cpu) => cpu::run(&call, request.repeat),
             Some(Tier::WebGpu) => self.require_gpu(&call, request),
             Some(Tier::WebGl2) => Err(RunError::new(ErrorKind::Unavailable, "WebGL2 exists only in a browser")),
             None if analysis.effects[call.signature.function].reaches(|it| it == Special::Console).is_some() => {
                 on_cpu_because("it calls `console`, which prints only on the CPU".to_owned())
             }
-            None => match self.device.run(&call, request.fp64_flavor, true) {
+            None => match self.device.run(&call, request, true) {
                 Err(error) if error.is_about_the_tier() => on_cpu_because(error.message),
                 outcome => outcome,
             },
@@ -150,12 +177,12 @@ impl Runner {
     /// Runs on both tiers, whatever the request's.
     pub fn compare(&self, analysis: &Analysis, request: &Request) -> Result<Comparison, RunError> {
         let call = Call::new(analysis, request)?;
-        let (webgpu, cpu) = (self.require_gpu(&call, request)?, cpu::run(&call)?);
+        let (webgpu, cpu) = (self.require_gpu(&call, request)?, cpu::run(&call, request.repeat)?);
         Ok(Comparison { difference: difference(&cpu, &webgpu, request.tolerance), cpu, webgpu })
     }
 
     fn require_gpu(&self, call: &Call, request: &Request) -> Result<Outcome<Written>, RunError> {
-        self.device.run(call, request.fp64_flavor, false).map_err(|mut error| {
+        self.device.run(call, request, false).map_err(|mut error| {
             if error.is_about_the_tier() {
                 error.message = format!("`{}` cannot run on WebGPU: {}", call.signature.name, error.message);
             }

@@ -362,6 +362,7 @@ impl Builder {
             }));
         });
         declared.sort_unstable();
+        declared.dedup();
         let renumber = |local: &mut LocalId| {
             *local = LocalId(declared.binary_search(local).expect("a pass uses only what it declares") as u32);
         };

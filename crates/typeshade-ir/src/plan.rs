@@ -194,6 +194,8 @@ pub struct GpuPlan {
     pub resources: Vec<Resource>,
     pub passes: Vec<Pass>,
     pub steps: Vec<Step>,
+    /// A driver may ignore them.
+    pub tuned: Vec<Tuned>,
     /// For each parallel step of a kernel function, its loop's header and its part of `steps`. An editor shows it.
     #[serde(skip)]
     pub loop_steps: Vec<(Span, std::ops::Range<usize>)>,
@@ -206,6 +208,25 @@ pub struct GpuPlan {
     /// Only for a kernel function, and only when it was asked for.
     #[ts(optional)]
     pub fusion: Option<Fusion>,
+}
+
+/// A pass that may take the place of a dispatch, on a device that has its features.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Tuned {
+    /// The position of that dispatch.
+    pub step: usize,
+    pub pass: Pass,
+    pub resources: Vec<usize>,
+    /// With a 0 among them, the pass does not suit the call. Without them, it takes those of the dispatch.
+    #[ts(optional)]
+    pub workgroups: Option<[ValueName; 3]>,
+    /// A value that is 0 when the pass would be slower at these sizes.
+    #[ts(optional)]
+    pub pays: Option<ValueName>,
+    /// Whether its invocations work together, which gains nothing on a GPU that is emulated. Such passes may count on
+    /// each other, so a driver must not pass over one of them at will.
+    pub cooperates: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -262,6 +283,14 @@ pub struct Pass {
     pub bindings: Vec<Binding>,
     /// By their WebGPU names.
     pub features: Vec<SmolStr>,
+    /// Whether its plan repeats. A driver then does best to bind its uniforms with dynamic offsets.
+    pub is_repeated: bool,
+    /// Whether every loop in it counts up to a bound, so that a compiler need not guard against an endless one.
+    #[serde(skip)]
+    pub has_counted_loops: bool,
+    /// Whether it writes its workgroup memory before it uses what it reads there, so that nothing need clear it.
+    #[serde(skip)]
+    pub fills_its_memory: bool,
 }
 
 /// A number, or the name of an override.

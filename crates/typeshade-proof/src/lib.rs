@@ -29,7 +29,7 @@ use crate::context::Context;
 use crate::dialect::gpu_form;
 use crate::dialect::shape::judge_function;
 use crate::report::Text;
-use crate::schedule::Scheduled;
+use crate::schedule::{Options, Scheduled};
 
 /// A strict kernel function. Neither it nor a function that it calls may have an error.
 #[derive(Clone, Copy)]
@@ -51,7 +51,7 @@ pub fn check(subject: Subject<'_>) -> Vec<Diagnostic> {
     if is_accepted {
         return findings;
     }
-    let (kernel, own_findings) = scheduled(subject, dialect);
+    let (kernel, own_findings) = scheduled(subject, dialect, false);
     let lacks_only_a_form = kernel.dialect.obstacle.as_ref().is_some_and(|it| it.rule == Rule::NoGpuForm);
     let findings = findings.into_iter().map(|finding| report::with_true_help(finding, &kernel));
     match kernel.own_obstacle {
@@ -66,7 +66,7 @@ pub fn check(subject: Subject<'_>) -> Vec<Diagnostic> {
 /// All that is known of it, unless [`check`] finds an error.
 pub fn kernel(subject: Subject<'_>) -> Option<Kernel> {
     let (dialect, _) = by_dialect(subject).ok()?;
-    Some(scheduled(subject, dialect).0)
+    Some(scheduled(subject, dialect, true).0)
 }
 
 impl<'a> Subject<'a> {
@@ -108,7 +108,7 @@ fn hides_loops(subject: Subject<'_>, dialect: &Dialect) -> bool {
 }
 
 /// The facts, and the findings of our own proof.
-fn scheduled(subject: Subject<'_>, mut dialect: Dialect) -> (Kernel, Vec<Diagnostic>) {
+fn scheduled(subject: Subject<'_>, mut dialect: Dialect, is_tuned: bool) -> (Kernel, Vec<Diagnostic>) {
     let Subject { module, effects, source, is_portable, .. } = subject;
     let follows_dialect = is_portable && dialect.obstacle.is_none();
     let written = subject.context();
@@ -124,7 +124,7 @@ fn scheduled(subject: Subject<'_>, mut dialect: Dialect) -> (Kernel, Vec<Diagnos
         dialect = Dialect { obstacle: dialect.obstacle, ..judge_function(&context).0 };
     }
     let Scheduled { schedule, refusals, folds, missing } =
-        schedule::of(&context, &dialect, follows_dialect, subject.id);
+        schedule::of(&context, &dialect, Options { follows_dialect, is_tuned }, subject.id);
 
     let final_facts = effects.of_function(module, &schedule.function, Survey::of(&schedule.function)).1;
     let text = &Text { context: &Context::new(module, effects, &schedule.function, &final_facts), source };

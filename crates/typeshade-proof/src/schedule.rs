@@ -14,7 +14,7 @@
 //! | `cell`, `trial` | It is a list of steps. |
 //!
 //! `known` tracks what the arguments alone decide, `preflight` writes the tests of the call, and `form` finds what has
-//! no GPU form.
+//! no GPU form. Last, `mapping` looks for faster ways to run each step.
 
 mod arrays;
 mod carry;
@@ -28,6 +28,7 @@ mod headers;
 mod inner_counters;
 mod interchange;
 mod known;
+mod mapping;
 mod nests;
 mod parallel;
 mod parts;
@@ -64,8 +65,15 @@ pub struct Scheduled {
     pub missing: Option<Missing>,
 }
 
-/// With `follows_dialect`, only the loops that the dialect has proved run in parallel.
-pub fn of(written: &Context<'_>, dialect: &Dialect, follows_dialect: bool, id: FunctionId) -> Scheduled {
+#[derive(Clone, Copy)]
+pub struct Options {
+    /// Whether only the loops that the dialect has proved run in parallel.
+    pub follows_dialect: bool,
+    /// Whether the steps get their mappings, which no finding depends on.
+    pub is_tuned: bool,
+}
+
+pub fn of(written: &Context<'_>, dialect: &Dialect, options: Options, id: FunctionId) -> Scheduled {
     let Context { module, effects, .. } = *written;
     let (function, result) = prepared(written);
     let facts = effects.of_function(module, &function, Survey::of(&function)).1;
@@ -76,7 +84,7 @@ pub fn of(written: &Context<'_>, dialect: &Dialect, follows_dialect: bool, id: F
         function: function.clone(),
         pushed: context.pushed_arrays(),
         proved: dialect.loops.iter().filter(|it| it.proof().is_some()).map(|it| it.header).collect(),
-        follows_dialect,
+        follows_dialect: options.follows_dialect,
         known: Known::default(),
         tests: None,
         repeats: 0,
@@ -87,9 +95,12 @@ pub fn of(written: &Context<'_>, dialect: &Dialect, follows_dialect: bool, id: F
     scheduler.block(&function.body, &mut out);
     let result = result.map(|result| scheduler.apart_from_elements("result", result, &mut out));
 
-    let Sequence { steps, preview, mut refusals, tolerated, folds } = out;
+    let Sequence { mut steps, preview, mut refusals, tolerated, folds } = out;
     if !has_parallel(&steps) {
         refusals.extend(tolerated);
+    }
+    for step in steps.iter_mut().filter(|_| options.is_tuned) {
+        step.each_parallel(&mut |parallel| scheduler.map(parallel));
     }
     let preflight = scheduler.preflight(preview);
     let schedule = Schedule { function: scheduler.function, steps, result, preflight };

@@ -1,4 +1,5 @@
-//! A loop whose unsigned start or bound would go below zero, as `xs.length - 1` does, runs no iteration.
+//! A loop whose unsigned start or bound would go below zero, as `xs.length - 1` does, runs no iteration. One whose
+//! counter falls past its bound and below zero ends there.
 //!
 //! This pass writes that into the headers, so that every tier has it. It runs after the dialect's rules, which compare
 //! a bound with the indexes as the author wrote both. Fewer iterations break no proof.
@@ -10,7 +11,7 @@ use typeshade_ir::{
     StmtKind, Type,
 };
 
-use typeshade_analysis::counted::{Constants, Step, header};
+use typeshade_analysis::counted::{Constants, Step, has_not_wrapped, header, written_condition};
 use typeshade_analysis::effects::{BodyFacts, EffectLookup, Effects, UseKind};
 use typeshade_analysis::kernel::{Dialect, Kernels, Verdict, WriteForm};
 
@@ -124,7 +125,24 @@ impl Headers<'_> {
         let written = looped.condition.as_ref().filter(|_| matches!(looped.form, LoopForm::For | LoopForm::While))?;
         let (mut init, mut condition) = (looped.init.clone(), written.clone());
         self.stop(looped, &mut init, &mut condition);
+        if let Some(test) = self.wrap_test(looped) {
+            condition = condition.binary(BinaryOp::And, test);
+        }
         (init != looped.init || condition != *written).then_some((init, condition))
+    }
+
+    /// `None` unless the counter is a `u32` that may fall below zero while its comparison holds.
+    fn wrap_test(&self, looped: &Loop) -> Option<Expr> {
+        let counted = header(self.module, self.function, looped).ok().filter(|it| it.start.ty == Type::U32)?;
+        let Step::Add(step @ -0x4000_0000..0) = counted.step else { return None };
+        let lowest = match counted.comparison {
+            BinaryOp::Greater => self.constant(counted.bound).unwrap_or(0) + 1,
+            BinaryOp::GreaterEqual => self.constant(counted.bound).unwrap_or(0),
+            _ => return None,
+        };
+        let is_tested = written_condition(looped) != looped.condition.as_ref();
+        (lowest < -step && !is_tested)
+            .then(|| has_not_wrapped(self.function.read(counted.counter, looped.header), -step as u32))
     }
 
     fn stop(&self, looped: &Loop, init: &mut [Stmt], condition: &mut Expr) {

@@ -119,6 +119,9 @@ pub struct Run {
     /// How far compared floats may differ: relative, and absolute below 1 [default: 0]
     #[arg(long, value_name = "NUMBER", requires = "compare")]
     pub tolerance: Option<f64>,
+    /// Time this many runs, on arrays that stay on the device. Each starts from the given arguments
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    pub repeat: u32,
     /// How many workgroups of an entry to run [default: 1]
     #[arg(long, value_name = "X[,Y[,Z]]", value_parser = workgroups)]
     pub workgroups: Option<[u32; 3]>,

@@ -26,20 +26,28 @@ interface Loaded {
 }
 
 async function run(call: Call): Promise<Outcome> {
+  const { program, args, workgroups } = call;
+  for (const [position, argument] of args.entries()) {
+    if ('store' in argument) await argument.store?.onHost(program.plan.parameters[position].written);
+    if (argument.kind === 'buffer') await argument.count?.array.store.onHost(true);
+  }
+  if (workgroups && !Array.isArray(workgroups)) await workgroups.array.store.onHost(false);
+  return runAtOnce(call);
+}
+
+/** All of the call's data must be on the host. */
+export function runAtOnce(call: Call): Outcome {
   const { program, args, constants, workgroups, canvas } = call;
-  const loaded: Loaded[] = [];
-  for (const [position, argument] of args.entries())
-    loaded.push(await load(program.plan.parameters[position], argument));
+  const loaded = args.map((argument, position) => load(program.plan.parameters[position], argument));
   const values = loaded.map((it) => it.value);
 
   const counted: [object, Uint32Array][] = [];
   for (const position of program.pushed ?? []) {
     const argument = args[position];
-    const cell =
-      argument.kind === 'buffer' && argument.count ? await wordsAt(argument.count, true) : new Uint32Array(1);
+    const cell = argument.kind === 'buffer' && argument.count ? wordsAt(argument.count) : new Uint32Array(1);
     counted.push([values[position] as object, cell]);
   }
-  const counts = !workgroups || Array.isArray(workgroups) ? workgroups : await wordsAt(workgroups, false);
+  const counts = !workgroups || Array.isArray(workgroups) ? workgroups : wordsAt(workgroups);
   const extent = (canvas ? [canvas.width, canvas.height, 1] : [...(counts?.slice(0, 3) ?? [1, 1, 1])]) as Triple;
   const context = canvas?.getContext('2d') as CanvasRenderingContext2D | null | undefined;
   if (context === null) throw new TypeError(`${program.plan.name}: \`canvas\` already has another kind of context`);
@@ -63,11 +71,11 @@ async function run(call: Call): Promise<Outcome> {
   }
 }
 
-async function wordsAt({ array, index }: Words, writes: boolean): Promise<Uint32Array> {
-  return ((await array.store.onHost(writes)) as Uint32Array).subarray(index);
+function wordsAt({ array, index }: Words): Uint32Array {
+  return (array.store.data as Uint32Array).subarray(index);
 }
 
-async function load(parameter: Parameter, argument: Argument): Promise<Loaded> {
+function load(parameter: Parameter, argument: Argument): Loaded {
   switch (argument.kind) {
     case 'value':
       return argument;
@@ -81,12 +89,12 @@ async function load(parameter: Parameter, argument: Argument): Promise<Loaded> {
         return {
           value: new CpuTexture(width, height, 'rgba8unorm', new Uint8Array((argument.image as ImageData).data)),
         };
-      const bytes = (await argument.store.onHost(parameter.written)) as Uint8Array;
+      const bytes = argument.store.data as Uint8Array;
       return { value: new CpuTexture(width, height, argument.format, bytes) };
     }
     case 'buffer': {
       const { store, layout } = argument;
-      const data = (await store.onHost(parameter.written)) as NumberArray;
+      const data = store.data as NumberArray;
       if (parameter.kind === 'binding' && parameter.layout.kind === 'scalar') {
         return { value: data[0], keep: (value) => (data[0] = value as number) };
       }

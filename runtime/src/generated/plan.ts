@@ -37,6 +37,10 @@ export type GpuPlan = {
  */
 resources: Array<Resource>, passes: Array<Pass>, steps: Array<Step>,
 /**
+ * A driver may ignore them.
+ */
+tuned: Array<Tuned>,
+/**
  * The value that the call returns.
  */
 result?: string,
@@ -128,7 +132,11 @@ wgsl: string, workgroupSize: [Size, Size, Size], workgroupMemory: Array<Workgrou
 /**
  * By their WebGPU names.
  */
-features: Array<string>, };
+features: Array<string>,
+/**
+ * Whether its plan repeats. A driver then does best to bind its uniforms with dynamic offsets.
+ */
+isRepeated: boolean, };
 
 export type Plan = { version: number, name: string, kind: PlanKind,
 /**
@@ -187,6 +195,25 @@ export type Size = number | string;
 export type Space = "storage" | "uniform";
 
 export type Step = { "op": "host" } & HostCall | { "op": "dispatch", pass: number, resources: Array<number>, workgroups: Workgroups, } | { "op": "skip", count: number, unless?: string, } | { "op": "repeat", count: number, } | { "op": "download", resource: number, size: number, fields: Array<ValueField>, } | { "op": "collect", parameter: number, resource: number, count: string, entry: EntryLayout, };
+
+export type Tuned = {
+/**
+ * The position of that dispatch.
+ */
+step: number, pass: Pass, resources: Array<number>,
+/**
+ * With a 0 among them, the pass does not suit the call. Without them, it takes those of the dispatch.
+ */
+workgroups?: [string, string, string],
+/**
+ * A value that is 0 when the pass would be slower at these sizes.
+ */
+pays?: string,
+/**
+ * Whether its invocations work together, which gains nothing on a GPU that is emulated. Such passes may count on
+ * each other, so a driver must not pass over one of them at will.
+ */
+cooperates: boolean, };
 
 export type ValueField = { value: string, offset: number, layout: Layout, };
 

@@ -51,7 +51,9 @@ class WebGl2Tier implements Tier {
     const reasons = [
       ...call.args.map((_, position) => this.#unfitArgument(call, position)),
       ...webgl2.passes.map((pass) => this.#unfitPass(call, pass)),
-      preflight(call).scratchBytes > 4 * context.capacity ? 'it keeps more between its steps than a texture holds' : undefined,
+      preflight(call).scratchBytes > 4 * context.capacity
+        ? 'it keeps more between its steps than a texture holds'
+        : undefined,
     ];
     return context.isLost ? undefined : (reasons.find(Boolean) ?? outOfRange(call, webgl2));
   }

@@ -3,15 +3,19 @@
 import { byteLength, tailOf } from '../bytes.js';
 import type { Argument, Constants, Triple } from '../call.js';
 import type { Backend } from '../driver.js';
-import type { Layout, Pass, Space } from '../plan.js';
-import { firstFailure } from '../tier.js';
+import type { Layout, Pass, Space, Tuned } from '../plan.js';
+import { firstFailure, tuning } from '../tier.js';
+import { Arenas } from './arena.js';
+import type { UniformPart } from './arena.js';
 import { BUFFER, MAP_READ } from './flags.js';
+import { fits } from './limits.js';
 import { Pipelines } from './pipelines.js';
 import { Pool } from './pool.js';
 import { Textures } from './textures.js';
 
-export type Handle = GPUTextureView | GPUSampler;
+export type Handle = GPUTextureView | GPUSampler | UniformPart;
 type Command = (encoder: GPUCommandEncoder) => void;
+type Dispatching = (pass: GPUComputePassEncoder) => void;
 type Fill = (encoder: GPUCommandEncoder, staging: GPUBuffer) => void;
 /** Gives the error of a submission, or `undefined`. */
 type Submitted = Promise<unknown> | undefined;
@@ -29,7 +33,10 @@ export class WebGpuBackend implements Backend<GPUBuffer, Handle, Pass> {
   submissions = 0;
   readonly #pool: Pool;
   readonly #textures = new Textures(this);
-  readonly #commands: Command[] = [];
+  readonly #arenas = new Arenas(this);
+  readonly #isEmulated: boolean;
+  /** A list of dispatches becomes one compute pass. */
+  readonly #commands: (Command | Dispatching[])[] = [];
   readonly #cleanups: ((submitted: Submitted) => void)[] = [];
   /** What a host's own device must be rid of at the end. */
   readonly #live = new Set<{ destroy(): void }>();
@@ -42,6 +49,7 @@ export class WebGpuBackend implements Backend<GPUBuffer, Handle, Pass> {
   ) {
     this.pipelines = new Pipelines(device);
     this.#pool = new Pool(poolBytes);
+    this.#isEmulated = device.adapterInfo?.isFallbackAdapter || device.adapterInfo?.architecture === 'swiftshader';
     this.lost = device.lost.then(({ message, reason }) => {
       this.#loss = new Error(`the WebGPU device was lost: ${message || reason}`);
       return this.#loss.message;
@@ -67,6 +75,21 @@ export class WebGpuBackend implements Backend<GPUBuffer, Handle, Pass> {
     if (bytes && filled > 0) this.device.queue.writeBuffer(buffer, 0, bytes);
     if (reused && filled < size) this.record((encoder) => encoder.clearBuffer(buffer, filled));
     return this.keep(buffer);
+  }
+
+  /** A buffer that may hold anything. */
+  takeUniform(size: number): GPUBuffer {
+    return this.keep(
+      this.#pool.take(size, USAGES.uniform) ?? this.device.createBuffer({ size, usage: USAGES.uniform }),
+    );
+  }
+
+  stepUniform(bytes: Uint8Array): UniformPart {
+    return this.#arenas.add(bytes);
+  }
+
+  takes({ pass, cooperates }: Tuned, pays: boolean): boolean {
+    return (tuning.isForced || (pays && !(cooperates && this.#isEmulated))) && fits(this.device, pass);
   }
 
   copy(from: GPUBuffer, fromOffset: number, to: GPUBuffer, toOffset: number, size: number): void {
@@ -128,13 +151,12 @@ export class WebGpuBackend implements Backend<GPUBuffer, Handle, Pass> {
     constants: Constants,
   ): Promise<void> {
     const pipeline = await this.pipelines.compute(pass, constants);
-    this.record((encoder) => {
-      const compute = encoder.beginComputePass({ label: pass.entry });
+    if (!Array.isArray(this.#commands.at(-1))) this.#commands.push([]);
+    (this.#commands.at(-1) as Dispatching[]).push((compute) => {
       compute.setPipeline(pipeline);
       this.pipelines.bind(compute, pass, resources);
       if (Array.isArray(workgroups)) compute.dispatchWorkgroups(...workgroups);
       else compute.dispatchWorkgroupsIndirect(workgroups, 0);
-      compute.end();
     });
   }
 
@@ -173,7 +195,10 @@ export class WebGpuBackend implements Backend<GPUBuffer, Handle, Pass> {
     this.checkAlive();
     const before = this.submissions;
     this.#failures = [];
-    const outcome = await work().finally(() => void this.submit());
+    const outcome = await work().finally(() => {
+      void this.submit();
+      this.#arenas.release();
+    });
     const failure = firstFailure([...this.#failures.splice(0), outcome.failure]);
     return { ...outcome, submissions: this.submissions - before, failure };
   }
@@ -184,13 +209,22 @@ export class WebGpuBackend implements Backend<GPUBuffer, Handle, Pass> {
     this.#live.clear();
   }
 
-  async #send(commands: Command[]): Promise<unknown> {
+  async #send(commands: (Command | Dispatching[])[]): Promise<unknown> {
     const { device } = this;
     let thrown: unknown;
     device.pushErrorScope('validation');
     try {
       const encoder = device.createCommandEncoder();
-      commands.forEach((command) => command(encoder));
+      this.#arenas.flush();
+      for (const command of commands) {
+        if (Array.isArray(command)) {
+          const compute = encoder.beginComputePass();
+          command.forEach((dispatch) => dispatch(compute));
+          compute.end();
+        } else {
+          command(encoder);
+        }
+      }
       device.queue.submit([encoder.finish()]);
       this.submissions++;
     } catch (error) {

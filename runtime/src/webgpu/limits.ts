@@ -1,6 +1,6 @@
 // What a call asks of a device, against what it has.
 
-import type { Call } from '../call.js';
+import type { Call, Constants } from '../call.js';
 import type { GpuPlan, Pass, Resource, Size } from '../plan.js';
 import { preflight } from '../preflight.js';
 import type { WebGpuBackend } from './backend.js';
@@ -26,8 +26,13 @@ export function excess(backend: WebGpuBackend, call: Call, plan: GpuPlan): strin
     ['bytes between its steps', preflight(call).scratchBytes, 'maxStorageBufferBindingSize'],
     ['bytes between its steps', preflight(call).scratchBytes, 'maxBufferSize'],
     ...plan.resources.flatMap(valueNeeds),
-    ...plan.passes.flatMap((pass) => passNeeds(pass, call)),
+    ...plan.passes.flatMap((pass) => passNeeds(pass, call.constants)),
   ]);
+}
+
+/** Whether the device can run a pass that has no override. */
+export function fits(device: GPUDevice, pass: Pass): boolean {
+  return pass.features.every((feature) => device.features.has(feature)) && !firstExcess(device, passNeeds(pass, {}));
 }
 
 export function firstExcess({ limits }: GPUDevice, needs: Need[]): string | undefined {
@@ -73,7 +78,7 @@ function callNeeds(backend: WebGpuBackend, { program, args, workgroups }: Call):
   return needs;
 }
 
-function passNeeds(pass: Pass, { constants }: Call): Need[] {
+function passNeeds(pass: Pass, constants: Constants): Need[] {
   const valueOf = (size: Size): number => Number(constants[size] ?? size);
   const [x, y, z] = pass.workgroupSize.map(valueOf);
   const memory = pass.workgroupMemory.reduce((sum, it) => sum + Math.ceil((it.bytes * valueOf(it.times)) / 16) * 16, 0);

@@ -2,7 +2,7 @@
 
 import { Values } from '../call.js';
 import type { Call } from '../call.js';
-import { PlanRun } from '../driver.js';
+import { PlanRun, tunedFor } from '../driver.js';
 import type { Binding, Dispatch, GpuPlan, Linkable, Pass } from '../plan.js';
 import type { Store } from '../store.js';
 import type { Outcome } from '../tier.js';
@@ -24,7 +24,7 @@ export interface Member {
 }
 
 /** The call as a member, or why it shares no dispatch. */
-export function memberOf(call: Call, plan: GpuPlan): Member | string {
+export function memberOf(backend: WebGpuBackend, call: Call, plan: GpuPlan): Member | string {
   const { name, kind, parameters } = call.program.plan;
   if (kind !== 'kernel') return `\`${name}\` is an entry, which is always a group of its own`;
   const link = plan.fusion;
@@ -33,6 +33,9 @@ export function memberOf(call: Call, plan: GpuPlan): Member | string {
   for (const step of plan.steps.slice(0, link.step)) if (step.op === 'host') values.callHost(step);
   const count = values.number(link.count);
   if (count === 0) return `\`${name}\` runs no iteration, so it shares no dispatch`;
+  const tuned = tunedFor(backend, plan, plan.steps[link.step], values);
+  if (tuned?.cooperates && !link.reduces)
+    return `\`${name}\` shares its work within workgroups at this size, so it shares no dispatch`;
   const arrays = link.arrays.map((it) => ({
     ...it,
     name: parameters[it.parameter].name,

@@ -2,6 +2,8 @@
 
 import type { Constants } from '../call.js';
 import type { Binding, Pass } from '../plan.js';
+import { UniformPart } from './arena.js';
+import type { Handle } from './backend.js';
 import { STAGE } from './flags.js';
 
 /** One triangle that covers the frame, and faces the viewer. */
@@ -16,6 +18,7 @@ interface Compiled {
   groups: GPUBindGroupLayout[];
   layout: GPUPipelineLayout;
   pipelines: Map<string, Promise<unknown>>;
+  last?: { bound: unknown[]; groups: GPUBindGroup[] };
 }
 
 export class Pipelines {
@@ -42,19 +45,29 @@ export class Pipelines {
   }
 
   /** Binds one resource for each binding of a pass that has a pipeline. */
-  bind(
-    encoder: GPUComputePassEncoder | GPURenderPassEncoder,
-    pass: Pass,
-    resources: (GPUBuffer | GPUTextureView | GPUSampler)[],
-  ): void {
-    this.#passes.get(pass)?.groups.forEach((layout, group) => {
-      const entries = pass.bindings.flatMap(({ kind, binding, group: its }, at) => {
-        const resource =
-          kind === 'uniform' || kind === 'storage' ? { buffer: resources[at] as GPUBuffer } : resources[at];
-        return its === group ? [{ binding, resource }] : [];
-      });
-      encoder.setBindGroup(group, this.device.createBindGroup({ layout, entries }));
+  bind(encoder: GPUComputePassEncoder | GPURenderPassEncoder, pass: Pass, resources: (GPUBuffer | Handle)[]): void {
+    const compiled = this.#passes.get(pass)!;
+    const bound = resources.map((it) => (it instanceof UniformPart ? it.buffer : it));
+    // The steps of a time loop bind the same objects again and again.
+    if (!compiled.last?.bound.every((it, at) => it === bound[at])) {
+      compiled.last = {
+        bound,
+        groups: compiled.groups.map((layout, group) => this.#group(pass, layout, group, resources)),
+      };
+    }
+    const offsets = resources.flatMap((it) => (it instanceof UniformPart ? [it.offset] : []));
+    compiled.last.groups.forEach((group, number) => encoder.setBindGroup(number, group, offsets));
+    if (!pass.isRepeated) compiled.last = undefined;
+  }
+
+  #group(pass: Pass, layout: GPUBindGroupLayout, group: number, resources: (GPUBuffer | Handle)[]): GPUBindGroup {
+    const entries = pass.bindings.flatMap(({ kind, binding, group: its }, at) => {
+      const given = resources[at];
+      if (its !== group) return [];
+      if (given instanceof UniformPart) return [{ binding, resource: { buffer: given.buffer, size: given.size } }];
+      return [{ binding, resource: kind === 'uniform' || kind === 'storage' ? { buffer: given as GPUBuffer } : given }];
     });
+    return this.device.createBindGroup({ layout, entries: entries as GPUBindGroupEntry[] });
   }
 
   #cached<P>(
@@ -85,7 +98,7 @@ export class Pipelines {
     const groups = Array.from({ length: Math.max(0, ...pass.bindings.map((it) => it.group + 1)) }, (_, group) => {
       const entries = pass.bindings
         .filter((it) => it.group === group)
-        .map((it) => ({ binding: it.binding, visibility, ...layoutOf(it, isFiltered) }));
+        .map((it) => ({ binding: it.binding, visibility, ...layoutOf(it, isFiltered, pass.isRepeated) }));
       return this.device.createBindGroupLayout({ entries: entries as GPUBindGroupLayoutEntry[] });
     });
     const module = this.device.createShaderModule({ label: pass.entry, code: pass.wgsl });
@@ -100,10 +113,10 @@ export class Pipelines {
   }
 }
 
-function layoutOf(binding: Binding, isFiltered: boolean): object {
+function layoutOf(binding: Binding, isFiltered: boolean, hasDynamicOffset: boolean): object {
   switch (binding.kind) {
     case 'uniform':
-      return { buffer: { type: 'uniform' } };
+      return { buffer: { type: 'uniform', hasDynamicOffset } };
     case 'storage':
       return { buffer: { type: binding.access === 'read' ? 'read-only-storage' : 'storage' } };
     case 'texture': {

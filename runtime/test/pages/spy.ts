@@ -5,6 +5,7 @@ export interface Counts {
   dispatches: number[][];
   submissions: number;
   buffers: number;
+  bindGroups: number;
   /** The constants of each new compute pipeline. */
   pipelines: Record<string, number>[];
   shaders: string[];
@@ -66,6 +67,7 @@ export async function counted<T>(work: () => Promise<T>): Promise<Counts & { res
     dispatches: [],
     submissions: 0,
     buffers: 0,
+    bindGroups: 0,
     pipelines: [],
     shaders: [],
   };
@@ -74,6 +76,7 @@ export async function counted<T>(work: () => Promise<T>): Promise<Counts & { res
     counts.uploads.push(data.byteLength),
   );
   watch('GPUQueue', 'submit', () => counts.submissions++);
+  watch('GPUDevice', 'createBindGroup', () => counts.bindGroups++);
   watch('GPUBuffer', 'mapAsync', function () {
     counts.downloads.push(this.size);
   });

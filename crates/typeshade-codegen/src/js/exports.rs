@@ -127,7 +127,7 @@ impl<'c> Exports<'c> {
     fn host_functions(&mut self, printer: &mut Printer<'_>, plan: &Plan) -> Option<String> {
         let steps = plan.gpu.iter().flat_map(|gpu| &gpu.steps);
         let calls = steps.filter_map(|step| if let Step::Host(call) = step { Some(call) } else { None });
-        let calls = plan.checks.iter().map(|checks| &checks.call).chain(calls);
+        let calls = plan.checks.iter().map(|it| &it.call).chain(plan.preflight.iter().map(|it| &it.call)).chain(calls);
         let names: OrderedSet<_> = calls.map(|call| &call.function).collect();
         let float = self.float;
         let member = |name: &smol_str::SmolStr| match (key(name), self.fresh(printer, float.host_functions[name])) {

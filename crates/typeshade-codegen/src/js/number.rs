@@ -111,11 +111,16 @@ impl Number {
     }
 
     pub fn min(&self, other: &Self) -> Self {
-        self.exact(Js::call("$.min", [&self.js, &other.js]))
+        self.exact(Js::call(format!("{}.min", self.extremes()), [&self.js, &other.js]))
+    }
+
+    /// JavaScript's own are faster, but give a NaN where one operand is.
+    fn extremes(&self) -> &'static str {
+        if self.scalar.is_float() { "$" } else { "Math" }
     }
 
     pub fn max(&self, other: &Self) -> Self {
-        self.exact(Js::call("$.max", [&self.js, &other.js]))
+        self.exact(Js::call(format!("{}.max", self.extremes()), [&self.js, &other.js]))
     }
 
     pub fn saturate(&self) -> Self {
@@ -149,9 +154,8 @@ pub fn builtin(builtin: Builtin, args: &[Number]) -> Option<Number> {
         | (B::Atan2 | B::Sinh | B::Cosh | B::Tanh | B::Asinh | B::Acosh | B::Atanh, _) => x.fitted(of("Math")),
         (B::Log1p | B::Expm1 | B::Cbrt | B::Hypot, _) => x.fitted(of("Math")),
         (B::IsNan | B::IsFinite, _) => Number { js: of("Number"), scalar: Scalar::Bool },
-        (B::Min | B::Max | B::Round | B::QuantizeToF16 | B::CountOneBits | B::CountTrailingZeros, _) => {
-            x.exact(of("$"))
-        }
+        (B::Min | B::Max, _) => x.exact(of(x.extremes())),
+        (B::Round | B::QuantizeToF16 | B::CountOneBits | B::CountTrailingZeros, _) => x.exact(of("$")),
         (B::Fract | B::Pow | B::Ldexp, _) => x.fitted(of("$")),
         (B::ReverseBits | B::FirstLeadingBit | B::FirstTrailingBit | B::InsertBits, _) => x.bits(of("$")),
         (B::CountLeadingZeros, _) => x.exact(Js::call("Math.clz32", [&x.js])),

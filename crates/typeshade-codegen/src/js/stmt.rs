@@ -1,13 +1,9 @@
 //! Functions and statements.
 
 use smol_str::SmolStr;
-use typeshade_analysis::kernel::Fold;
-use typeshade_ir::{
-    Case, Expr, ExprKind, Function, FunctionId, LocalId, LocalKind, Loop, Passing, Stmt, StmtKind, Type,
-};
+use typeshade_ir::{Case, Expr, ExprKind, Function, FunctionId, LocalId, LocalKind, Loop, Passing, Stmt, StmtKind};
 
 use super::Printer;
-use super::helpers::{Operand, vector};
 use super::number::Number;
 use super::place::is_boxed;
 use super::text::{Js, join, unblocked};
@@ -15,7 +11,7 @@ use super::text::{Js, join, unblocked};
 /// What is known of the function that is being written.
 #[derive(Default)]
 pub struct Scope {
-    function: Option<FunctionId>,
+    pub function: Option<FunctionId>,
     names: Vec<SmolStr>,
     is_written: Vec<bool>,
     /// The parameters that are the caller's places, and those of them that have a `value`.
@@ -72,7 +68,7 @@ impl<'a> Printer<'a> {
         self.out.close();
     }
 
-    fn current(&self) -> &'a Function {
+    pub(super) fn current(&self) -> &'a Function {
         &self.module[self.scope.function.expect("only a function has locals")]
     }
 
@@ -94,7 +90,7 @@ impl<'a> Printer<'a> {
     }
 
     /// `head { … }`, where `head` may have several lines.
-    fn open(&mut self, head: String) {
+    pub(super) fn open(&mut self, head: String) {
         self.emit(format!("{head} {{"));
         self.out.indent();
     }
@@ -184,25 +180,26 @@ impl<'a> Printer<'a> {
         self.out.close();
     }
 
-    fn looped(&mut self, looped: &Loop) {
+    pub(super) fn looped(&mut self, looped: &Loop) {
         match looped.init.as_slice() {
-            [] => self.repeat("", looped, Vec::new()),
+            [] => self.repeat("", None, looped, Vec::new()),
             [Stmt { kind: StmtKind::Let { local, init }, .. }] => {
                 let init = self.declaration(*local, init.as_ref());
-                self.repeat(&init, looped, Vec::new());
+                self.repeat(&init, None, looped, Vec::new());
             }
             init => {
                 self.out.open("");
                 self.block(init);
-                self.repeat("", looped, Vec::new());
+                self.repeat("", None, looped, Vec::new());
                 self.out.close();
             }
         }
     }
 
-    /// The loop, with `init` in place of its own. `updates` come before its own.
-    fn repeat(&mut self, init: &str, looped: &Loop, mut updates: Vec<String>) {
-        let condition = looped.condition.as_ref().map_or(Js::word(true), |condition| self.value(condition));
+    /// The loop, with `init` in place of its own. `limit` and `updates` come before its own.
+    pub(super) fn repeat(&mut self, init: &str, limit: Option<Js>, looped: &Loop, mut updates: Vec<String>) {
+        let own = looped.condition.as_ref().map_or(Js::word(true), |condition| self.value(condition));
+        let condition = limit.into_iter().fold(own, |own, limit| limit.infix("&&", &own));
         if looped.update.iter().any(|stmt| matches!(stmt.kind, StmtKind::Let { .. })) {
             updates.push(format!("(() => {})()", self.braced(|this| this.block(&looped.update))));
         } else {
@@ -214,70 +211,5 @@ impl<'a> Printer<'a> {
         });
         self.block(&looped.body);
         self.out.close();
-    }
-
-    /// A kernel function's loop may have sums with the order of the tree.
-    fn any_loop(&mut self, looped: &Loop) {
-        let kernel = self.scope.function.and_then(|id| self.analysis.kernels.get(&id));
-        let folds = kernel.map(|kernel| kernel.folds_in(looped)).unwrap_or_default();
-        let scattered: Vec<LocalId> =
-            kernel.iter().flat_map(|kernel| kernel.float_scatters_at(looped.header)).collect();
-        if folds.is_empty() && scattered.is_empty() {
-            return self.looped(looped);
-        }
-        self.out.open("");
-        self.block(&looped.init);
-        let (mut after_each, mut at_end) = (Vec::new(), Vec::new());
-        for (number, fold) in folds.into_iter().enumerate() {
-            let tree = match fold.place.kind {
-                ExprKind::Local(local) => self.tree_of(local),
-                _ => Js::word(format_args!("$tree{number}")),
-            };
-            let (value, (identity, combine)) = (self.value(&fold.place), self.monoid(fold));
-            self.emit(format!("const {tree} = new $.Tree({value}, {identity}, {combine});"));
-            let start = self.store(&fold.place, Js::word(format_args!("{tree}.identity")));
-            self.emit(start + ";");
-            after_each.push(self.store(&fold.place, tree.clone().method("next", [value])));
-            at_end.push(self.store(&fold.place, tree.method("finish", [])) + ";");
-        }
-        if scattered.is_empty() {
-            self.repeat("", looped, after_each);
-        } else {
-            self.scattering_loop(looped, &scattered, after_each);
-        }
-        at_end.into_iter().for_each(|line| self.emit(line));
-        self.out.close();
-    }
-
-    /// Such a loop may be a refused one, and `return`.
-    fn scattering_loop(&mut self, looped: &Loop, arrays: &[LocalId], mut after_each: Vec<String>) {
-        let trees: Vec<Js> = arrays.iter().map(|&array| self.tree_of(array)).collect();
-        for (tree, &array) in trees.iter().zip(arrays) {
-            self.emit(format!("const {tree} = new $.Sums({});", self.local(array)));
-        }
-        self.out.open("try");
-        self.scope.scattered = arrays.to_vec();
-        after_each.extend(trees.iter().map(|tree| format!("{tree}.next()")));
-        self.repeat("", looped, after_each);
-        self.scope.scattered.clear();
-        self.out.reopen("finally");
-        trees.iter().for_each(|tree| self.out.line(format_args!("{tree}.finish();")));
-        self.out.close();
-    }
-
-    /// The identity of a reduction, and the function that combines two values.
-    fn monoid(&mut self, fold: &Fold) -> (Js, String) {
-        let (operand, combine) = (fold.place.clone(), fold.combine);
-        let (scalar, width) = match operand.ty {
-            Type::Vector(scalar, width) => (scalar, width),
-            ref ty => (ty.scalar().unwrap_or(typeshade_ir::Scalar::F32), 1),
-        };
-        let identity = vector(vec![Number::literal(combine.identity(scalar)); width.into()]);
-        let [left, right] = ["a", "b"].map(|name| Operand { js: Js::word(name), ty: operand.ty.clone() });
-        let combined = match combine.apply(operand.clone(), operand).kind {
-            ExprKind::Binary(op, ..) => self.binary(op, left, right),
-            _ => left.js,
-        };
-        (identity, format!("(a, b) => {combined}"))
     }
 }

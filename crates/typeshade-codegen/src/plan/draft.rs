@@ -4,16 +4,17 @@ use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 use typeshade_analysis::Effects;
 use typeshade_analysis::capabilities::Capabilities;
+use typeshade_analysis::counted::written_condition;
 use typeshade_diagnostics::Span;
 use typeshade_ir::build::Callee;
 use typeshade_ir::layout::{self, Layout, Space};
 use typeshade_ir::plan::{
-    Binding, BindingKind, GpuPlan, Pass, PushedLength, Resource, Size, Step, ValueField, ValueName, WorkgroupMemory,
-    Workgroups,
+    Binding, BindingKind, GpuPlan, Pass, PushedLength, Resource, Size, Step, Tuned, ValueField, ValueName,
+    WorkgroupMemory, Workgroups,
 };
 use typeshade_ir::{
-    Access, Dimension, Expr, Extent, FunctionId, Global, GlobalId, GlobalKind, HostShape, Length, Module, Root, Scalar,
-    Slot, TextureClass, TextureType, Type,
+    Access, Dimension, Expr, ExprKind, Extent, Function, FunctionId, Global, GlobalId, GlobalKind, HostShape, Length,
+    Loop, Module, Node, Root, Scalar, Slot, Stmt, StmtKind, TextureClass, TextureType, Type,
 };
 
 use super::unit::Unit;
@@ -26,6 +27,7 @@ pub struct Draft {
     pub passes: Vec<DraftPass>,
     /// A dispatch lists no resources yet: they follow from the bindings that its printed pass has.
     pub steps: Vec<Step>,
+    pub tuned: Vec<DraftTuned>,
     pub loop_steps: Vec<(Span, std::ops::Range<usize>)>,
     pub widest: Option<usize>,
     pub result: Option<ValueName>,
@@ -45,6 +47,23 @@ pub struct DraftPass {
     pub iterations: Option<Iterations>,
     /// For a pass that folds.
     pub level: Option<TreeLevel>,
+}
+
+/// As [`Tuned`].
+#[derive(Clone, Debug)]
+pub struct DraftTuned {
+    pub step: usize,
+    pub entry: FunctionId,
+    pub workgroups: Option<[ValueName; 3]>,
+    pub pays: Option<ValueName>,
+    pub cooperates: bool,
+}
+
+impl DraftTuned {
+    /// One that suits every call. [`Draft::add_tuned`] gives it its step.
+    pub const fn new(entry: FunctionId) -> Self {
+        Self { step: 0, entry, workgroups: None, pays: None, cooperates: false }
+    }
 }
 
 /// One level of a reduction's tree, whatever lanes fold it. The expressions are as the pass reads them.
@@ -109,6 +128,12 @@ impl Draft {
         self.passes.len() - 1
     }
 
+    /// For the dispatch that was added last.
+    pub fn add_tuned(&mut self, tuned: DraftTuned, comment: String) {
+        self.comments.push(Comment { above: Some(tuned.entry), text: comment });
+        self.tuned.push(DraftTuned { step: self.steps.len() - 1, ..tuned });
+    }
+
     pub fn dispatch(&mut self, pass: usize, workgroups: Workgroups) {
         self.dispatch_loop(pass, workgroups, None);
     }
@@ -120,12 +145,12 @@ impl Draft {
 
     pub fn print(&self, module: &Module, fp64_flavor: Fp64Flavor) -> (GpuPlan, OverrideNames) {
         let effects = Effects::of(module);
-        let shader_of = |pass: &DraftPass| {
-            let module = &reached_from(module, [pass.entry]);
+        let shader_of = |entry: FunctionId| {
+            let module = &reached_from(module, [entry]);
             let is_about_pass = |comment: &&Comment| comment.above.is_none_or(|id| module.functions.contains_key(&id));
             let comments = self.comments.iter().filter(is_about_pass).cloned().collect();
             let options = Options {
-                scope: Scope::Function(pass.entry),
+                scope: Scope::Function(entry),
                 fp64_flavor,
                 has_padded_tails: true,
                 comments,
@@ -133,7 +158,7 @@ impl Draft {
             };
             crate::wgsl::emit(module, &options)
         };
-        let shaders: Vec<Shader> = self.passes.iter().map(shader_of).collect();
+        let shaders: Vec<Shader> = self.passes.iter().map(|pass| shader_of(pass.entry)).collect();
         let mut resources = self.resources.clone();
         let uses_guard = shaders.iter().any(|shader| shader.slot_of(BindingSource::Fp64).is_some());
         resources.extend(uses_guard.then_some(Resource::Guard));
@@ -144,11 +169,18 @@ impl Draft {
             }
         }
         let override_names = shaders.iter().flat_map(|shader| shader.overrides.clone()).collect();
-        let passes = self.passes.iter().zip(shaders).map(|(pass, shader)| printed(module, &effects, pass, shader));
+        let is_repeated = steps.iter().any(|step| matches!(step, Step::Repeat { .. }));
+        let pass_of = |entry, shader| Pass { is_repeated, ..printed(module, &effects, entry, shader) };
+        let tuned = self.tuned.iter().cloned().map(|DraftTuned { step, entry, workgroups, pays, cooperates }| {
+            let shader = shader_of(entry);
+            let resources = shader.bindings.iter().map(|it| self.resource_of(step, it.source)).collect();
+            Tuned { step, pass: pass_of(entry, shader), resources, workgroups, pays, cooperates }
+        });
         let plan = GpuPlan {
             resources,
-            passes: passes.collect(),
+            passes: self.passes.iter().zip(shaders).map(|(pass, shader)| pass_of(pass.entry, shader)).collect(),
             steps,
+            tuned: tuned.collect(),
             loop_steps: self.loop_steps.clone(),
             widest: self.widest,
             result: self.result.clone(),
@@ -186,14 +218,18 @@ pub fn values(strukt: &Type, space: Space, names: impl IntoIterator<Item = Value
     Resource::Values { space, size: layout::binding_size(strukt, space), fields }
 }
 
-fn printed(module: &Module, effects: &Effects, pass: &DraftPass, shader: Shader) -> Pass {
-    let entry = module.entry(pass.entry).expect("a pass is an entry");
+fn printed(module: &Module, effects: &Effects, id: FunctionId, shader: Shader) -> Pass {
+    let entry = module.entry(id).expect("a pass is an entry");
     let size = |extent| match extent {
         Extent::Fixed(size) => Size::Fixed(size),
         Extent::Override(id) => Size::Override(module[id].name.clone()),
     };
-    let reached = effects[pass.entry].globals.iter().map(|used| &module[used.id]);
-    let workgroup_memory = reached.filter(|global| global.kind == GlobalKind::Workgroup).map(|it| match &it.ty {
+    let reached = effects[id].globals.iter().map(|used| &module[used.id]);
+    let shared = reached.filter(|global| global.kind == GlobalKind::Workgroup);
+    let starts_at_zero =
+        |it: &Global| !it.origin.is_generated() || it.ty.contains(&|part| matches!(part, Type::Atomic(_)));
+    let fills_its_memory = !shared.clone().any(starts_at_zero);
+    let workgroup_memory = shared.map(|it| match &it.ty {
         Type::Array(array) if let Length::Override(id) = array.length => {
             WorkgroupMemory { bytes: layout::stride(&array.element, Space::Storage), times: size(Extent::Override(id)) }
         }
@@ -203,16 +239,37 @@ fn printed(module: &Module, effects: &Effects, pass: &DraftPass, shader: Shader)
         name: binding.name.clone(),
         group: binding.slot.group,
         binding: binding.slot.binding,
-        kind: binding_kind(module, effects, pass.entry, binding.source),
+        kind: binding_kind(module, effects, id, binding.source),
     });
     Pass {
-        entry: shader.entry_name(pass.entry).expect("the shader has its entry").into(),
+        entry: shader.entry_name(id).expect("the shader has its entry").into(),
         workgroup_size: entry.workgroup_size.map(size),
         workgroup_memory: workgroup_memory.collect(),
         bindings: bindings.collect(),
         features: Capabilities::of_entry(module, effects, entry).features().map(SmolStr::new).collect(),
         wgsl: shader.text,
+        is_repeated: false,
+        fills_its_memory,
+        has_counted_loops: effects.reachable([id]).into_iter().all(|id| has_counted_loops(&module[id], effects)),
     }
+}
+
+/// By their form: a counter that only the update writes, and a comparison of it.
+fn has_counted_loops(function: &Function, effects: &Effects) -> bool {
+    let is_counted = |looped: &Loop| {
+        let [Stmt { kind: StmtKind::Assign { target, op: Some(_), .. }, .. }] = &looped.update[..] else {
+            return false;
+        };
+        let mut is_written = false;
+        for stmt in &looped.body {
+            effects.writes(Node::Stmt(stmt), &mut |write| is_written |= Some(write.root) == target.root());
+        }
+        let condition = written_condition(looped).map(|it| &it.kind);
+        !is_written
+            && matches!(condition, Some(ExprKind::Binary(op, left, _)) if op.is_comparison() && left.is_same(target))
+    };
+    let is_open = |node: Node<'_>| matches!(node, Node::Stmt(Stmt { kind: StmtKind::Loop(it), .. }) if !is_counted(it));
+    !function.body.iter().any(|stmt| Node::Stmt(stmt).any(is_open))
 }
 
 pub fn binding_kind(module: &Module, effects: &Effects, entry: FunctionId, source: BindingSource) -> BindingKind {

@@ -8,10 +8,12 @@
 //! | `statements`, `host` | The code outside the loops |
 //! | `state` | Where each variable has its value |
 //! | `iteration`, `binder` | What the passes of every loop share |
-//! | `map`, `preload`, `reduce`, `scan`, `staged` | The passes of each kind of loop |
+//! | `map`, `gather`, `preload`, `reduce`, `scan`, `staged` | The passes of each kind of loop |
+//! | `tuned` | The passes that replace that of a map where its sizes suit them |
 
 mod binder;
 mod checks;
+mod gather;
 mod host;
 mod iteration;
 mod map;
@@ -24,6 +26,7 @@ mod staged;
 mod state;
 mod statements;
 mod steps;
+mod tuned;
 
 use rustc_hash::FxHashMap;
 use typeshade_analysis::schedule::Parallel;

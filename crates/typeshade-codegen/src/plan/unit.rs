@@ -77,7 +77,7 @@ impl Unit {
 
     pub fn add_entry(&mut self, entry: EntryBuilder) -> FunctionId {
         let function = self.add_function(entry.code).id;
-        let workgroup_size = [entry.workgroup_size, 1, 1].map(Extent::Fixed);
+        let workgroup_size = [entry.workgroup_size, entry.workgroup_height, 1].map(Extent::Fixed);
         let inputs = entry.inputs;
         self.module.entries.push(Entry { function, stage: Stage::Compute, workgroup_size, inputs, output: None });
         function
@@ -115,6 +115,7 @@ fn reached(analysis: &Analysis, id: FunctionId) -> Module {
 pub struct EntryBuilder {
     pub code: Builder,
     workgroup_size: u32,
+    workgroup_height: u32,
     inputs: Vec<StageIo>,
 }
 
@@ -132,16 +133,22 @@ impl EntryBuilder {
     pub fn new(mut code: Builder, workgroup_size: u32, origin: Span) -> Self {
         let function = &mut code.function;
         (function.kind, function.origin, function.extent) = (FunctionKind::Entry, origin, origin);
-        Self { code, workgroup_size, inputs: Vec::new() }
+        Self { code, workgroup_size, workgroup_height: 1, inputs: Vec::new() }
     }
 
-    fn input(&mut self, name: &str, builtin: &'static str) -> Expr {
+    pub fn input(&mut self, name: &str, builtin: &'static str) -> Expr {
         self.inputs.push(StageIo::Value(IoBinding::Builtin { name: builtin, is_invariant: false }));
         self.code.param(name, StageValue::named(builtin).and_then(|value| value.ty.clone()).unwrap_or(Type::Invalid))
     }
 
     pub fn lane(&mut self) -> Expr {
         self.input("lane", "local_invocation_index")
+    }
+
+    /// Gives the workgroup this many rows. Gives its place in the dispatch and the invocation's in it, as vectors.
+    pub fn in_rows(&mut self, height: u32) -> [Expr; 2] {
+        self.workgroup_height = height;
+        [self.input("group", "workgroup_id"), self.input("lane", "local_invocation_id")]
     }
 
     pub fn position(&mut self) -> Position {

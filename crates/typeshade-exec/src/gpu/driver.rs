@@ -3,18 +3,21 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use rustc_hash::FxHashMap;
 use typeshade_ir::layout::{Layout, Space};
 use typeshade_ir::plan::{
-    EntryLayout, GpuPlan, MAX_ITERATIONS, Override, ParameterKind, Pass, Resource, Step, ValueField, ValueName,
+    EntryLayout, GpuPlan, MAX_ITERATIONS, Override, ParameterKind, Pass, Resource, Step, Tuned, ValueField, ValueName,
     Workgroups, grid,
 };
 use typeshade_ir::value::{Collection, Texture, Value, Vector};
 use typeshade_ir::{Literal, Scalar};
 
+use super::bindings::{Bindings, Made};
+use super::pipeline::Pipeline;
 use super::queue::{Dispatch, DispatchSize, Timestamps};
-use super::texture::DeviceTexture;
 use super::{Argument, Finished, Gpu, Launch, STORAGE, bytes, doubles, unavailable};
 use crate::error::{ErrorKind, RunError};
+use crate::run::Tuning;
 use crate::table::Table;
 
 /// A long time loop is sent in parts, so that its buffers are freed and the GPU works meanwhile.
@@ -32,18 +35,14 @@ struct Driver<'a, 't> {
     filled: Vec<Vec<u8>>,
     /// Whether a repeat may have changed what a resource is made from.
     is_stale: Vec<bool>,
+    bindings: Bindings,
+    /// By the position of a step, and whether its pass is a tuned one.
+    pipelines: FxHashMap<(usize, bool), Pipeline>,
     /// Not yet submitted.
     waiting: Vec<Dispatch>,
     dispatches: u32,
     width: u64,
     timestamps: Vec<Option<Timestamps>>,
-}
-
-#[derive(Clone)]
-enum Made {
-    /// With the number of bytes that its value takes.
-    Buffer(wgpu::Buffer, u64),
-    Texture(DeviceTexture),
 }
 
 pub fn run(gpu: &Gpu, table: &mut Table, arguments: &[Argument], launch: &Launch) -> Result<Finished, RunError> {
@@ -74,6 +73,8 @@ pub fn run(gpu: &Gpu, table: &mut Table, arguments: &[Argument], launch: &Launch
         filled: vec![Vec::new(); plan.resources.len()],
         is_stale: vec![false; plan.resources.len()],
         width: 0,
+        bindings: Bindings::default(),
+        pipelines: FxHashMap::default(),
         waiting: Vec::new(),
         dispatches: 0,
         timestamps: Vec::new(),
@@ -92,7 +93,18 @@ impl Driver<'_, '_> {
             Step::Host(call) => self.table.call(call)?,
             Step::Dispatch { pass, resources, workgroups, width } => {
                 self.width = self.width.max(width.as_ref().map_or(0, |width| self.table.number(width) as u64));
-                self.dispatch(&self.plan.passes[*pass], resources, workgroups)?;
+                let tuned = self.plan.tuned.iter().find(|tuned| tuned.step == position && self.takes(tuned));
+                let size = match tuned.and_then(|tuned| tuned.workgroups.as_ref()) {
+                    Some(extents) => {
+                        Some(DispatchSize::Direct(extents.each_ref().map(|it| self.table.number(it) as u32)))
+                    }
+                    None => self.size_of(workgroups)?,
+                };
+                let (pass, resources) =
+                    tuned.map_or((&self.plan.passes[*pass], resources), |it| (&it.pass, &it.resources));
+                if let Some(size) = size {
+                    self.dispatch((position, tuned.is_some()), pass, resources, size)?;
+                }
             }
             Step::Skip { unless: Some(value), .. } if self.table.number(value) != 0.0 => {}
             Step::Skip { count, .. } => return Ok(position + 1 + count),
@@ -117,7 +129,18 @@ impl Driver<'_, '_> {
         Ok(position + 1)
     }
 
-    fn dispatch(&mut self, pass: &Pass, resources: &[usize], workgroups: &Workgroups) -> Result<(), RunError> {
+    fn takes(&self, tuned: &Tuned) -> bool {
+        let is_set = |value: &ValueName| self.table.number(value) != 0.0;
+        let is_wanted = match self.launch.tuning {
+            Tuning::WhereFaster => tuned.pays.iter().all(is_set) && !(tuned.cooperates && self.gpu.is_emulated),
+            Tuning::Always => true,
+            Tuning::Never => false,
+        };
+        is_wanted && tuned.workgroups.iter().flatten().all(is_set) && self.gpu.check_limits(&tuned.pass, &[]).is_ok()
+    }
+
+    /// `None` when there is nothing to do.
+    fn size_of(&mut self, workgroups: &Workgroups) -> Result<Option<DispatchSize>, RunError> {
         let size = match workgroups {
             Workgroups::One => DispatchSize::Direct([1; 3]),
             Workgroups::Count { count, per } => {
@@ -128,7 +151,7 @@ impl Driver<'_, '_> {
                     )));
                 }
                 if count == 0 {
-                    return Ok(());
+                    return Ok(None);
                 }
                 let [x, y] = grid(count.div_ceil(*per));
                 DispatchSize::Direct([x, y, 1])
@@ -144,25 +167,27 @@ impl Driver<'_, '_> {
                 DispatchSize::Direct(self.launch.workgroups)
             }
         };
-        let chosen =
-            |it: &Override| self.launch.constants.iter().rfind(|(name, _)| *name == it.name).map(|(_, value)| *value);
-        let overrides: Vec<_> =
-            self.table.plan.overrides.iter().map(|it| (it, chosen(it).unwrap_or(it.default))).collect();
-        let pipeline = self.gpu.pipeline(pass, &overrides)?;
+        Ok(Some(size))
+    }
+
+    fn dispatch(
+        &mut self,
+        key: (usize, bool),
+        pass: &Pass,
+        resources: &[usize],
+        size: DispatchSize,
+    ) -> Result<(), RunError> {
+        if !self.pipelines.contains_key(&key) {
+            let chosen =
+                |it: &Override| self.launch.constants.iter().rfind(|(name, _)| *name == it.name).map(|it| it.1);
+            let overrides: Vec<_> =
+                self.table.plan.overrides.iter().map(|it| (it, chosen(it).unwrap_or(it.default))).collect();
+            self.pipelines.insert(key, self.gpu.pipeline(pass, &overrides)?);
+        }
         let made: Vec<Made> = resources.iter().map(|&resource| self.resource(resource)).collect::<Result<_, _>>()?;
-        let groups = (0..).zip(&pipeline.layouts).map(|(group, layout)| {
-            let bound = pass.bindings.iter().zip(&made).filter(|(binding, _)| binding.group == group);
-            let entries = bound.map(|(binding, made)| {
-                let resource = match made {
-                    Made::Buffer(buffer, _) => buffer.as_entire_binding(),
-                    Made::Texture(texture) => wgpu::BindingResource::TextureView(&texture.view),
-                };
-                wgpu::BindGroupEntry { binding: binding.binding, resource }
-            });
-            let entries: Vec<_> = entries.collect();
-            self.gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
-        });
-        self.waiting.push(Dispatch { groups: groups.collect(), pipeline: pipeline.compute, size });
+        let pipeline = &self.pipelines[&key];
+        let groups = self.bindings.groups(self.gpu, pass, pipeline, &made);
+        self.waiting.push(Dispatch { groups, pipeline: pipeline.compute.clone(), size });
         self.dispatches += 1;
         Ok(())
     }
@@ -200,6 +225,7 @@ impl Driver<'_, '_> {
 
     fn submit(&mut self) {
         if !self.waiting.is_empty() {
+            self.bindings.flush(self.gpu);
             self.timestamps.push(self.gpu.submit(&std::mem::take(&mut self.waiting)));
         }
     }
@@ -212,7 +238,7 @@ impl Driver<'_, '_> {
     fn buffer(&mut self, resource: usize) -> Result<wgpu::Buffer, RunError> {
         match self.resource(resource)? {
             Made::Buffer(buffer, _) => Ok(buffer),
-            Made::Texture(_) => unreachable!("the plan names a buffer"),
+            _ => unreachable!("the plan names a buffer"),
         }
     }
 
@@ -251,7 +277,7 @@ impl Driver<'_, '_> {
         stride.saturating_mul(length.map_or(1, |length| self.table.number(length) as u64).max(1))
     }
 
-    fn make(&self, resource: &Resource) -> Result<Made, RunError> {
+    fn make(&mut self, resource: &Resource) -> Result<Made, RunError> {
         let mut contents = Vec::new();
         let (what, least, space) = match resource {
             &Resource::Argument { parameter } => {
@@ -285,6 +311,10 @@ impl Driver<'_, '_> {
             }
             Resource::Values { space, size, fields } => {
                 contents = self.bytes_of(fields)?;
+                let fits = *size <= self.gpu.device.limits().max_uniform_buffer_binding_size.min(1 << 16);
+                if *space == Space::Uniform && fits && self.plan.passes.iter().all(|pass| pass.is_repeated) {
+                    return Ok(self.bindings.add_uniform(self.gpu, &contents, *size));
+                }
                 ("the values of the call".to_owned(), *size, *space)
             }
             Resource::Scratch { name, stride, length, .. } => {

@@ -7,8 +7,8 @@ use typeshade_ir::plan::{BindingKind, Override, Pass, Size};
 use super::{FEATURES, Gpu, texture, unavailable};
 use crate::error::{ErrorKind, RunError};
 
-/// The shader, and the bits of each constant.
-pub type PipelineKey = (String, Vec<u64>);
+/// The shader, whether it is repeated, and the bits of each constant.
+pub type PipelineKey = (String, bool, Vec<u64>);
 
 #[derive(Clone)]
 pub struct Pipeline {
@@ -23,7 +23,7 @@ const MOST_CACHED: usize = 256;
 impl Gpu {
     /// `overrides` has the value of each.
     pub(super) fn pipeline(&self, pass: &Pass, overrides: &[(&Override, f64)]) -> Result<Pipeline, RunError> {
-        let key = (pass.wgsl.clone(), overrides.iter().map(|(_, value)| value.to_bits()).collect());
+        let key = (pass.wgsl.clone(), pass.is_repeated, overrides.iter().map(|(_, value)| value.to_bits()).collect());
         let cache = || self.pipelines.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
         if let Some(pipeline) = cache().get(&key) {
             return Ok(pipeline.clone());
@@ -38,7 +38,7 @@ impl Gpu {
         Ok(pipeline)
     }
 
-    fn check_limits(&self, pass: &Pass, overrides: &[(&Override, f64)]) -> Result<(), RunError> {
+    pub(super) fn check_limits(&self, pass: &Pass, overrides: &[(&Override, f64)]) -> Result<(), RunError> {
         let has =
             |name: &str| FEATURES.iter().any(|(known, it)| *known == name && self.device.features().contains(*it));
         if let Some(feature) = pass.features.iter().find(|feature| !has(feature)) {
@@ -99,7 +99,7 @@ impl Gpu {
         let mut layouts = Vec::new();
         for group in 0..pass.bindings.iter().map(|binding| binding.group + 1).max().unwrap_or(0) {
             let entries = pass.bindings.iter().filter(|binding| binding.group == group).map(|binding| {
-                let ty = binding_type(&binding.kind).ok_or_else(|| {
+                let ty = binding_type(&binding.kind, pass.is_repeated).ok_or_else(|| {
                     let message = format!("`{}` is of a kind that only a host can bind", binding.name);
                     RunError::new(ErrorKind::Unsupported, message)
                 })?;
@@ -123,18 +123,33 @@ impl Gpu {
         let compute = self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label,
             layout: Some(&layout),
-            module: &self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source }),
+            module: &self.shader_module(pass, wgpu::ShaderModuleDescriptor { label, source }),
             entry_point: label,
-            compilation_options: wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() },
+            compilation_options: wgpu::PipelineCompilationOptions {
+                constants: &constants,
+                zero_initialize_workgroup_memory: !pass.fills_its_memory,
+            },
             cache: None,
         });
         Ok(Pipeline { compute, layouts })
     }
+
+    /// wgpu gives every loop a counter of its own that ends it, and a driver then unrolls none.
+    #[expect(unsafe_code, reason = "only a trusted module can go without those counters")]
+    fn shader_module(&self, pass: &Pass, descriptor: wgpu::ShaderModuleDescriptor) -> wgpu::ShaderModule {
+        let checks = wgpu::ShaderRuntimeChecks {
+            force_loop_bounding: !pass.has_counted_loops,
+            ..wgpu::ShaderRuntimeChecks::checked()
+        };
+        // SAFETY: every access keeps its bounds check, and the counters go only where each loop has its own.
+        unsafe { self.device.create_shader_module_trusted(descriptor, checks) }
+    }
 }
 
 /// `None` for what no [`typeshade_ir::value::Value`] can stand for.
-fn binding_type(kind: &BindingKind) -> Option<wgpu::BindingType> {
-    let buffer = |ty| wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
+fn binding_type(kind: &BindingKind, is_repeated: bool) -> Option<wgpu::BindingType> {
+    let has_dynamic_offset = is_repeated && *kind == BindingKind::Uniform;
+    let buffer = |ty| wgpu::BindingType::Buffer { ty, has_dynamic_offset, min_binding_size: None };
     let flat = wgpu::TextureViewDimension::D2;
     Some(match kind {
         BindingKind::Uniform => buffer(wgpu::BufferBindingType::Uniform),

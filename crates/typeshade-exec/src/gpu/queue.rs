@@ -4,12 +4,13 @@ use std::time::Duration;
 
 use wgpu::BufferUsages;
 
+use super::bindings::Group;
 use super::{Gpu, failed};
 use crate::error::RunError;
 
 pub struct Dispatch {
     pub pipeline: wgpu::ComputePipeline,
-    pub groups: Vec<wgpu::BindGroup>,
+    pub groups: Vec<Group>,
     pub size: DispatchSize,
 }
 
@@ -35,7 +36,9 @@ impl Gpu {
         let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes });
         for dispatch in dispatches {
             pass.set_pipeline(&dispatch.pipeline);
-            (0..).zip(&dispatch.groups).for_each(|(index, group)| pass.set_bind_group(index, group, &[]));
+            (0..)
+                .zip(&dispatch.groups)
+                .for_each(|(index, (group, offsets))| pass.set_bind_group(index, group, offsets));
             match &dispatch.size {
                 &DispatchSize::Direct([x, y, z]) => pass.dispatch_workgroups(x, y, z),
                 DispatchSize::Indirect(buffer) => pass.dispatch_workgroups_indirect(buffer, 0),

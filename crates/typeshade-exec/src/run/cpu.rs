@@ -12,7 +12,16 @@ use crate::interpret::{self, ConsoleArgument, ConsoleEvent};
 use crate::json::to_json;
 use crate::table::Table;
 
-pub fn run(call: &Call) -> Result<Outcome<Written>, RunError> {
+pub fn run(call: &Call, repeat: u32) -> Result<Outcome<Written>, RunError> {
+    let first = run_once(call)?;
+    let mut times = vec![first.times];
+    for _ in 1..repeat {
+        times.push(run_once(call)?.times);
+    }
+    Ok(Outcome { times: Times::median(&times).unwrap_or(first.times), ..first })
+}
+
+fn run_once(call: &Call) -> Result<Outcome<Written>, RunError> {
     let signature = &call.signature;
     let mut table = Table::new(&signature.checks, signature.plan(), call.limits.clone());
     call.arguments.iter().enumerate().for_each(|(parameter, argument)| table.enter(parameter, argument));

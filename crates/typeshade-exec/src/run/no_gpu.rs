@@ -1,7 +1,7 @@
 //! Stands for the GPU in a build without the `gpu` feature.
 
 use super::call::Call;
-use super::{ErrorKind, Fp64Flavor, Outcome, RunError, Written};
+use super::{ErrorKind, Outcome, Request, RunError, Written};
 
 #[derive(Default)]
 pub struct Device;
@@ -15,7 +15,7 @@ impl Device {
         Err(absent())
     }
 
-    pub fn run(&self, _: &Call, _: Fp64Flavor, _: bool) -> Result<Outcome<Written>, RunError> {
+    pub fn run(&self, _: &Call, _: &Request, _: bool) -> Result<Outcome<Written>, RunError> {
         Err(absent())
     }
 }

@@ -6,7 +6,7 @@ use std::time::Instant;
 use typeshade_codegen::plan::{PlanOptions, compile_functions};
 
 use super::call::Call;
-use super::{ConsoleLine, ErrorKind, Fp64Flavor, Outcome, RunError, Tier, Times, Written};
+use super::{ConsoleLine, ErrorKind, Outcome, Request, RunError, Tier, Times, Written};
 use crate::gpu::{Argument, Gpu, Launch};
 use crate::table::Table;
 
@@ -28,9 +28,9 @@ impl Device {
     }
 
     /// With `may_decline`, it fails a call that the CPU would run faster.
-    pub fn run(&self, call: &Call, fp64_flavor: Fp64Flavor, may_decline: bool) -> Result<Outcome<Written>, RunError> {
+    pub fn run(&self, call: &Call, request: &Request, may_decline: bool) -> Result<Outcome<Written>, RunError> {
         let (signature, analysis) = (&call.signature, call.signature.analysis);
-        let options = PlanOptions { fp64_flavor, ..PlanOptions::default() };
+        let options = PlanOptions { fp64_flavor: request.fp64_flavor, ..PlanOptions::default() };
         let compiled = compile_functions(analysis, [(signature.name.clone(), signature.function)], options);
         let plan = &compiled.plans[0].1;
         if let Some(reason) = &plan.reason {
@@ -40,11 +40,14 @@ impl Device {
         let gpu = self.gpu()?;
         let arguments: Vec<Argument> = call.arguments.iter().cloned().map(Argument::Value).collect();
         let constants = call.constants.iter().map(|&(id, value)| (analysis.module[id].name.clone(), value.as_f64()));
-        let launch = Launch { workgroups: call.workgroups, constants: constants.collect(), may_decline };
-        let mut table = Table::new(&compiled, plan, call.limits.clone());
-        let start = Instant::now();
+        let launch =
+            Launch { workgroups: call.workgroups, constants: constants.collect(), may_decline, tuning: request.tuning };
+        let new_table = || Table::new(&compiled, plan, call.limits.clone());
+        // These come first, since a GPU lowers its clock while the host converts long results.
+        let repeated = (request.repeat > 1).then(|| gpu.time(&mut new_table(), &arguments, &launch, request.repeat));
+        let (repeated, mut table, start) = (repeated.transpose()?.unwrap_or_default(), new_table(), Instant::now());
         let finished = gpu.run(&mut table, &arguments, &launch)?;
-        let times = Times { total: start.elapsed(), gpu: finished.gpu_time };
+        let times = Times::median(&repeated).unwrap_or(Times { total: start.elapsed(), gpu: finished.gpu_time });
         Ok(Outcome {
             tier: Tier::WebGpu,
             adapter: Some(gpu.name().to_owned()),

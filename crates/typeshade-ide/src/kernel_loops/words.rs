@@ -113,7 +113,10 @@ impl ShownLoop<'_> {
             }
             None => {}
         }
-        text
+        let mappings =
+            steps.iter().filter_map(|step| step.mapping.as_ref()).filter(|_| self.kernel.obstacle().is_none());
+        let sentences: OrderedSet<&str> = mappings.map(|mapping| mapping.description()).collect();
+        sentences.into_iter().fold(text, |text, sentence| format!("{text} {sentence}"))
     }
 }
 

@@ -70,7 +70,7 @@ fn a_path_that_names_no_file() {
 #[test]
 fn a_warning_can_be_ignored_and_an_error_cannot() {
     let source = "export function f(xs: array<f32>) {\n  for (const x of xs) {\n    $0xs[0] = x;\n  }\n}";
-    check(source, "{\n  // typeshade-ignore write-own-element\n  for (");
+    check(source, "{\n  // typeshade-ignore read-own-element\n  for (");
     with("export function f(): f32 { return $0nothing; }", |fixture| {
         assert_eq!(quick_fixes(&fixture.project, fixture.file, TextRange::empty(fixture.offset)), []);
     });

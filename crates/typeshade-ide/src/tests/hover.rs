@@ -56,7 +56,7 @@ fn a_kernel_function_shows_its_tiers_its_loops_and_its_code() {
             "The loop on line 5 is a **map + reduction**: it writes its own part of `out` and folds `sum` by `+`.",
             "| WebGPU | ✓ yes | ",
             "dispatches, in workgroups of 256",
-            "| WebGL2 | ✗ no  | ",
+            "| WebGL2 | ✓ yes | ",
             "| CPU    | ✓ yes | ",
             "```wgsl\n",
             "* 7.5",

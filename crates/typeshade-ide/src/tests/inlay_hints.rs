@@ -51,7 +51,7 @@ fn names_of_parameters_that_add_something() {
 }
 
 #[test]
-fn each_outer_loop_of_a_kernel_function_has_a_verdict() {
+fn each_loop_of_a_kernel_function_has_a_verdict() {
     check(
         "
         export function good(xs: array<u32>, bins: array<u32>) {
@@ -62,7 +62,7 @@ fn each_outer_loop_of_a_kernel_function_has_a_verdict() {
         }
         export function bad(xs: array<f32>) {
           for (let i: u32 = 0; i < xs.length; i++) {‹CPU: map, held back›
-            for (let k: u32 = 0; k < 2; k++) xs[i] += 1.;
+            for (let k: u32 = 0; k < 2; k++) ‹sequential›xs[i] += 1.;
           }
           for (let i: u32 = 0; i < xs.length; i++) {‹CPU: write-own-element›
             xs[0] = 1.;

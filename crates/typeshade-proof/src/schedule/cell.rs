@@ -108,6 +108,7 @@ impl Scheduler<'_> {
             arrays,
             in_order: None,
             is_search,
+            mapping: None,
         }
     }
 

@@ -142,7 +142,7 @@ impl Scheduler<'_> {
     }
 
     pub(super) fn count_iterations(&mut self, looped: &Loop) -> Option<Counted> {
-        let tests = code::conjuncts(looped.condition.as_ref()?);
+        let tests = code::conjuncts(counted::written_condition(looped)?);
         let (mut body, mut steps) = (looped.body.clone(), looped.update.clone());
         let repeated = [&body[..], &steps].concat();
         let varying = code::varying(self.effects, &repeated);

@@ -113,8 +113,14 @@ impl Scheduler<'_> {
 
     /// Whether two expressions at one point of `body` are the same, once its constants are written out.
     fn is_same_value(&self, left: Expr, right: Expr, body: &Block) -> bool {
-        let written = code::written(self.effects, body);
-        let mut constants = Block::new();
+        let constants = self.constants_in(body);
+        let resolved = |expr: &Expr| without_index_casts(self.written_out(expr, &constants));
+        left.is_same(&right) || resolved(&left).is_same(&resolved(&right))
+    }
+
+    /// The declarations, at any depth, whose value is the same wherever `body` reads it.
+    pub(super) fn constants_in(&self, body: &[Stmt]) -> Block {
+        let (written, mut constants) = (code::written(self.effects, body), Block::new());
         code::each_stmt(body, &mut |stmt| match &stmt.kind {
             StmtKind::Let { local, init: Some(value) }
                 if !written.contains(local) && self.is_steady(value, &written) =>
@@ -123,8 +129,7 @@ impl Scheduler<'_> {
             }
             _ => {}
         });
-        let resolved = |expr: &Expr| without_index_casts(self.written_out(expr, &constants));
-        left.is_same(&right) || resolved(&left).is_same(&resolved(&right))
+        constants
     }
 
     /// Makes `body`, the iteration with this `number`, offer its values.

@@ -64,7 +64,7 @@ fn statements_that_need_a_runtime_are_refused() {
             "var a = 1; | throw 1; | try {} catch {} | for (const k in a) {} | f(...a); | f(`${a}`);",
         ),
         (Rule::HostStatement, "f([...a, 1]); | async function g() {} | function* g() {} | debugger;"),
-        (Rule::Unsupported, "a >>> 1; | do {} while (a); | x: while (a) {} | typeof a; | a instanceof B; | 1n; | /a/;"),
+        (Rule::Unsupported, "do {} while (a); | x: while (a) {} | typeof a; | a instanceof B; | 1n; | /a/;"),
         (Rule::Unsupported, "class A {} | const [a = 1] = b; | const { ...a } = b; | a **= 2; | delete a.b; | a?.b();"),
         (Rule::FunctionShape, "function g(...a: f32[]) {} | let g = () => 1; | function g({ a }: A) {}"),
         (Rule::AssignTarget, "f() = 1; | 1++;"),

@@ -64,12 +64,7 @@ fn run(workspace: &Workspace, analysis: &Analysis, call: Call, step_limit: u64) 
         step_limit: Some(step_limit),
         ..Request::default()
     };
-    let timed = |outcome: Outcome<Written>| {
-        let [total, gpu] = [Some(outcome.times.total), outcome.times.gpu].map(|it| Some(it?.as_secs_f64() * 1e3));
-        let mut json = json!(Printed::new(workspace, &outcome));
-        json["times"] = json!({ "totalMs": total, "gpuMs": gpu });
-        json
-    };
+    let timed = |outcome: Outcome<Written>| json!(Printed::new(workspace, &outcome));
     let runner = Runner::new();
     let mut json = match call.compare.unwrap_or_default().then(|| runner.compare(analysis, &request)) {
         None => timed(runner.run_for_data(analysis, &request)?),

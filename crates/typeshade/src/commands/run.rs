@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
+use std::time::Duration;
 
 use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
 use serde_json::{Value as Json, json};
 use typeshade_diagnostics::Span;
 use typeshade_disk::Decoded;
-use typeshade_exec::run::{ConsoleLine, Outcome, Request, RunError, Runner, Written};
+use typeshade_exec::run::{ConsoleLine, Outcome, Request, RunError, Runner, Times, Written};
 
 use crate::args::{DataFormat, Run};
 use crate::console::{self, Exit, Failure};
@@ -24,6 +25,7 @@ pub fn run(args: &Run) -> Result<Exit, Failure> {
         constants: args.constants.clone(),
         fp64_flavor: args.emulation.fp64_flavor,
         tolerance: args.tolerance.unwrap_or_default(),
+        repeat: args.repeat,
         ..Request::default()
     };
     if args.file.is_dir() {
@@ -119,7 +121,11 @@ fn print(
         1 => ", in 1 dispatch".to_owned(),
         many => format!(", in {many} dispatches"),
     };
-    console::note(format!("ran on {}{adapter}{dispatches}", outcome.tier.title()));
+    let width = if outcome.width > 0 { format!(" of width {}", outcome.width) } else { String::new() };
+    console::note(format!("ran on {}{adapter}{dispatches}{width}", outcome.tier.title()));
+    let Milliseconds { total_ms, gpu_ms } = outcome.times.into();
+    let on_gpu = gpu_ms.map(|time| format!(", with {time:.3} ms on the GPU")).unwrap_or_default();
+    console::note(format!("it took {total_ms:.3} ms{on_gpu}"));
     console::write_with(|output| {
         outcome.result.iter().try_for_each(|result| write_line(output, result))?;
         for (name, data) in &outcome.written {
@@ -150,6 +156,7 @@ pub struct Printed<'a> {
     adapter: Option<&'a str>,
     dispatches: u32,
     width: u64,
+    times: Milliseconds,
     result: Option<&'a Json>,
     #[serde(serialize_with = "by_name")]
     written: &'a Written,
@@ -159,6 +166,20 @@ pub struct Printed<'a> {
     passed_over: Vec<Json>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     console: Vec<Json>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Milliseconds {
+    total_ms: f64,
+    gpu_ms: Option<f64>,
+}
+
+impl From<Times> for Milliseconds {
+    fn from(times: Times) -> Self {
+        let milliseconds = |time: Duration| time.as_secs_f64() * 1e3;
+        Self { total_ms: milliseconds(times.total), gpu_ms: times.gpu.map(milliseconds) }
+    }
 }
 
 #[derive(Serialize)]
@@ -185,6 +206,7 @@ impl<'a> Printed<'a> {
             adapter: outcome.adapter.as_deref(),
             dispatches: outcome.dispatches,
             width: outcome.width,
+            times: outcome.times.into(),
             result: outcome.result.as_ref(),
             written: &outcome.written,
             pushed: &outcome.pushed,

@@ -395,10 +395,10 @@ fn a_run_prints_its_result_and_what_it_wrote() {
     let sandbox = Sandbox::new(&[("a.shade.ts", CLEAN), ("b.shade.ts", BROKEN)]);
     sandbox.write("args.json", utf16(r#"{ "xs": [1, 2.5] }"#, u16::to_le_bytes));
     let run = |args: &[&str]| sandbox.run(&[&["run", "a.shade.ts"], args].concat());
-    assert_eq!(
-        run(&["answer", "--tier", "cpu"]),
-        Ran { code: 0, stdout: "42\n".into(), stderr: "ran on CPU\n".into() }
-    );
+    let Ran { code, stdout, stderr } = run(&["answer", "--tier", "cpu"]);
+    assert!((code, stdout.as_str()) == (0, "42\n") && stderr.starts_with("ran on CPU\nit took "), "{stderr}");
+    let timed = run(&["answer", "--tier", "cpu", "--repeat", "3", "--format", "json"]).json();
+    assert!(timed["times"]["totalMs"].is_number() && timed["times"]["gpuMs"].is_null(), "{timed}");
     assert_eq!(run(&["double", "--tier", "cpu", "--args", "@args.json"]).stdout, "xs = [2.0,5.0]\n");
     assert_eq!(sandbox.run(&["run", "b.shade.ts", "A"]).code, 1);
     if has_gpu() {

@@ -10,7 +10,7 @@ use serde_json::Value as Json;
 use typeshade_compiler::{BuildOptions, FileId, Finding, Kind, Project, Severity, Target, Tier};
 use typeshade_disk::{Disk, has_shader_name};
 use typeshade_exec::json::first_difference;
-use typeshade_exec::run::Request;
+use typeshade_exec::run::{Request, Tuning};
 
 use self::comments::{Call, Expectation, expectations};
 use crate::support::{Checked, MAIN, has_gpu, repository};
@@ -165,12 +165,15 @@ fn compare_tiers(checked: &Checked, at: (FileId, u32), expected: &[(Tier, bool)]
 fn compare_call(checked: &Checked, call: &Call) -> Result<(), String> {
     let export = &call.request.export;
     let is_kernel = checked.project.tiers(checked.root).iter().any(|it| it.name == export && it.kind == Kind::Kernel);
-    for &tier in call.tiers.as_deref().unwrap_or(&[Some(Tier::Cpu), Some(Tier::WebGpu)]) {
+    let tiers = call.tiers.as_deref().unwrap_or(&[Some(Tier::Cpu), Some(Tier::WebGpu)]);
+    let tuned = (is_kernel && tiers.contains(&Some(Tier::WebGpu))).then_some((Some(Tier::WebGpu), Tuning::Always));
+    for (tier, tuning) in tiers.iter().map(|&tier| (tier, Tuning::Never)).chain(tuned) {
         if tier == Some(Tier::WebGpu) && !has_gpu() {
             continue;
         }
-        let fault = |what: String| format!("`{export}` on {}: {what}", tier.map_or("any tier", Tier::title));
-        let request = Request { tier, ..call.request.clone() };
+        let how = if tuning == Tuning::Always { ", tuned" } else { "" };
+        let fault = |what: String| format!("`{export}` on {}{how}: {what}", tier.map_or("any tier", Tier::title));
+        let request = Request { tier, tuning, ..call.request.clone() };
         let outcome = match (checked.run(&request), &call.failure) {
             (Err(error), Some(words)) if error.message.contains(words) => continue,
             (Err(error), _) => return Err(fault(error.message)),

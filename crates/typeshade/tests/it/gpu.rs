@@ -5,7 +5,7 @@ use typeshade_codegen::plan::{PlanOptions, plans};
 use typeshade_codegen::{Shader, naga_targets};
 use typeshade_compiler::Tier;
 use typeshade_exec::json::first_difference;
-use typeshade_exec::run::{ErrorKind, Request, RunError, sample_arguments};
+use typeshade_exec::run::{ErrorKind, Outcome, Request, RunError, Tuning, sample_arguments};
 use typeshade_ir::plan::{BindingKind, Fusion, Linkable};
 use typeshade_ir::{Access, TexelFormat};
 
@@ -16,11 +16,13 @@ const LENGTHS: [usize; 12] = [0, 1, 7, 33, 255, 256, 257, 513, 2048, 2049, 65_53
 
 /// Runs `f` on both tiers, which must give the same bits. Gives the number of dispatches.
 #[track_caller]
-fn agree(program: &Checked, args: Json) -> Option<u32> {
-    let gpu = program.run_gpu("f", args.clone())?;
-    let cpu = program.run_cpu("f", args);
-    let [expected, found] = [&cpu, &gpu].map(|it| json!({ "result": it.result, "written": it.written }));
+pub fn agree(program: &Checked, args: Json) -> Option<u32> {
+    let in_passes = |tuning| program.run(&Request { tuning, ..request("f", args.clone(), Tier::WebGpu) }).unwrap();
+    let (gpu, tuned) = has_gpu().then(|| (in_passes(Tuning::Never), in_passes(Tuning::Always)))?;
+    let answer = |it: &Outcome| json!({ "result": it.result, "written": it.written });
+    let (expected, found) = (answer(&program.run_cpu("f", args)), answer(&gpu));
     assert_eq!(first_difference("", &expected, &found, 0.0), None);
+    assert_eq!(first_difference("", &expected, &answer(&tuned), 0.0), None, "in the tuned passes");
     Some(gpu.dispatches)
 }
 
@@ -30,7 +32,7 @@ fn uneven(length: usize) -> Vec<f32> {
     (0..length).map(|_| (random.f32() - 0.5) * 2_f32.powi(random.i32(0..12))).collect()
 }
 
-fn words(length: usize, limit: u32) -> Vec<u32> {
+pub fn words(length: usize, limit: u32) -> Vec<u32> {
     let mut random = fastrand::Rng::with_seed(length as u64);
     (0..length).map(|_| random.u32(..limit)).collect()
 }
@@ -299,7 +301,10 @@ fn kernel_bindings_leave_the_authors_slots_alone() {
 
 #[test]
 fn the_passes_of_each_kind_of_loop_are_for_reading() {
-    insta::assert_snapshot!(check(include_str!("../../benches/gpu.shade.ts")).wgsl());
+    let names = ["update(", "sum(", "histogram(", "filter(", "product(", "transpose(", "timesVector("];
+    let routines = include_str!("../../benches/gpu/routines.shade.ts").split("\n\n");
+    let source: String = routines.filter(|text| names.iter().any(|name| text.contains(&format!(" {name}")))).collect();
+    insta::assert_snapshot!(check(&source).wgsl());
 }
 
 fn fusions(source: &str) -> Vec<Fusion> {

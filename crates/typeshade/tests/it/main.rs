@@ -30,6 +30,7 @@ mod spelling;
 mod support;
 mod surface;
 mod tracked_disk;
+mod tuning;
 mod typescript_types;
 mod typing;
 mod verdicts;

@@ -56,3 +56,10 @@ export function copyOneByOne(xs: array<f32>, out: array<f32>) {
     out[i] = xs[i];
   }
 }
+
+export function diffuse(steps: u32, cells: array<u32>, next: array<u32>) {
+  for (let t = 0; t < steps; t++) {
+    for (let i = 0; i < cells.length; i++) next[i] = cells[(i + 1) % cells.length] + t;
+    for (let i = 0; i < cells.length; i++) cells[i] = next[i];
+  }
+}

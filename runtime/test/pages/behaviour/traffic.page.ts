@@ -7,7 +7,7 @@ import { withDevice } from './devices.ts';
 import { bump, mark } from './entries.shade.ts';
 import { equal } from './expect.ts';
 import { counted, drawn } from './spy.ts';
-import { offset } from './steps.shade.ts';
+import { diffuse, offset } from './steps.shade.ts';
 
 const LENGTH = 512;
 const BYTES = 4 * LENGTH;
@@ -69,5 +69,18 @@ export function onWebGl2AnEntryIsADrawAndOneMoreThatPlacesItsWrites(): Promise<v
       return ones.read();
     });
     equal([draws, result], [['bump', undefined], new Uint32Array(8).fill(2)]);
+  });
+}
+
+export function aTimeLoopCostsOnlyItsDispatches(): Promise<void> {
+  return withDevice({ prefer: ['webgpu'] }, async (device) => {
+    const [cells, next] = [device.array(Uint32Array.of(0, 1, 2)), device.array(3, 'u32')];
+    const { dispatches, submissions, bindGroups, uploads, result } = await counted(() => {
+      diffuse(1000, cells, next);
+      return cells.read();
+    });
+    equal(result, [499_501, 499_502, 499_500]);
+    // One submission is the read's, and one upload the array's.
+    equal([dispatches.length, submissions, bindGroups, uploads.length], [2000, 2, 2, 2]);
   });
 }

@@ -6,6 +6,7 @@ import type { Device, Resident, TexelFormat, Texture, TierName } from 'typeshade
 import type { Program } from '../node_modules/typeshade/dist/call.js';
 import { texelSize } from '../node_modules/typeshade/dist/formats.js';
 import type { Layout, Parameter } from '../node_modules/typeshade/dist/plan.js';
+import { tuning } from '../node_modules/typeshade/dist/tier.js';
 import { ARRAY_TYPES, packing } from '../node_modules/typeshade/dist/values.js';
 import { plain } from './expect.ts';
 
@@ -23,12 +24,14 @@ type Picture = { width: number; height: number; texels?: number[][] };
 const devices: Record<string, Promise<Device>> = {};
 
 /** The result and the written arguments, or why a host cannot make the call on this tier. */
-export async function make(path: string, request: Request, tier: TierName): Promise<unknown> {
+export async function make(path: string, request: Request, tier: TierName, isTuned: boolean): Promise<unknown> {
+  tuning.isForced = isTuned;
   const exported: Exported | undefined = (await import(/* @vite-ignore */ path))[request.call];
   const program = exported?.program;
   if (!exported || !program) return { skipped: 'a host cannot call it' };
   const { plan, arity = 0 } = program;
   if (!plan && tier !== 'cpu') return { skipped: 'a plain function runs on the CPU' };
+  if (isTuned && !plan?.gpu?.tuned.length) return { skipped: 'it has no tuned pass', isExcused: true };
   if (tier === 'cpu' && typeof program.cpu === 'string') return { skipped: "a host's CPU tier refuses it" };
   if (tier === 'webgl2' && typeof program.webgl2 === 'string') return { skipped: 'its verdict is no' };
   const reshapes = plan?.overrides.some(

@@ -14,6 +14,7 @@ use typeshade_ir::{
 };
 
 use super::binder::{Binder, Needs};
+use super::preload::Preloads;
 use super::source::Touches;
 use super::statements::DeviceRange;
 use super::{Looped, Planner};
@@ -25,9 +26,6 @@ const DEFAULT_WORKGROUP: u32 = 64;
 /// than on memory, and has too few loads under way.
 pub const LIGHT_RUN: u32 = 8;
 
-/// A workgroup that gathers its scatters takes this many runs, to be worth the atomics with which it ends.
-const GATHERING_ROUNDS: u32 = 8;
-
 /// The most statements and expressions in a light loop, with those of what it calls.
 const LIGHT_NODES: usize = 120;
 /// The largest variable that a light body declares.
@@ -38,13 +36,11 @@ pub struct Shape {
     pub workgroup: u32,
     /// Iterations for each invocation.
     pub run: u32,
-    /// How often it takes such a run.
-    pub rounds: u32,
 }
 
 impl Shape {
     pub const fn per_workgroup(self) -> u32 {
-        self.workgroup.saturating_mul(self.run * self.rounds)
+        self.workgroup.saturating_mul(self.run)
     }
 }
 
@@ -77,8 +73,14 @@ impl Planner<'_> {
                 self.staging(bound, Self::reduce);
             }
             _ => {
-                let bound = self.bind_loop(looped, range, &[]);
-                self.staging(bound, |this, bound| this.map(bound, range));
+                count.iter().for_each(|count| self.size_gathering(looped, count));
+                let sizes = count.and_then(|count| self.size_tuned(looped, &count));
+                let names: Vec<&str> = sizes.iter().flatten().map(SmolStr::as_str).collect();
+                let bound = self.bind_loop(looped, range, &names);
+                self.staging(bound.clone(), |this, bound| this.map(bound, range));
+                if sizes.is_some() {
+                    self.tuned(bound);
+                }
             }
         }
     }
@@ -182,8 +184,7 @@ impl Planner<'_> {
 
     pub(super) fn shape(&self, looped: Looped) -> Shape {
         let workgroup = self.chosen_workgroup().unwrap_or(DEFAULT_WORKGROUP);
-        let run = if self.is_light(looped) { LIGHT_RUN } else { 1 };
-        Shape { workgroup, run, rounds: if self.gathers(looped) { GATHERING_ROUNDS } else { 1 } }
+        Shape { workgroup, run: if self.is_light(looped) { LIGHT_RUN } else { 1 } }
     }
 
     pub(super) fn gathers(&self, looped: Looped) -> bool {
@@ -199,6 +200,11 @@ impl Planner<'_> {
 
     /// Whether memory, rather than arithmetic, limits the loop. Such a body is also cheap to repeat in the shader.
     pub(super) fn is_light(&self, looped: Looped) -> bool {
+        self.is_light_with(looped, false)
+    }
+
+    /// With `has_short_loops`, the body's own loops do not count against it.
+    pub(super) fn is_light_with(&self, looped: Looped, has_short_loops: bool) -> bool {
         let (module, effects) = (&self.source.analysis.module, &self.source.analysis.effects);
         let body = &looped.step.body;
         let mut blocks = vec![(self.source.function, body)];
@@ -208,7 +214,11 @@ impl Planner<'_> {
                 stmt.walk(&mut |node| {
                     nodes += 1;
                     match node {
-                        Node::Stmt(Stmt { kind: StmtKind::Loop(_), .. }) => nodes += LIGHT_NODES,
+                        Node::Stmt(Stmt { kind: StmtKind::Loop(_), .. })
+                            if !has_short_loops || !std::ptr::eq(block, body) =>
+                        {
+                            nodes += LIGHT_NODES;
+                        }
                         // Each repetition gets a variable of its own, and large ones can crash a driver's compiler.
                         Node::Stmt(Stmt { kind: StmtKind::Let { local, .. }, .. })
                             if layout::size(&function[*local].ty, layout::Space::Storage) > LIGHT_BYTES =>
@@ -268,8 +278,9 @@ impl Planner<'_> {
     }
 
     /// The function that runs `body`, the loop's own or its trial, for iteration `k`.
-    pub(super) fn iteration(&mut self, bound: &mut BoundLoop, role: &str, body: Block) -> Callee {
-        let code = self.begin_iteration(bound, role, Type::Void);
+    pub(super) fn iteration(&mut self, bound: &mut BoundLoop, role: &str, body: Block, preloads: &Preloads) -> Callee {
+        let mut code = self.begin_iteration(bound, role, Type::Void);
+        let body = preloads.apply(bound.looped, &mut code, body);
         self.finish_iteration(code, body, None, bound)
     }
 
@@ -293,7 +304,7 @@ impl BoundLoop<'_> {
     }
 
     /// The innermost counter moves fastest, so neighbouring invocations take neighbouring cells.
-    fn declare_counters(&self, number: &Expr, code: &mut Builder) -> Block {
+    pub fn declare_counters(&self, number: &Expr, code: &mut Builder) -> Block {
         let (mut block, mut rest) = (Block::new(), number.clone());
         for (depth, (level, (start, count))) in self.looped.step.levels.iter().zip(&self.levels).enumerate().rev() {
             let trip = if depth == 0 { rest.clone() } else { (&rest).op(BinaryOp::Remainder, count) };
@@ -335,7 +346,7 @@ fn direct_scatters(looped: Looped) -> impl Iterator<Item = (LocalId, Combine)> {
 }
 
 /// A loop inside an expression is a loop of its own, so no expression holds a `continue` of this one.
-fn replace_continues(block: &mut Block, leave: &StmtKind) {
+pub fn replace_continues(block: &mut Block, leave: &StmtKind) {
     for stmt in block {
         match stmt.kind {
             StmtKind::Continue => stmt.kind = leave.clone(),

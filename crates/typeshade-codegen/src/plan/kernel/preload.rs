@@ -1,7 +1,8 @@
 //! Loads the elements of a whole run of iterations before the first of them stores. A driver cannot tell that one
-//! iteration's store leaves the next one's element alone, so it would wait for memory once for each.
+//! iteration's store leaves the next one's element alone, and moves no load past a branch, so it would wait for memory once
+//! for each.
 
-use typeshade_ir::build::{Builder, Callee, Operand, assign, each_block, evaluate, rewrite};
+use typeshade_ir::build::{Builder, Callee, Operand, assign, each_block, evaluate, returning, rewrite};
 use typeshade_ir::{
     BinaryOp, Block, Child, Expr, ExprKind, LocalId, LocalKind, Node, OrderedSet, Root, Stmt, StmtKind, Type,
 };
@@ -9,40 +10,59 @@ use typeshade_ir::{
 use super::iteration::BoundLoop;
 use super::{Looped, Planner};
 
-/// A loop's body, as a function of the iteration's number and of its element of some arrays.
-pub struct Preloading {
-    body: Callee,
-    /// The name and the binding of each array.
-    arrays: Vec<(String, Expr)>,
+/// The arrays whose element an iteration gets as a parameter, after its number. There may be none.
+#[derive(Clone, Default)]
+pub struct Preloads {
+    /// Each with its name and its binding.
+    arrays: Vec<(LocalId, String, Expr)>,
 }
 
 impl Planner<'_> {
-    /// Gives the function that runs one iteration by itself too. `None` when there is nothing to gain.
-    pub(super) fn preloading(&mut self, bound: &mut BoundLoop) -> Option<(Preloading, Callee)> {
-        let looped = bound.looped;
-        let applies = self.source.runs_alone
-            && self.is_light(looped)
-            && !self.gathers(looped)
-            && looped.step.is_plain()
-            && looped.step.levels.len() == 1
-            && !looped.step.body.iter().any(|stmt| stmt.may_leave(&[StmtKind::Continue]))
-            && looped.step.in_order.is_none();
-        if !applies {
-            return None;
+    pub(super) fn preloads(&self, bound: &BoundLoop) -> Preloads {
+        let (looped, step) = (bound.looped, bound.looped.step);
+        if !self.source.runs_alone || !self.is_light(looped) || step.levels.len() > 1 || step.in_order.is_some() {
+            return Preloads::default();
         }
-        let mut body = looped.step.body.clone();
-        let mut arrays = preloadable(&body, looped, |call| self.source.analysis.effects.may_write(call));
-        let guarded = self.guarded_arrays(body.iter().map(Node::Stmt));
+        let guarded = self.guarded_arrays(step.body.iter().map(Node::Stmt));
+        let mut arrays = preloadable(&step.body, looped, |call| self.source.analysis.effects.may_write(call));
         arrays.retain(|array| !guarded.contains(array));
-        if arrays.is_empty() {
-            return None;
-        }
+        let described = |array: LocalId| {
+            let binding = bound.binder.containers[&array].elements.clone().expect("the array is bound");
+            (array, self.source.function[array].name.to_string(), binding)
+        };
+        Preloads { arrays: arrays.into_iter().map(described).collect() }
+    }
 
-        let mut code = self.begin_iteration(bound, "body", Type::Void);
-        let counter = code.read(looped.step.levels[0].range.counter);
-        for &array in &arrays {
-            let element = code.read(array).element(&counter);
-            let copy = code.param(&format!("{}_element", self.source.function[array].name), element.ty.clone());
+    /// `fn(k)`, which runs one iteration by itself. `body` takes the preloads.
+    pub(super) fn loading_iteration(&mut self, bound: &BoundLoop, preloads: &Preloads, body: &Callee) -> Callee {
+        if preloads.arrays.is_empty() {
+            return body.clone();
+        }
+        let mut code = Builder::new(format!("{}_iteration", bound.name), body.result.clone());
+        let number = code.param("k", Type::U32);
+        let elements = preloads.arrays.iter().map(|(_, _, array)| array.element(bound.counter(&number)));
+        let call = body.call([number.clone()].into_iter().chain(elements));
+        code.push(if body.result == Type::Void { evaluate(call) } else { returning(call) });
+        self.unit.add_function(code)
+    }
+}
+
+impl Preloads {
+    /// What the function with the loop's body is named after.
+    pub const fn role(&self) -> &'static str {
+        if self.arrays.is_empty() { "iteration" } else { "body" }
+    }
+
+    /// Gives `code` a parameter for each element.
+    pub fn parameters(&self, code: &mut Builder) -> Vec<Expr> {
+        let element_type = |array: &Expr| array.ty.element().unwrap_or(Type::Invalid);
+        self.arrays.iter().map(|(_, name, array)| code.param(&format!("{name}_element"), element_type(array))).collect()
+    }
+
+    /// Has `body`, that of the iteration `code`, work on those parameters.
+    pub fn apply(&self, looped: Looped, code: &mut Builder, mut body: Block) -> Block {
+        for (&(array, ..), copy) in self.arrays.iter().zip(self.parameters(code)) {
+            let element = code.read(array).element(code.read(looped.step.levels[0].range.counter));
             rewrite(&mut body, |expr| {
                 if indexed(expr).is_some_and(|(indexed, _)| indexed == array) {
                     *expr = Expr { origin: expr.origin, ..copy.clone() };
@@ -56,34 +76,23 @@ impl Planner<'_> {
                 }
             });
         }
-        let body = self.finish_iteration(code, body, None, bound);
-        let binding = |array: LocalId| bound.binder.containers[&array].elements.clone().expect("the array is bound");
-        let arrays = arrays.into_iter().map(|array| (self.source.function[array].name.to_string(), binding(array)));
-        let preloading = Preloading { body, arrays: arrays.collect() };
-
-        let mut single = Builder::new(format!("{}_iteration", bound.name), Type::Void);
-        let number = single.param("k", Type::U32);
-        let elements = preloading.arrays.iter().map(|(_, array)| array.element(bound.counter(&number)));
-        single.push(evaluate(preloading.body.call([number.clone()].into_iter().chain(elements))));
-        Some((preloading, self.unit.add_function(single)))
+        body
     }
-}
 
-impl Preloading {
-    /// Runs the iterations with these numbers.
-    pub fn run(&self, bound: &BoundLoop, numbers: Vec<Expr>, code: &mut Builder) -> Block {
-        let (mut loads, mut calls) = (Block::new(), Block::new());
-        for (position, number) in numbers.into_iter().enumerate() {
+    /// The loads for the iterations with these numbers, and the arguments of each.
+    pub fn load(&self, bound: &BoundLoop, numbers: &[Expr], code: &mut Builder) -> (Block, Vec<Vec<Expr>>) {
+        let (mut loads, mut all_arguments) = (Block::new(), Vec::new());
+        for (position, number) in numbers.iter().enumerate() {
             let mut arguments = vec![number.clone()];
-            for (name, array) in &self.arrays {
-                let element = array.element(bound.counter(&number));
+            for (_, name, array) in &self.arrays {
+                let element = array.element(bound.counter(number));
                 let (element, load) = code.declaration(&format!("{name}_{position}"), LocalKind::Const, element);
                 loads.push(load);
                 arguments.push(element);
             }
-            calls.push(evaluate(self.body.call(arguments)));
+            all_arguments.push(arguments);
         }
-        [loads, calls].concat()
+        (loads, all_arguments)
     }
 }
 
@@ -113,6 +122,9 @@ fn preloadable(body: &Block, looped: Looped, writes: impl Fn(&Expr) -> bool) -> 
                 always_read(value, &mut arrays);
             }
             _ => {}
+        }
+        if stmt.may_leave(&[StmtKind::Continue]) {
+            break;
         }
     }
     let counter = ExprKind::Local(looped.step.levels[0].range.counter);

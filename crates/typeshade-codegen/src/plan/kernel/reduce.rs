@@ -6,32 +6,32 @@
 //!
 //! One buffer holds the results of all levels, the last level's first. So the total is always its first element.
 
-use typeshade_analysis::schedule::Reducer;
-use typeshade_ir::build::{
-    Builder, Callee, Operand, assign, barrier, builtin, construct, either, looping, returning, rewrite, struct_type,
-    type_name, update, when,
-};
+mod level;
+mod subgroups;
+
+use typeshade_analysis::schedule::{Reduce, Reducer, WORKGROUP_MEMORY};
+use typeshade_ir::build::{Builder, Callee, Operand, builtin, construct, returning, rewrite, struct_type, type_name};
 use typeshade_ir::layout::{self, Space};
 use typeshade_ir::plan::{Resource, Workgroups};
 use typeshade_ir::{
-    Access, BinaryOp, Block, Builtin, Expr, ExprKind, FunctionId, GlobalKind, Length, LocalKind, Root, Scalar, Type,
+    Access, BinaryOp, Block, Builtin, Expr, ExprKind, GlobalKind, Length, LocalId, LocalKind, Root, Scalar, Type,
 };
 
+use self::level::Level;
 use super::iteration::{BoundLoop, LIGHT_RUN};
 use super::state::Total;
 use super::{Looped, Planner};
 use crate::helpers::Helpers;
 use crate::legalize::floats;
-use crate::plan::draft::{TreeLevel, global_of, values};
-use crate::plan::unit::{EntryBuilder, Position};
+use crate::plan::draft::{DraftTuned, TreeLevel, global_of, values};
 
 const BLOCK: u32 = 256;
 
+/// The lanes of a block whose order is free. Fewer leave less to do in workgroup memory.
+const FREE_LANES: u32 = 8;
+
 /// Enough for any count of 32 bits.
 const LEVELS: usize = 4;
-
-/// WebGPU's default limit.
-const WORKGROUP_MEMORY: u64 = 16_384;
 
 /// What the passes of one loop's levels share.
 #[derive(Clone)]
@@ -47,51 +47,60 @@ struct Tree {
     results: Expr,
 }
 
-/// One level's pass.
-struct Level<'a> {
-    name: String,
-    /// Gives the slot of a number below `count`.
-    slot: &'a dyn Fn(Expr) -> Expr,
-    count: Expr,
-    /// Where its results start.
-    output: Expr,
-    lanes: u32,
-}
-
 impl Planner<'_> {
     pub(super) fn reduce(&mut self, mut bound: BoundLoop) {
         let (looped, reductions) = (bound.looped, &bound.looped.step.reducers);
-        let slot = self.slot_type(&bound.name, reductions);
+        let slot = self.slot_type(&bound.name, "Totals", reductions.iter().map(|it| it.variable));
         let stride = layout::stride(&slot, Space::Storage);
         let scratch =
             Resource::Scratch { name: "totals".into(), stride, length: Some(looped.value("totals")), zeroed: false };
         let resource = self.draft.resource(scratch);
         let tree = self.tree(&bound.name, reductions, slot, resource);
 
-        let mut code = self.begin_iteration(&bound, "iteration", tree.slot.clone());
+        let preloads = self.preloads(&bound);
+        let mut code = self.begin_iteration(&bound, preloads.role(), tree.slot.clone());
         for reduction in reductions {
             let identity = reduction.how.identity(&self.source.function[reduction.variable].ty);
             code.redeclare(reduction.variable, LocalKind::Let, identity);
         }
         let result = pack(&tree.slot, reductions.iter().map(|reduction| code.read(reduction.variable)));
-        let mut body = looped.step.body.clone();
+        let mut body = preloads.apply(looped, &mut code, looped.step.body.clone());
         self.skip_identities(&mut body, |operand| reductions.iter().any(|it| operand == Root::Local(it.variable)));
-        let iteration = self.finish_iteration(code, body, Some(result), &mut bound);
+        let body = self.finish_iteration(code, body, Some(result), &mut bound);
+        let iteration = self.loading_iteration(&bound, &preloads, &body);
         let light_lanes = tree.workgroup.min(BLOCK / LIGHT_RUN);
+        let is_free = !reductions.iter().any(|it| it.how.rounds(&self.source.function[it.variable].ty));
         let first = Level {
             name: bound.name.clone(),
             slot: &|number| iteration.call([number]),
+            whole: &|numbers, code| {
+                let (loads, arguments) = preloads.load(&bound, numbers, code);
+                (loads, arguments.into_iter().map(|arguments| body.call(arguments)).collect())
+            },
             count: bound.count.clone(),
             output: bound.binder.value(&looped.value("output")),
-            lanes: if self.is_light(looped) { light_lanes } else { tree.workgroup },
+            lanes: match self.is_light(looped) {
+                true if is_free => light_lanes.min(FREE_LANES),
+                true => light_lanes,
+                false => tree.workgroup,
+            },
+            is_free: is_free && self.is_light(looped),
         };
         let comment =
             format!("{}: runs the iterations, and folds each block of {BLOCK} by halves.", self.title(looped));
-        let entry = self.level(looped, &tree, &first);
+        let entry = self.level(looped, &tree, &first, false);
         let pass = self.draft.add_pass(entry, Some(bound.iterations(iteration.clone())), comment);
         self.draft.passes[pass].level = Some(tree.described(&first, None));
         let workgroups = Workgroups::Count { count: looped.value("count"), per: tree.per_workgroup(first.lanes) };
         self.draft.dispatch_loop(pass, workgroups, bound.width.clone());
+        if self.source.may_use_features && subgroups::can_shuffle(&tree.slot) && tree.workgroup == BLOCK {
+            let entry = self.level(looped, &tree, &first, true);
+            let text = format!(
+                "{}, where the device has subgroups: the same, with the last halves in those.",
+                self.title(looped)
+            );
+            self.draft.add_tuned(DraftTuned { cooperates: true, ..DraftTuned::new(entry) }, text);
+        }
 
         self.fold_levels(looped, &bound.name, &tree, light_lanes);
         self.totals.extend((0..).zip(reductions).map(|(field, reduction)| Total {
@@ -112,6 +121,22 @@ impl Planner<'_> {
             }
         });
         helpers.add_to(&mut self.unit.module);
+    }
+
+    /// `fn(left, right)`, for slots with one value for each of `hows`. A driver may regroup its steps.
+    pub(super) fn combine_function(
+        &mut self,
+        owner: &str,
+        slot: &Type,
+        hows: impl ExactSizeIterator<Item = Reduce>,
+    ) -> Callee {
+        let mut code = Builder::new(format!("{owner}_combine"), slot.clone());
+        let [left, right] = ["left", "right"].map(|name| unpack(&code.param(name, slot.clone()), hows.len()));
+        let combined = hows.zip(left.into_iter().zip(right)).map(|(how, (left, right))| how.apply(left, right));
+        let mut body = vec![returning(pack(slot, combined))];
+        self.skip_identities(&mut body, |_| true);
+        code.extend(body);
+        self.unit.add_function(code)
     }
 
     /// Has the host compute how many values each further level takes, which is 0 once one is left, and where each
@@ -144,8 +169,17 @@ impl Planner<'_> {
         let resources: Vec<(usize, usize)> = (2..=LEVELS).map(&mut resource_of).collect();
         let args = self.draft.bind(self.unit, "level", ty, GlobalKind::Uniform, resources[0].1);
         let slot = |number: Expr| (&tree.results).element(args.clone().field(1).plus(number));
-        let level = Level { name, slot: &slot, count: args.clone().field(0), output: args.clone().field(2), lanes };
-        let entry = self.level(looped, tree, &level);
+        let whole = |numbers: &[Expr], _: &mut Builder| (Block::new(), numbers.iter().cloned().map(slot).collect());
+        let level = Level {
+            name,
+            slot: &slot,
+            whole: &whole,
+            count: args.clone().field(0),
+            output: args.clone().field(2),
+            lanes,
+            is_free: false,
+        };
+        let entry = self.level(looped, tree, &level, false);
         let comment = format!("{}: folds the results of the level before, until one is left.", self.title(looped));
         let pass = self.draft.add_pass(entry, None, comment);
         self.draft.passes[pass].level = Some(tree.described(&level, Some(args.clone().field(1))));
@@ -156,11 +190,17 @@ impl Planner<'_> {
         }
     }
 
-    fn slot_type(&self, owner: &str, reductions: &[Reducer]) -> Type {
-        let mut variables = reductions.iter().map(|reduction| &self.source.function[reduction.variable]);
+    /// The type of the one variable, or a struct of them all.
+    pub(super) fn slot_type(
+        &self,
+        owner: &str,
+        noun: &str,
+        variables: impl ExactSizeIterator<Item = LocalId> + Clone,
+    ) -> Type {
+        let mut variables = variables.map(|variable| &self.source.function[variable]);
         match (variables.len(), variables.clone().next()) {
             (1, Some(only)) => only.ty.clone(),
-            _ => struct_type(type_name(owner, "Totals"), (&mut variables).map(|it| (it.name.clone(), it.ty.clone()))),
+            _ => struct_type(type_name(owner, noun), (&mut variables).map(|it| (it.name.clone(), it.ty.clone()))),
         }
     }
 
@@ -211,52 +251,6 @@ impl Planner<'_> {
             workgroup,
         }
     }
-
-    fn level(&mut self, looped: Looped, tree: &Tree, level: &Level) -> FunctionId {
-        let Level { slot, count, lanes, .. } = level;
-        let mut entry = EntryBuilder::new(Builder::new(&level.name, Type::Void), tree.workgroup, looped.step.header());
-        let Position { workgroup, lane, grid } = entry.position();
-        let code = &mut entry.code;
-        code.extend(tree.hidden_zero.as_ref().map(|zero| assign(zero, grid.component(2).minus(1))));
-        let (block, place) = match tree.workgroup / lanes {
-            1 => (workgroup, lane.clone()),
-            blocks => (
-                code.constant("block", workgroup.times(blocks).plus((&lane).over(*lanes))),
-                code.constant("place", (&lane).op(BinaryOp::Remainder, *lanes)),
-            ),
-        };
-        let first = code.constant("first", (&block).times(BLOCK).plus(&place));
-        let own = (&tree.shared).element(&lane);
-        let mut or_identity = Builder::new(format!("{}_slot", level.name), tree.slot.clone());
-        let number = or_identity.param("k", Type::U32);
-        or_identity.extend([when((&number).below(count), [returning(slot(number))]), returning(&tree.identity)]);
-        let or_identity = self.unit.add_function(or_identity);
-        if *lanes == BLOCK {
-            code.push(assign(&own, or_identity.call([first.clone()])));
-        } else {
-            let mut fold = |slot: &dyn Fn(Expr) -> Expr| {
-                let mut block = Vec::new();
-                let mut values = Vec::new();
-                for offset in (0..BLOCK).step_by(*lanes as usize) {
-                    let value = slot((&first).plus(offset));
-                    let (value, declaration) = code.declaration(&format!("slot{offset}"), LocalKind::Const, value);
-                    block.push(declaration);
-                    values.push(value);
-                }
-                block.push(assign(&own, tree.fold_by_halves(values)));
-                block
-            };
-            let (whole, partial) = (fold(slot), fold(&|number| or_identity.call([number])));
-            code.push(either((&first).plus(BLOCK - lanes).below(count), whole, partial));
-        }
-        let (stride, declaration) = code.declaration("stride", LocalKind::Let, lanes / 2);
-        let combined = tree.combine.call([own.clone(), (&tree.shared).element((&lane).plus(&stride))]);
-        let step = vec![barrier(Builtin::WorkgroupBarrier), when((&place).below(&stride), [assign(&own, combined)])];
-        code.push(looping(vec![declaration], (&stride).above(0), vec![update(&stride, BinaryOp::Divide, 2)], step));
-        let leads = place.equals(0).op(BinaryOp::And, first.below(count));
-        code.push(when(leads, [assign((&tree.results).element((&level.output).plus(block)), own)]));
-        self.unit.add_entry(entry)
-    }
 }
 
 impl Tree {
@@ -267,14 +261,6 @@ impl Tree {
 
     const fn per_workgroup(&self, lanes: u32) -> u32 {
         self.workgroup / lanes * BLOCK
-    }
-
-    fn fold_by_halves(&self, mut values: Vec<Expr>) -> Expr {
-        while values.len() > 1 {
-            let upper = values.split_off(values.len() / 2);
-            values = values.into_iter().zip(upper).map(|pair| self.combine.call(<[Expr; 2]>::from(pair))).collect();
-        }
-        values.swap_remove(0)
     }
 }
 
@@ -288,6 +274,11 @@ pub fn pack(slot: &Type, parts: impl Iterator<Item = Expr>) -> Expr {
         Ok([only]) => only,
         Err(parts) => construct(slot.clone(), parts),
     }
+}
+
+/// The values in a slot of `count` variables.
+pub fn unpack(slot: &Expr, count: usize) -> Vec<Expr> {
+    if count == 1 { vec![slot.clone()] } else { (0..count as u32).map(|field| slot.clone().field(field)).collect() }
 }
 
 /// The same floats, by way of their bits.

@@ -22,6 +22,8 @@ pub struct Source<'a> {
     pub facts: &'a Kernel,
     /// Whether its loops may count on no other call's iterations running between their own.
     pub runs_alone: bool,
+    /// Whether its tuned passes may need features of the device.
+    pub may_use_features: bool,
     /// By position.
     pub touches: Vec<Touches>,
     /// By position. A step that is no statement has none.
@@ -97,7 +99,19 @@ impl<'a> Source<'a> {
         }
         let declared_at = declared.into_iter().map(|(local, position)| (Root::Local(local), position)).collect();
         let (facts, touches, last_uses) = (&*analysis.kernels[&id], Vec::new(), FxHashMap::default());
-        Self { analysis, id, function, facts, runs_alone: true, touches, statements, names, declared_at, last_uses }
+        Self {
+            analysis,
+            id,
+            function,
+            facts,
+            runs_alone: true,
+            may_use_features: true,
+            touches,
+            statements,
+            names,
+            declared_at,
+            last_uses,
+        }
     }
 
     fn note_uses(&mut self, code: impl Iterator<Item = Vec<Node<'a>>>) {

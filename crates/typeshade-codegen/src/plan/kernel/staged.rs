@@ -18,6 +18,7 @@ use self::words::{Words, atomic};
 use super::Planner;
 use super::iteration::BoundLoop;
 use super::map::Run;
+use super::preload::Preloads;
 use crate::plan::unit::{EntryBuilder, Position};
 
 const WORKGROUP: u32 = 64;
@@ -96,7 +97,7 @@ impl Planner<'_> {
                 self.write_function(stage, "claim", |code, at, value| stage.claim(code, at, value, &bound.number));
             bound.binder.scatters.push((stage.scatter.clone(), claim));
         }
-        let iteration = &self.iteration(&mut bound, "trial", looped.step.trial.clone());
+        let iteration = &self.iteration(&mut bound, "trial", looped.step.trial.clone(), &Preloads::default());
         let code = Builder::new(format!("{}_claim", bound.name), Type::Void);
         let mut entry = EntryBuilder::new(code, shape.workgroup, looped.step.header());
         let Position { workgroup, lane, .. } = entry.position();

@@ -183,7 +183,7 @@ impl Planner<'_> {
         let (range, ty) = (&looped.step.levels[0].range, Type::Vector(Scalar::U32, 4));
         let (start, bound) = (code.constant("start", &range.start), code.constant("bound", &range.bound));
         let count = code.constant("count", range.count_between(&start, &bound).at_most(MAX_ITERATIONS));
-        let groups = code.constant("groups", (&count).over_rounding_up(self.shape(looped).per_workgroup()));
+        let groups = code.constant("groups", self.workgroups_for(looped, &count));
         let rows = code.constant("rows", (&groups).over_rounding_up(MAX_WORKGROUPS).at_least(1));
         let columns = groups.plus(&rows).minus(1).over(&rows);
         let kind = |slot| GlobalKind::Storage(slot, Access::ReadWrite);

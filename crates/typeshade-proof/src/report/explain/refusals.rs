@@ -142,7 +142,7 @@ impl Explainer<'_, '_> {
                 self.say(format!("{shared}, and a scatter neither multiplies nor takes an `f64`"), by_elements)
             }
             (Unscattered::Scans, _) => self.say(
-                format!("{shared}, and a loop that scans or appends can scatter only into integers"),
+                format!("{shared}, and a loop that scans or appends can scatter only into an array of integers"),
                 format!("write `{name}` in a loop of its own"),
             ),
             _ if matches!(self.context.function[array].ty, Type::Texture(_)) => self.say(

@@ -110,6 +110,13 @@ const PATTERNS: &[(&str, &[&str])] = &[
         "$Y { «t = 0;¦» $X { t += xs[$J]; b[$J] = t; } }",
         "$Y { a[y] = 0; if (xs[y] > 0) «continue;¦s++;» $X $CELL }",
         "$Y { $X $CELL $X $CELL }",
+        "$Y { let s: i32 = 1; let t: i32 = 2; let at: i32 = -1; let best: i32 = 0; let peak: f32 = 1; let sum: f32 = 0; let ok = true; \
+         let mid = vec2(0, 0); $X { const i = y * w + x; $FOLD «$FOLD¦» } «$X { const i = x * h + y; $FOLD }¦» \
+         b[y] = s + t * 3 + at * 5 + best + i32(peak + sum + mid.x) + (ok ? 7 : 0); }",
+        "$Y { «a[y] = 1;¦» $X «a[y] += xs[$J];¦a[y] = max(a[y], xs[$J]);¦a[x] -= xs[$J];» «b[y] = a[y];¦» }",
+        "$Y $X { «let own = xs[x];¦let own = b[y * w + x];» for (let z: $T = «0¦1¦y»; z < «gap¦n»; z++) \
+         «own += xs[y * gap + z] * xs[«z * w + x¦x * gap + z¦y * w + x + z»];¦own = own * 2 - xs[y + z] * «xs¦a¦b»[z * w + x];¦b[y * w + x] += xs[y + z] - xs[x + z];» \
+         «a¦b»[y * w + x] += own; }",
     ]),
     ("PLAIN", &["$MAP", "$REDUCE", "$SCAN", "$SCATTER", "$NEST", "$ROWS"]),
     ("TIME", &[

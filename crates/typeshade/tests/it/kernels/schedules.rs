@@ -6,9 +6,10 @@ use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use serde_json::{Map, Value as Json};
+use typeshade_codegen::plan::{PlanOptions, plans};
 use typeshade_compiler::{Severity, Tier, threads};
 use typeshade_exec::json::{from_json, to_json};
-use typeshade_exec::run::Request;
+use typeshade_exec::run::{Request, Tuning};
 use typeshade_ir::{ExportKind, HostShape};
 
 use super::natural::{FAMILIES, PRELUDE, Sample};
@@ -18,7 +19,7 @@ use crate::support::{Checked, check, has_gpu, request};
 
 const CALLS: usize = 3;
 const FUNCTIONS_IN_A_FILE: usize = 20;
-/// Some counters step over their bound, and wrap.
+/// Some loops are too long to be worth running.
 const STEP_LIMIT: u64 = 20_000;
 const MOST_FAULTS: usize = 12;
 
@@ -60,7 +61,12 @@ fn judge(sample: &mut Sample, has_gpu: bool, note: &mut dyn FnMut(String)) -> Re
         None => {}
     }
     let verdicts = checked.verdicts(&sample.name);
-    let is_warned = checked.findings.iter().any(|it| it.severity == Severity::Warning && it.rule.code() == "TS8070");
+    let is_too_large = verdicts.lost(Tier::WebGpu).is_some_and(|lost| lost.reason.contains("WebGPU's default"));
+    let is_warned = is_too_large
+        || checked
+            .findings
+            .iter()
+            .any(|it| it.severity <= Severity::Info && ["TS8070", "no-gpu-form"].contains(&it.rule.code()));
     if is_warned == verdicts.runs(Tier::WebGpu) {
         return Err(format!("the verdict is {:?}, with\n{}", verdicts.lost(Tier::WebGpu), checked.render()));
     }
@@ -137,6 +143,12 @@ fn compare(
         Some(Ok(outcome)) => {
             same("the GPU", outcome.result.as_ref(), &outcome.written)?;
             note("calls equal on the GPU".to_owned());
+            if !plans(&analysis, PlanOptions::default())[0].gpu.as_ref().unwrap().tuned.is_empty() {
+                let tuned = Request { tuning: Tuning::Always, ..request(name, arguments.clone().into(), Tier::WebGpu) };
+                let outcome = checked.run(&tuned).map_err(|error| error.message)?;
+                same("a tuned pass", outcome.result.as_ref(), &outcome.written)?;
+                note("calls equal in tuned passes".to_owned());
+            }
         }
     }
     Ok(Some(format!("//> {name} {} => {result} {}\n", assignments(&arguments), assignments(&in_order.written))))

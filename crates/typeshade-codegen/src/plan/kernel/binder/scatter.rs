@@ -47,6 +47,18 @@ impl Scatter {
         Self { callee: unit.add_function(code), combine, scalar, elements, capacity, gathered }
     }
 
+    /// The same scatter, for an array of at most `length` elements, which a workgroup gathers whole. It has no
+    /// branch: what lands past the end of the array is never read.
+    pub fn whole(&self, name: &str, length: u32, unit: &mut Unit) -> Self {
+        let ty = Type::array(Type::Atomic(self.scalar), Length::Fixed(length));
+        let own = unit.add_global(&format!("{name}_whole"), ty, GlobalKind::Workgroup);
+        let mut code = Builder::new(format!("{name}_gather"), Type::Void);
+        let (at, value) = (code.param("at", Type::U32), code.param("value", Type::Scalar(self.scalar)));
+        let operand = (&at).below(length).choose(value, literal(self.combine.identity(self.scalar)));
+        code.push(combining(self.combine, (&own).element(at.at_most(length - 1)), operand));
+        Self { callee: unit.add_function(code), gathered: Some((own, length)), ..self.clone() }
+    }
+
     /// What the `lanes` invocations of a workgroup do before a barrier and their iterations.
     pub fn start(&self, lane: &Expr, lanes: u32, code: &mut Builder) -> Option<Stmt> {
         let identity = self.combine.identity(self.scalar);
