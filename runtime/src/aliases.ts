@@ -3,7 +3,7 @@
 // Each argument is copied, or uploaded, on its own. So a write under one name would not show under the other.
 
 import type { Layout, Parameter } from './plan.js';
-import { Misfit, packing, under } from './values.js';
+import { Misfit, keyOf, packing, under } from './values.js';
 
 /** A plain array, a collection, or the value of a storage binding. */
 export interface Passed {
@@ -49,8 +49,10 @@ export function refuseAliases(parameters: Parameter[], passed: Passed[]): void {
     if (ArrayBuffer.isView(given)) return noteView(given, reached);
     note(given, reached);
     if (layout?.kind === 'struct') {
-      for (const { name, layout: inner } of layout.fields.filter((it) => it.layout.kind === 'array'))
-        visit((given as Record<string, object>)[name], inner, { ...reached, path: `${reached.path}.${name}` });
+      for (const field of layout.fields.filter((it) => it.layout.kind === 'array')) {
+        const key = keyOf(field);
+        visit((given as Record<string, object>)[key], field.layout, { ...reached, path: `${reached.path}.${key}` });
+      }
     } else if (layout?.kind === 'array' && !packing(layout) && !('scalar' in layout.element)) {
       Array.from(given as ArrayLike<object>).forEach((element, index) => note(element, { ...reached, index }));
     }

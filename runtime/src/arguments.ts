@@ -2,7 +2,7 @@
 
 import { refuseAliases } from './aliases.js';
 import type { Passed } from './aliases.js';
-import { Values } from './call.js';
+import { Buffer } from './buffer.js';
 import type {
   Argument,
   BufferArgument,
@@ -14,14 +14,19 @@ import type {
   Triple,
   Words,
 } from './call.js';
+import type { Held } from './held.js';
 import type { Owner } from './owner.js';
 import type { ArrayLayout, Layout, Parameter } from './plan.js';
+import { recording } from './recording.js';
 import { Resident, Texture } from './resident.js';
-import type { Held } from './resident.js';
+import { checkSizes } from './sizes.js';
+import { isNeededOnHost, loadSources } from './sources.js';
 import { Store } from './store.js';
+import { UniformState } from './uniform.js';
 import {
   ARRAY_TYPES,
   Misfit,
+  checking,
   describe,
   elementOf,
   elements,
@@ -30,6 +35,7 @@ import {
   packedLength,
   packing,
   scalarFromHost,
+  signature,
   toHost,
   under,
   unsizedLength,
@@ -43,28 +49,15 @@ const WORDS: ArrayLayout = { kind: 'array', element: { kind: 'scalar', scalar: '
 /** For each plain array or collection that a call has yet to write, the last such call. */
 const pendingWrites = new WeakMap<object, Promise<unknown>>();
 
-/** Runs `check`, and reports what does not fit as the `TypeError` of a call of `name`. */
-export function checking<T>(name: string, check: () => T): T {
-  try {
-    return check();
-  } catch (error) {
-    if (!(error instanceof Misfit)) throw error;
-    throw new TypeError(`${name}: ${error.path && `\`${error.path}\` `}${error.message}`);
-  }
-}
-
-export function checkCount(given: number, least: number, most: number): void {
-  if (given >= least && given <= most) return;
-  const range = least === most ? least : `${least} to ${most}`;
-  throw new Misfit(`takes ${range} argument${range === 1 ? '' : 's'}, not ${given}`);
-}
-
 /** A call, with what its owner must do around it. Its methods throw a `Misfit`. */
 export class Order {
   readonly call: Call;
   /** That of the resident arguments. */
   owner: Owner | undefined;
   readonly residents = new Map<Held, { name: string; writes: boolean }>();
+  /** Whether it takes a `Buffer` or a `Uniform`, and the parameters that got their value from one. */
+  takesBuffers = false;
+  readonly heldValues = new Set<string>();
   /** The plain arrays and collections that the call writes, with the way to write each. */
   readonly outputs: { name: string; target: object; deliver: () => Promise<void> | void }[] = [];
   /** Arguments that an earlier call has yet to write are read again when this one starts. */
@@ -76,6 +69,12 @@ export class Order {
   /** Where the lengths of pushed arrays go. */
   readonly #counts: (Words & { name: string })[] = [];
   #hasLateSize = false;
+  /** Each `Buffer`, with the layout that the call takes it as. */
+  readonly #buffers = new Map<Buffer, Layout>();
+  /** The binding that uses the buffer of each `Uniform`. */
+  readonly #uniforms = new Map<UniformState, Argument & { kind: 'value' }>();
+  /** That of the parameter that is being taken. */
+  #position = 0;
 
   constructor(readonly program: Program) {
     const { overrides } = program.plan;
@@ -86,6 +85,22 @@ export class Order {
   /** Whether nothing comes back to the caller, but for what lands in resident data. */
   get onlyQueues(): boolean {
     return !this.program.result && this.outputs.length === 0 && [...this.residents.values()].some((it) => it.writes);
+  }
+
+  get hasBindings(): boolean {
+    return this.#firstBinding < this.program.plan.parameters.length;
+  }
+
+  /** Whether it cannot be planned before the calls in front of it have run. */
+  get waitsForValues(): boolean {
+    return this.call.args.some((_, position) => isNeededOnHost(this.call, position));
+  }
+
+  /** The arrays that the call makes stand between its own parameters and the bindings. */
+  get #firstBinding(): number {
+    const { plan, arity } = this.program;
+    const last = plan.output?.kind === 'made' ? plan.output.marks : undefined;
+    return Math.max(arity, (last ?? plan.output?.parameter ?? -1) + 1);
   }
 
   /** Whether its arguments are values and arrays that the host holds now. */
@@ -102,22 +117,22 @@ export class Order {
 
   takeArguments(given: unknown[]): void {
     const { plan, arity, defaults } = this.program;
-    plan.parameters.slice(0, arity).forEach((parameter, position) => {
+    plan.parameters.slice(0, arity).forEach((_, position) => {
       const omitted = given[position] === undefined ? defaults?.[position] : undefined;
-      if (omitted) this.call.args.push({ kind: 'value', value: omitted() });
-      else this.#take(parameter, given[position]);
+      if (omitted) this.call.args[position] = { kind: 'value', value: omitted() };
+      else this.#take(position, given[position]);
     });
   }
 
   takeBindings(given: unknown): void {
-    const parameters = this.program.plan.parameters.slice(this.program.arity);
+    const parameters = this.program.plan.parameters.slice(this.#firstBinding);
     const bindings = under('bindings', () =>
       withKeys(
         given,
         parameters.map((it) => it.name),
       ),
     );
-    for (const parameter of parameters) this.#take(parameter, bindings[parameter.name]);
+    parameters.forEach(({ name }, at) => this.#take(this.#firstBinding + at, bindings[name]));
   }
 
   takeWorkgroups(given: unknown): void {
@@ -157,13 +172,34 @@ export class Order {
     });
   }
 
-  checkAliases(): void {
-    refuseAliases(this.program.plan.parameters, this.#passed);
+  /** For an array that the call makes. */
+  addTemporary(position: number, argument: BufferArgument): void {
+    this.call.args[position] = argument;
+    this.#temporaries.push(argument.store);
   }
 
-  /** The last check, which needs all the arguments. */
-  checkSizes(): void {
-    if (!this.#hasLateSize) checkSizes(this.call);
+  /** The last checks, which need all the arguments. */
+  checkTogether(): void {
+    const { call, program } = this;
+    const isUnknown = (name: string): boolean =>
+      call.args.some((it, at) => it.kind === 'source' && program.plan.parameters[at].name === name);
+    this.#hasLateSize ||= program.plan.checks?.call.inputs.some(isUnknown) ?? false;
+    if (!this.#hasLateSize) checkSizes(call);
+    refuseAliases(program.plan.parameters, this.#passed);
+  }
+
+  /** For when every check has passed: the changes of the host go before the call. Gives its owner. */
+  commit(): Owner {
+    const owner = this.owner!;
+    for (const [buffer, layout] of this.#buffers) buffer.lend(owner, layout);
+    // Calls that share a dispatch may have seen different values.
+    if (!recording.current) for (const [uniform, argument] of this.#uniforms) argument.copy = uniform.copyFor(owner);
+    return owner;
+  }
+
+  /** Tells each `Buffer` that the call writes. */
+  awaitIn(done: Promise<unknown>): void {
+    for (const [held, { writes }] of this.residents) if (writes && held instanceof Buffer) held.awaitCall(done);
   }
 
   /** Makes later calls wait for `done` before they read what this one writes. */
@@ -178,6 +214,7 @@ export class Order {
 
   async start(): Promise<void> {
     for (const readAgain of this.#late) await readAgain();
+    await loadSources(this.call, isNeededOnHost);
     if (this.#hasLateSize) checking(this.program.plan.name, () => checkSizes(this.call));
   }
 
@@ -185,16 +222,18 @@ export class Order {
     this.#temporaries.forEach((store) => store.replace(undefined));
   }
 
-  #take(parameter: Parameter, given: unknown): void {
-    this.call.args.push(under(parameter.name, () => this.#argument(parameter, given)));
+  #take(position: number, given: unknown): void {
+    const parameter = this.program.plan.parameters[position];
+    this.#position = position;
+    this.call.args[position] = under(parameter.name, () => this.#argument(parameter, given));
   }
 
   #argument(parameter: Parameter, given: unknown): Argument {
     switch (parameter.kind) {
       case 'value':
-        return { kind: 'value', value: fromHost(parameter.layout, given) };
+        return this.#value(parameter, parameter.layout, given);
       case 'array': {
-        const isPushed = this.program.pushed?.includes(this.call.args.length);
+        const isPushed = this.program.pushed?.includes(this.#position);
         if (!isPushed || !isObject(given) || !('array' in given))
           return this.#buffer(parameter, idLayout(parameter), given);
         const buffer = under('.array', () => this.#buffer(parameter, idLayout(parameter), given.array));
@@ -219,9 +258,46 @@ export class Order {
     }
   }
 
+  #value({ name, kind }: Parameter, layout: Layout, given: unknown): Argument {
+    const uniform = UniformState.of(given);
+    if (!uniform && !(given instanceof Buffer)) return { kind: 'value', value: fromHost(layout, given) };
+    this.takesBuffers = true;
+    this.heldValues.add(name);
+    if (uniform) {
+      const argument = { kind: 'value' as const, value: uniform.valueAs(layout, kind === 'binding') };
+      if (kind === 'binding') this.#uniforms.set(uniform, argument);
+      return argument;
+    }
+    const buffer = given as Buffer;
+    this.hold(buffer, '', false);
+    const value = buffer.valueAs(layout);
+    if (!this.#buffers.has(buffer)) this.#buffers.set(buffer, layout);
+    if (value !== undefined) return { kind: 'value', value };
+    const { list, width } = buffer.rows;
+    return {
+      kind: 'source',
+      array: { kind: 'buffer', store: buffer.store, layout: list, length: buffer.length * width },
+    };
+  }
+
+  /** The length of resident data as `layout`. */
+  #resident(held: Resident | Buffer, name: string, layout: Layout, writes: boolean): number {
+    if (held instanceof Buffer) {
+      const earlier = this.#buffers.get(held);
+      const isReadAgain =
+        !writes && !this.residents.get(held)?.writes && earlier && signature(earlier) === signature(layout);
+      this.hold(held, isReadAgain ? '' : name, writes);
+      this.#buffers.set(held, layout);
+      this.takesBuffers = true;
+    } else {
+      this.hold(held, name, writes);
+    }
+    return held.lengthAs(layout);
+  }
+
   #binding(parameter: Parameter & { kind: 'binding' }, given: unknown): Argument {
     const layout = idLayout(parameter);
-    if (parameter.space === 'uniform') return { kind: 'value', value: fromHost(layout, given) };
+    if (parameter.space === 'uniform') return this.#value(parameter, layout, given);
     if (parameter.layout.kind !== 'scalar') return this.#buffer(parameter, layout, given);
     const { scalar } = parameter.layout;
     const cell =
@@ -232,10 +308,14 @@ export class Order {
   }
 
   #buffer({ name, written }: { name: string; written: boolean }, layout: Layout, given: unknown): BufferArgument {
-    if (given instanceof Resident) {
-      this.#hold(given, name, written);
-      return { kind: 'buffer', store: given.store, layout, length: given.lengthAs(layout) };
+    if (given instanceof Resident || given instanceof Buffer) {
+      const length = this.#resident(given, name, layout, written);
+      // A Buffer holds a sized array as it does any other.
+      const held = given instanceof Buffer ? { ...(layout as ArrayLayout), length: undefined } : layout;
+      return { kind: 'buffer', store: given.store, layout: 'length' in layout ? held : layout, length };
     }
+    // A call that grows an array may fail halfway, and must then leave the caller's arrays as they were.
+    const isInPlace = written && this.program.plan.output?.kind !== 'grown';
     const packed = packing(layout);
     const numbers = given as NumberArray;
     const value = packed ? undefined : fromHost(layout, given);
@@ -243,11 +323,11 @@ export class Order {
       ? packedLength(packed, elementOf(given), numbers?.length, given)
       : unsizedLength(layout, value!);
     const read = (checked?: Value): unknown =>
-      packed ? (written ? numbers : numbers.slice()) : toHost(layout, checked ?? fromHost(layout, given));
-    const store = new Store(packed ? numbers : read(value));
+      packed ? (isInPlace ? numbers : numbers.slice()) : toHost(layout, checked ?? fromHost(layout, given));
+    const store = new Store(packed && !written ? numbers : read(value));
     if (packed && !written) this.#borrowed.push(store);
     this.#temporaries.push(store);
-    this.#passed.push({ position: this.call.args.length, given: given as object, layout });
+    this.#passed.push({ position: this.#position, given: given as object, layout });
     this.#afterWrites(given as object, () => store.replace(read()));
     if (written) {
       this.outputs.push({
@@ -271,13 +351,11 @@ export class Order {
     const index = under('.offset', () => scalarFromHost('u32', given.offset ?? 0) as number);
     return under(`.${key}`, () => {
       const resident = given[key];
-      if (!(resident instanceof Resident)) throw Misfit.expected('a resident Uint32Array', resident);
-      const length = resident.lengthAs(WORDS);
-      if (index + count > length) throw new Misfit(`has ${elements(length)}, but needs ${index + count}`);
+      if (!(resident instanceof Resident || resident instanceof Buffer))
+        throw Misfit.expected('a resident Uint32Array', resident);
       // One array may hold several counts, and be an argument too.
-      const use = this.residents.get(resident);
-      if (use) use.writes ||= written;
-      else this.#hold(resident, '', written);
+      const length = this.#resident(resident, '', WORDS, written);
+      if (index + count > length) throw new Misfit(`has ${elements(length)}, but needs ${index + count}`);
       return { array: { kind: 'buffer', store: resident.store, layout: WORDS, length }, index };
     });
   }
@@ -296,7 +374,7 @@ export class Order {
           )
         : new Set(Array.from(target.keys(), keyOf));
     const argument = { kind: 'collection' as const, entries: read() };
-    this.#passed.push({ position: this.call.args.length, given: target });
+    this.#passed.push({ position: this.#position, given: target });
     if (this.#afterWrites(target, () => (argument.entries = read()))) this.#hasLateSize = true;
     const deliver = (): void => {
       target.clear();
@@ -315,7 +393,7 @@ export class Order {
         throw new Misfit(`must be made with { format: "${format}", storage: true }`);
       if (!format && given.format.endsWith('int'))
         throw new Misfit(`must have a format of floats, not ${given.format}`);
-      this.#hold(given, name, written);
+      this.hold(given, name, written);
       return { kind: 'texture', store: given.store, format: given.format, width: given.width, height: given.height };
     }
     if (format) throw Misfit.expected('a Texture of a device', given);
@@ -327,14 +405,15 @@ export class Order {
     return { kind: 'texture', image: given as TexImageSource, width, height };
   }
 
-  #hold(held: Held, name: string, writes: boolean): void {
-    if (held.isDestroyed) throw new Misfit('was destroyed');
+  /** With no `name`, the same data may be passed again. */
+  hold(held: Held, name: string, writes: boolean): void {
+    if (held.isFreed) throw new Misfit(held.freedBy === 'destroy' ? 'was destroyed' : 'was disposed');
     if (held.owner.isDisposed) throw new Misfit('belongs to a device that was disposed');
     const earlier = this.residents.get(held);
-    if (earlier?.name) throw new Misfit(`is also passed as \`${earlier.name}\``);
-    if ((this.owner ??= held.owner) !== held.owner)
+    if (name && earlier?.name) throw new Misfit(`is also passed as \`${earlier.name}\``);
+    if (!(held instanceof Buffer && held.isUnclaimed) && (this.owner ??= held.owner) !== held.owner)
       throw new Misfit('belongs to another device than the arguments before it');
-    this.residents.set(held, { name, writes: writes || (earlier?.writes ?? false) });
+    this.residents.set(held, { name: name || (earlier?.name ?? ''), writes: writes || (earlier?.writes ?? false) });
   }
 
   #afterWrites(target: object, readAgain: () => unknown): boolean {
@@ -370,29 +449,4 @@ function withKeys(given: unknown, names: string[]): Record<string, unknown> {
   if (stray === undefined) return given;
   const known = names.length === 0 ? 'it takes none' : `it takes ${names.map((name) => `\`${name}\``).join(', ')}`;
   throw new Misfit(`has the unknown name \`${stray}\`; ${known}`);
-}
-
-function checkSizes(call: Call): void {
-  const { checks, parameters } = call.program.plan;
-  if (!checks) return;
-  const values = new Values(call);
-  values.callHost(checks.call);
-  for (const test of checks.tests) {
-    under(test.kind === 'index' ? test.name : parameters[test.parameter].name, () => {
-      if (test.kind === 'index') {
-        const [length, lowest, highest] = [test.length, test.lowest, test.highest].map((it) => values.number(it));
-        const element = `\`${test.name}[${lowest < 0 ? lowest : highest}]\``;
-        if (lowest < 0 || highest >= length)
-          throw new Misfit(`has ${elements(length)}, but a loop ${test.writes ? 'writes' : 'reads'} ${element}`);
-      } else if (test.kind === 'stride') {
-        if (values.number(test.collides) !== 0)
-          throw new Misfit('could be written at one index by two iterations: its stride is 0, or wraps');
-      } else {
-        const { width, height } = call.args[test.parameter] as { width: number; height: number };
-        const [across, down] = [values.number(test.width), values.number(test.height)];
-        if (width < across || height < down)
-          throw new Misfit(`is ${width} by ${height}, but the loop needs ${across} by ${down}`);
-      }
-    });
-  }
 }

@@ -98,6 +98,16 @@ export function byteLength(layout: Layout, length: number): number {
   }
 }
 
+/** The offset and the size of each run of bytes between the padding of a value that has no struct and no `f64`. */
+export function runsOf(layout: Layout): [offset: number, size: number][] {
+  const whole = layout.kind === 'matrix' ? columnsOf(layout) : layout;
+  if (whole.kind !== 'array') return [[0, byteLength(whole, 0)]];
+  const inner = runsOf(whole.element);
+  if (inner[0][1] === whole.stride) return [[0, byteLength(whole, 0)]];
+  const shifted = (index: number): [number, number][] => inner.map(([at, size]) => [at + index * whole.stride, size]);
+  return Array.from({ length: whole.length ?? 0 }, (_, index) => shifted(index)).flat();
+}
+
 /** Whether the host's typed array has the very bytes of the buffer. */
 export function isTight(layout: Layout): boolean {
   const packed = packing(layout);

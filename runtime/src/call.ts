@@ -1,8 +1,11 @@
 // What a generated module gives the runtime, and one checked call of it.
 
+import type { Place } from './cells.js';
 import type { GpuPlan, HostCall, Layout, Plan } from './plan.js';
+import type { Rows } from './rows.js';
 import type { Store } from './store.js';
 import type { TierName } from './tier.js';
+import type { UniformCopy } from './uniform.js';
 import type { Collection, Fields, Value } from './values.js';
 import type { Pass as WebGl2Pass } from './webgl2/plan.js';
 
@@ -21,7 +24,7 @@ export interface Program {
   cpu: CpuFunction | string;
   /** The functions that the plans call by name. Each returns a struct. */
   host?: Record<string, (...inputs: Value[]) => Fields | undefined>;
-  /** How many of the plan's parameters are the function's own. The others are bindings. */
+  /** How many of the plan's parameters are the function's own. The others are arrays that it makes, and bindings. */
   arity: number;
   /** For each of those, what gives the value of an omitted argument. */
   defaults?: ((() => Value) | undefined)[];
@@ -69,8 +72,10 @@ export type TextureArgument = { kind: 'texture'; width: number; height: number }
 );
 
 export type Argument =
-  /** A value parameter or a uniform. */
-  | { kind: 'value'; value: Value }
+  /** A value parameter or a uniform. A `Uniform` keeps a `copy` on the device. */
+  | { kind: 'value'; value: Value; copy?: UniformCopy }
+  /** One of those, from a `Buffer` that an earlier call writes. */
+  | { kind: 'source'; array: BufferArgument }
   | BufferArgument
   /** A tier adds to `entries`, and the caller's own collection gets them afterwards. */
   | { kind: 'collection'; entries: Collection }
@@ -89,6 +94,14 @@ export interface Call {
   workgroups?: Triple | Words;
   /** For a fragment entry. */
   canvas?: Canvas;
+  /** For a kernel function whose caller got buffers for its result. */
+  results?: ResultPart[];
+}
+
+/** A part of a result, and the array that takes it. */
+export interface ResultPart extends Place {
+  rows: Rows;
+  array: BufferArgument;
 }
 
 /** The table of a call's named values, which host functions read and add to. */
@@ -98,8 +111,8 @@ export class Values extends Map<string, Value> {
   constructor({ program, args }: Call) {
     super();
     this.#program = program;
-    program.plan.parameters.forEach((parameter, position) => {
-      const argument = args[position];
+    args.forEach((argument, position) => {
+      const parameter = program.plan.parameters[position];
       if (parameter.kind === 'value' && argument.kind === 'value') {
         this.set(parameter.value, argument.value);
       } else if (parameter.kind === 'array' && argument.kind === 'buffer') {

@@ -1,52 +1,33 @@
 // The owners, as a host sees them.
 
-import { checking } from './arguments.js';
+/// <reference lib="esnext.disposable" preserve="true" />
+
+import type { Buffer } from './buffer.js';
 import type { TexelFormat } from './formats.js';
+import { fuseOn } from './fuse.js';
+import type { FuseOptions, FuseReport, FuseScope } from './fuse.js';
 import { checkOptions } from './options.js';
 import type { DeviceOptions } from './options.js';
-import { Owner, defaultOwner } from './owner.js';
-import type { Chunk } from './pacing.js';
+import { Owner, defaultOwner, ownerInUse, uses } from './owner.js';
 import { refuseWhileRecording } from './recording.js';
 import { Resident, Texture } from './resident.js';
 import type { Elements, TextureOptions } from './resident.js';
 import type { Tier, TierName } from './tier.js';
+import { checking } from './values.js';
 import { WebGpuTier } from './webgpu/tier.js';
 
-export interface FuseScope {
-  /** A zeroed array that lasts until the plan has run. */
-  scratch<E extends keyof Elements = 'f32'>(length: number, element?: E): Resident<Elements[E]>;
+/** What WebGPU says of the adapter. */
+export interface DeviceInfo {
+  readonly vendor?: string;
+  readonly architecture?: string;
+  readonly device?: string;
+  readonly description?: string;
 }
 
-export interface FuseGroup {
-  calls: string[];
-  /** Whether several calls share one dispatch. */
-  fused: boolean;
-  /** Why it did not join the group before it, or did not run on WebGPU. */
-  why?: string;
-  /** The workgroup size of each dispatch, on WebGPU. */
-  workgroupShapes?: [number, number, number][];
-  indirect?: true;
+/** While it is not disposed, its device is the one in use. */
+export interface DeviceUse extends Disposable {
+  dispose(): void;
 }
-
-export interface FuseReport {
-  /** The best tier that any call ran on. */
-  tier: TierName;
-  /** Draws on WebGL2, and 0 on the CPU. */
-  dispatches: number;
-  submissions: number;
-  groups: FuseGroup[];
-  chunk?: Chunk & { elapsedMs: number };
-}
-
-export interface FuseOptions {
-  /** Waits for the work, and keeps its time for `chunkSize`. */
-  chunk?: Chunk;
-}
-
-/** @internal Importing `typeshade/fuse` fills it, so that other hosts ship none of that code. */
-export const fusing: {
-  run?: (owner: Owner, body: (scope: FuseScope) => void, options?: FuseOptions) => Promise<FuseReport>;
-} = {};
 
 /** An owner of resident data, with its own tiers and its own order of calls. */
 export class Device {
@@ -56,7 +37,7 @@ export class Device {
   readonly skipped: readonly { tier: TierName; reason: string }[];
   /** WebGPU's limits, and what it says of the adapter. Both are empty on another tier. */
   readonly limits: Readonly<Record<string, number>>;
-  readonly info: { readonly vendor?: string; readonly architecture?: string; readonly description?: string };
+  readonly info: DeviceInfo;
   /** Resolves when the GPU is lost. Calls that need it reject from then on. */
   readonly lost: Promise<{ message: string }>;
   readonly #owner: Owner;
@@ -84,15 +65,24 @@ export class Device {
   }
 
   /** Destroys an array, and leaves its memory to later ones. */
-  release(array: Resident): void {
+  release(array: Resident | Buffer): void {
     if (array?.owner !== this.#owner) throw new TypeError('release() takes an array of this device');
-    array.destroy();
+    if (array instanceof Resident) array.destroy();
+    else array.dispose();
   }
 
-  /** Records the calls of `body`, and runs them as one plan. It needs `import 'typeshade/fuse'`. */
-  async fuse(body: (scope: FuseScope) => void, options?: FuseOptions): Promise<FuseReport> {
-    if (!fusing.run) throw new TypeError("fuse() needs `import 'typeshade/fuse'`");
-    return fusing.run(this.#owner, body, options);
+  /** Until the handle is disposed, new buffers and the calls that take none are this device's. Uses nest. */
+  use(): DeviceUse {
+    this.#owner.checkOpen();
+    const use = { owner: this.#owner };
+    uses.push(use);
+    const dispose = (): void => void (uses.includes(use) && uses.splice(uses.indexOf(use), 1));
+    return { dispose, [Symbol.dispose]: dispose };
+  }
+
+  /** Records the calls of `body`, and runs them as one plan. */
+  fuse(body: (scope: FuseScope) => void, options?: FuseOptions): Promise<FuseReport> {
+    return fuseOn(this.#owner, body, options);
   }
 
   get timeBudgetMs(): number {
@@ -149,5 +139,11 @@ export function resident<E extends keyof Elements>(length: number, element: E): 
 /** A copy of `value` that the first GPU call uploads, and that then stays on the device. */
 export function resident<T extends object>(value: T): Resident<T>;
 export function resident(source: unknown, element?: unknown): Resident {
-  return new Resident(defaultOwner, source, element);
+  return new Resident(ownerInUse(), source, element);
+}
+
+/** As `device.texture`, on the device in use. */
+export function texture<F extends TexelFormat>(options: TextureOptions<F>): Texture<F> {
+  if (uses.length === 0) throw new TypeError('texture() needs a device in use; call device.use(), or device.texture()');
+  return new Texture(ownerInUse(), options);
 }

@@ -47,7 +47,8 @@ function findPart<T>(
   if (!hasDoubles(layout)) return undefined;
   let found: T | undefined;
   if (layout.kind === 'struct') {
-    for (const field of layout.fields) if (hasDoubles(field.layout)) found ??= visit(field.name, field.layout);
+    for (const { name, key, layout: part } of layout.fields.filter((field) => hasDoubles(field.layout)))
+      found ??= visit(key && key in (data as Parts) ? key : name, part);
     return found;
   }
   const part = layout.kind === 'array' ? layout.element : layout;

@@ -1,17 +1,28 @@
 // Interprets the steps of a plan, over any device that has buffers and can dispatch.
 
-import { byteLength, decode, encode, isTight, pack, unpack } from './bytes.js';
+import { byteLength, decode, encode, runsOf, unpack } from './bytes.js';
 import { Values } from './call.js';
 import type { Argument, BufferArgument, Call, Constants, Triple } from './call.js';
-import { firstOutlier, hasDoubles, restore } from './doubles.js';
+import { CONSOLE_BYTES, printRecords } from './console.js';
+import { bufferOf } from './copies.js';
 import { MAX_ITERATIONS, MAX_WORKGROUPS } from './plan.js';
-import type { Dispatch, EntryLayout, GpuPlan, Layout, Parameter, Resource, Space, Step, Tuned } from './plan.js';
+import type {
+  Dispatch,
+  EntryLayout,
+  GpuPlan,
+  Layout,
+  Logged,
+  Parameter,
+  Resource,
+  Space,
+  Step,
+  Tuned,
+} from './plan.js';
 import { mustFit, overflow } from './pushes.js';
 import { resourceOutOfRange } from './range.js';
-import type { Copy } from './store.js';
+import { keepResult } from './sources.js';
 import { firstFailure } from './tier.js';
 import type { Outcome } from './tier.js';
-import { signature } from './values.js';
 import type { Collection, Value } from './values.js';
 
 /** A device, with its buffers `B`, its textures and samplers `H`, and its passes `P`. It works in the order asked. */
@@ -20,6 +31,8 @@ export interface Backend<B, H, P> {
   bufferSize(layout: Layout, length: number): number;
   /** What `bytes` does not cover is zero. */
   createBuffer(size: number, bytes: Uint8Array | undefined, space: Space): B;
+  /** Changes some bytes, after the work that was asked before. */
+  write?(buffer: B, offset: number, bytes: Uint8Array): void;
   copy(from: B, fromOffset: number, to: B, toOffset: number, size: number): void;
   /** The first `size` bytes. */
   read(buffer: B, size: number): Promise<ArrayBuffer>;
@@ -45,51 +58,6 @@ const MOST_WAITING = 2048;
 export function grid(workgroups: number): Triple {
   const rows = Math.ceil(workgroups / MAX_WORKGROUPS);
   return [Math.ceil(workgroups / rows), rows, 1];
-}
-
-class BufferCopy<B> implements Copy {
-  readonly buffer: B;
-  readonly isInRange: boolean;
-  /** What was uploaded, if it has doubles: the device holds only some of their bits. */
-  readonly #uploaded: unknown;
-
-  /** `data` is `undefined` for zeros. */
-  constructor(
-    readonly backend: Backend<B, unknown, never>,
-    readonly layout: Layout,
-    readonly length: number,
-    data: unknown,
-  ) {
-    const bytes = data === undefined ? undefined : pack(layout, data, length);
-    this.buffer = backend.createBuffer(backend.bufferSize(layout, length), bytes, 'storage');
-    this.#uploaded = hasDoubles(layout) ? data : undefined;
-    this.isInRange = data === undefined || firstOutlier(layout, data) === undefined;
-  }
-
-  async read(): Promise<unknown> {
-    const { backend, buffer, layout, length } = this;
-    const data = unpack(layout, await backend.read(buffer, byteLength(layout, length)), length);
-    if (this.#uploaded) restore(layout, data, this.#uploaded);
-    return data;
-  }
-
-  destroy(): void {
-    this.backend.destroy(this.buffer);
-  }
-}
-
-/** The buffer of an argument on this backend. The data moves there if it is elsewhere. */
-export async function bufferOf<B>(
-  backend: Backend<B, unknown, never>,
-  { store, layout, length }: BufferArgument,
-  writes: boolean,
-): Promise<B> {
-  const hasSameBytes = (other: Layout): boolean =>
-    (isTight(other) && isTight(layout)) || signature(other) === signature(layout);
-  const fits = (copy: Copy): boolean =>
-    copy instanceof BufferCopy && copy.backend === backend && hasSameBytes(copy.layout);
-  const upload = (data: unknown): BufferCopy<B> => new BufferCopy(backend, layout, length, data);
-  return (await store.onDevice(writes, fits, upload)).buffer;
 }
 
 /** The overrides that the shader declares, by their names there. */
@@ -134,6 +102,8 @@ export class PlanRun<B, H, P> {
   readonly #temporaries = new Set<B>();
   readonly #shapes: Triple[] = [];
   #submitted = 0;
+  /** Resolves when the `console` calls so far are printed, with the error if they could not be read. */
+  #printed: Promise<unknown> | undefined;
 
   constructor(
     readonly backend: Backend<B, H, P>,
@@ -146,10 +116,15 @@ export class PlanRun<B, H, P> {
   /** Runs the steps that are left. */
   async finish(steps: Step[]): Promise<Outcome> {
     await this.#moveCounts('in');
-    for (let next = 0; next < steps.length;) next += await this.step(steps[next]);
+    const kept = this.call.results && this.plan.kept;
+    const end = steps.length - (kept ? this.plan.steps.length - kept.step : 0);
+    for (let next = 0; next < end;) next += await this.step(steps[next]);
+    if (kept) await this.#keep(kept);
     await this.#moveCounts('out');
-    const result = this.plan.result === undefined ? undefined : this.values.value(this.plan.result);
-    const failure = firstFailure(await this.#overflows());
+    await this.#fetchGrown();
+    const result = kept || this.plan.result === undefined ? undefined : this.values.value(this.plan.result);
+    keepResult(this.call, result);
+    const failure = firstFailure([...(await this.#overflows()), this.#printed]);
     return { result, dispatches: this.#shapes.length, submissions: 0, workgroupShapes: this.#shapes, failure };
   }
 
@@ -185,6 +160,9 @@ export class PlanRun<B, H, P> {
         step.fields.forEach((field) => this.values.set(field.value, decode(field.layout, view, field.offset)));
         return 1;
       }
+      case 'grow':
+        await this.#grow(step.parameter, this.values.number(step.length));
+        return 1;
       case 'collect':
         await this.#collect(step);
         return 1;
@@ -196,8 +174,21 @@ export class PlanRun<B, H, P> {
     const workgroups = given ?? (await this.#workgroups(step.workgroups));
     if (Array.isArray(workgroups) && workgroups.includes(0)) return;
     await this.backend.dispatch(pass, await resources(), workgroups, shaderConstants(this.call));
+    void this.readConsole(pass);
     const sizes = (pass as { workgroupSize?: (number | string)[] }).workgroupSize ?? [1, 1, 1];
     this.#shapes.push(sizes.map((size) => Number(this.call.constants[size] ?? size)) as Triple);
+  }
+
+  /** Prints what the pass that was just recorded will log. Gives the error if that fails. */
+  readConsole(pass: P): Promise<unknown> | undefined {
+    const calls = (pass as { console?: Logged[] }).console;
+    if (!calls) return undefined;
+    const index = this.plan.resources.findIndex((resource) => resource.kind === 'console');
+    const buffer = this.#resources.get(index) as B;
+    const records = this.backend.readLater(buffer, CONSOLE_BYTES);
+    this.#forget(index);
+    const print = ([, bytes]: [unknown, ArrayBuffer]): void => printRecords(this.call.program.plan.name, calls, bytes);
+    return (this.#printed = Promise.all([this.#printed, records]).then(print, (error: unknown) => error));
   }
 
   async resources(indexes: number[]): Promise<(B | H)[]> {
@@ -211,10 +202,23 @@ export class PlanRun<B, H, P> {
     const hasChanged = !this.#current.has(index) && this.#noteContents(index);
     this.#current.add(index);
     if (resource === undefined || hasChanged) {
-      if (this.#temporaries.delete(resource as B)) this.backend.destroy(resource as B);
+      this.#forget(index);
       this.#resources.set(index, (resource = await this.#make(this.plan.resources[index], index)));
     }
     return resource;
+  }
+
+  #forget(index: number): void {
+    const buffer = this.#resources.get(index) as B;
+    if (this.#temporaries.delete(buffer)) this.backend.destroy(buffer);
+    this.#resources.delete(index);
+  }
+
+  /** The array that holds a value which only the device knows. */
+  #sourceOf(value: string): BufferArgument | undefined {
+    if (this.values.has(value)) return undefined;
+    const argument = this.call.args[this.call.program.plan.parameters.findIndex((it) => it.name === value)];
+    return argument?.kind === 'source' ? argument.array : undefined;
   }
 
   /** Notes what a resource must hold by now, and tells whether the one from before will not do. */
@@ -229,7 +233,8 @@ export class PlanRun<B, H, P> {
     if (resource.kind !== 'values') return false;
     const bytes = new Uint8Array(resource.size);
     const view = new DataView(bytes.buffer);
-    resource.fields.forEach((field) => encode(field.layout, this.values.value(field.value), view, field.offset));
+    for (const { value, layout, offset } of resource.fields)
+      if (!this.#sourceOf(value)) encode(layout, this.values.value(value), view, offset);
     this.#contents.set(index, bytes);
     return typeof before !== 'object' || before.some((byte, at) => byte !== bytes[at]);
   }
@@ -241,18 +246,30 @@ export class PlanRun<B, H, P> {
       case 'argument': {
         const parameter = this.call.program.plan.parameters[resource.parameter];
         const argument = this.call.args[resource.parameter];
+        if (argument.kind === 'buffer' && resource.parameter === this.#grown)
+          return this.#temporary(byteLength(argument.layout, 0));
         if (argument.kind === 'buffer') return bufferOf(this.backend, argument, parameter.written);
         if (argument.kind !== 'value' || parameter.kind !== 'binding')
           return this.backend.handle(argument, parameter.written);
-        return this.#filled(parameter.size, 'uniform', (view) => encode(parameter.layout, argument.value, view, 0));
+        const bytes = new Uint8Array(parameter.size);
+        encode(parameter.layout, argument.value, new DataView(bytes.buffer), 0);
+        if (argument.copy && this.backend.write) return argument.copy.bufferWith(this.backend, bytes);
+        return this.#temporary(parameter.size, bytes, 'uniform');
       }
       case 'values': {
         const bytes = this.#contents.get(index) as Uint8Array;
         const isRepeated = resource.space === 'uniform' && this.plan.steps.some((step) => step.op === 'repeat');
-        return (
-          (isRepeated && this.backend.stepUniform?.(bytes)) || this.#temporary(resource.size, bytes, resource.space)
-        );
+        if (isRepeated && this.backend.stepUniform) return this.backend.stepUniform(bytes);
+        const buffer = this.#temporary(resource.size, bytes, resource.space);
+        for (const { value, layout, offset } of resource.fields) {
+          const source = this.#sourceOf(value);
+          if (source)
+            this.backend.copy(await bufferOf(this.backend, source, false), 0, buffer, offset, byteLength(layout, 0));
+        }
+        return buffer;
       }
+      case 'console':
+        return this.#temporary(CONSOLE_BYTES);
       case 'scratch':
         return this.#temporary(this.#contents.get(index) as number);
       case 'lookup':
@@ -299,6 +316,54 @@ export class PlanRun<B, H, P> {
         return counts;
       }
     }
+  }
+
+  /** Computes the result on the device, and copies its parts to the caller's buffers. */
+  async #keep({ pass, resources, resource }: NonNullable<GpuPlan<P>['kept']>): Promise<void> {
+    const step: Dispatch = { op: 'dispatch', pass: 0, resources, workgroups: { kind: 'one' } };
+    await this.dispatch(step, pass, () => this.resources(resources));
+    const result = (await this.resource(resource)) as B;
+    for (const { offset, layout, rows, array } of this.call.results ?? []) {
+      const target = await bufferOf(this.backend, array, true);
+      let end = 0;
+      for (const [start, size] of rows.scalar ? runsOf(layout) : [[0, byteLength(layout, 0)]]) {
+        this.backend.copy(result, offset + start, target, end, size);
+        end += size;
+      }
+    }
+  }
+
+  /** The position of the array that the function grows. Its buffer is the run's own. */
+  get #grown(): number | undefined {
+    const { output } = this.call.program.plan;
+    return output?.kind === 'grown' ? output.parameter : undefined;
+  }
+
+  #resourceOf(parameter: number): number {
+    return this.plan.resources.findIndex((it) => it.kind === 'argument' && it.parameter === parameter);
+  }
+
+  async #grow(position: number, length: number): Promise<void> {
+    const { layout, length: room } = this.call.program.plan.parameters[position] as Parameter & { kind: 'array' };
+    const [index, before] = [this.#resourceOf(position), this.values.number(room)];
+    if (index < 0 || length <= before) return;
+    const larger = this.#temporary(byteLength(layout, length));
+    if (before > 0) this.backend.copy((await this.resource(index)) as B, 0, larger, 0, byteLength(layout, before));
+    this.#forget(index);
+    this.#resources.set(index, larger);
+    this.values.set(room, length);
+  }
+
+  /** Reads back what was pushed to the grown array, and none of its room beyond that. */
+  async #fetchGrown(): Promise<void> {
+    const position = this.#grown;
+    if (position === undefined) return;
+    const { pushed } = this.call.program.plan.parameters[position] as Parameter & { kind: 'array' };
+    const { store, layout } = this.call.args[position] as BufferArgument;
+    const length = pushed && (await this.#download(pushed.resource, pushed.offset + 4)).getUint32(pushed.offset, true);
+    if (!length) return;
+    const { buffer } = await this.#download(this.#resourceOf(position), byteLength(layout, length));
+    store.replace(unpack(layout, buffer as ArrayBuffer, length));
   }
 
   /** Copies the lengths of pushed arrays between the caller's words and the plan's. */

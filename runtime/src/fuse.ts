@@ -2,28 +2,59 @@
 
 import type { Order } from './arguments.js';
 import type { Call } from './call.js';
-import { fusing } from './device.js';
-import type { FuseGroup, FuseOptions, FuseReport, FuseScope } from './device.js';
 import { runPlan } from './driver.js';
-import { defaultOwner } from './owner.js';
+import { ownerInUse } from './owner.js';
 import type { Owner } from './owner.js';
 import type { Chunk } from './pacing.js';
 import { recording, refuseWhileRecording } from './recording.js';
 import { Resident } from './resident.js';
+import type { Elements } from './resident.js';
 import { TIER_NAMES, firstFailure } from './tier.js';
-import type { Outcome, Tier } from './tier.js';
+import type { Outcome, Tier, TierName } from './tier.js';
 import { isObject } from './values.js';
 import { memberOf, obstacle, runTogether } from './webgpu/link.js';
 import type { Member } from './webgpu/link.js';
 import { WebGpuTier } from './webgpu/tier.js';
 
-export type { FuseGroup, FuseOptions, FuseReport, FuseScope } from './device.js';
+export interface FuseScope {
+  /** A zeroed array that lasts until the plan has run. */
+  scratch<E extends keyof Elements = 'f32'>(length: number, element?: E): Resident<Elements[E]>;
+}
 
-fusing.run = fuseOn;
+export interface FuseGroup {
+  calls: string[];
+  /** Whether several calls share one dispatch. */
+  fused: boolean;
+  tier: TierName;
+  /** With folds, scans and stores. Draws on WebGL2, and 0 on the CPU. */
+  dispatches: number;
+  /** Why it did not join the group before it, or did not run on WebGPU. */
+  why?: string;
+  /** The workgroup size of each dispatch, on WebGPU. */
+  workgroupShapes?: [number, number, number][];
+  /** In nanoseconds, on a device that was opened with the feature `timestamp-query`. */
+  gpuTime?: number;
+  indirect?: true;
+}
 
-/** As `device.fuse`, on the default owner. */
+export interface FuseReport {
+  /** The best tier that any call ran on. */
+  tier: TierName;
+  /** Draws on WebGL2, and 0 on the CPU. */
+  dispatches: number;
+  submissions: number;
+  groups: FuseGroup[];
+  chunk?: Chunk & { elapsedMs: number };
+}
+
+export interface FuseOptions {
+  /** Waits for the work, and keeps its time for `chunkSize`. */
+  chunk?: Chunk;
+}
+
+/** As `device.fuse`, on the device in use or the default owner. */
 export function fuse(body: (scope: FuseScope) => void, options?: FuseOptions): Promise<FuseReport> {
-  return fuseOn(defaultOwner, body, options);
+  return fuseOn(ownerInUse(), body, options);
 }
 
 interface Group {
@@ -34,6 +65,20 @@ interface Group {
   why?: string;
 }
 
+interface RanGroup {
+  group: Group;
+  /** One for each call. */
+  outcomes: Outcome[];
+  gpuTime?: Promise<number>;
+}
+
+/** The groups up to a call that needs a value of theirs on the host. Most plans are one. */
+interface Batch {
+  ran: RanGroup[];
+  submissions: number;
+  failure: Promise<unknown>;
+}
+
 interface Ran {
   report: FuseReport;
   /** One for each call. */
@@ -41,7 +86,8 @@ interface Ran {
   failure: Promise<unknown>;
 }
 
-async function fuseOn(
+/** @internal */
+export async function fuseOn(
   owner: Owner,
   body: (scope: FuseScope) => void,
   { chunk }: FuseOptions = {},
@@ -76,8 +122,7 @@ async function fuseOn(
     const returned: unknown = body({ scratch });
     if (isObject(returned) && typeof returned.then === 'function' && !promised.has(returned))
       throw new TypeError(notSynchronous);
-    const calls = orders.map((order) => order.call);
-    start(owner.perform(orders, () => (chunk ? runTimed(owner, calls, chunk) : runAll(owner, calls))));
+    start(owner.perform(orders, () => (chunk ? runTimed(owner, orders, chunk) : runAll(owner, orders))));
   } catch (error) {
     start(Promise.reject(error));
   }
@@ -86,10 +131,10 @@ async function fuseOn(
   return (await ran).report;
 }
 
-async function runTimed(owner: Owner, calls: Call[], chunk: Chunk): Promise<Ran> {
+async function runTimed(owner: Owner, orders: Order[], chunk: Chunk): Promise<Ran> {
   await owner.idle();
   const started = performance.now();
-  const ran = await runAll(owner, calls);
+  const ran = await runAll(owner, orders);
   await owner.idle();
   const elapsedMs = performance.now() - started;
   owner.pacing.note(chunk, elapsedMs);
@@ -97,29 +142,41 @@ async function runTimed(owner: Owner, calls: Call[], chunk: Chunk): Promise<Ran>
   return ran;
 }
 
-async function runAll(owner: Owner, calls: Call[]): Promise<Ran> {
+async function runAll(owner: Owner, orders: Order[]): Promise<Ran> {
+  const batches: Batch[] = [];
   const groups: Group[] = [];
-  for (const call of calls) place(owner, groups, call, await owner.choose(call));
+  for (const order of orders) {
+    if (order.waitsForValues && groups.length > 0) batches.push(await runBatch(groups.splice(0)));
+    await order.start();
+    place(owner, groups, order.call, await owner.choose(order.call));
+  }
+  batches.push(await runBatch(groups));
 
-  const runGroups = async (): Promise<{ byGroup: Outcome[][]; failure: Promise<unknown> }> => {
-    const byGroup: Outcome[][] = [];
-    for (const group of groups) byGroup.push(await runGroup(group));
-    return { byGroup, failure: firstFailure(byGroup.flat().map((outcome) => outcome.failure)) };
-  };
-  const gpu = groups.map((group) => group.tier).find((tier) => tier instanceof WebGpuTier);
-  const { byGroup, submissions, failure } = gpu
-    ? await gpu.backend.session(runGroups)
-    : { ...(await runGroups()), submissions: 0 };
-
-  const outcomes = byGroup.flat();
-  const tiers = groups.length > 0 ? groups.map((group) => group.tier) : owner.openTiers;
+  const ran = batches.flatMap((batch) => batch.ran);
+  const outcomes = ran.flatMap((it) => it.outcomes);
+  const tiers = ran.length > 0 ? ran.map((it) => it.group.tier) : owner.openTiers;
   const report = {
     tier: TIER_NAMES.find((name) => tiers.some((tier) => tier.name === name)) ?? 'cpu',
-    dispatches: outcomes.reduce((sum, outcome) => sum + outcome.dispatches, 0),
-    submissions: outcomes.reduce((sum, outcome) => sum + outcome.submissions, submissions),
-    groups: groups.map((group, at) => describeGroup(group, byGroup[at])),
+    dispatches: sum(outcomes.map((it) => it.dispatches)),
+    submissions: sum([...outcomes, ...batches].map((it) => it.submissions)),
+    groups: await Promise.all(ran.map(describeGroup)),
   };
-  return { report, outcomes, failure };
+  return { report, outcomes, failure: firstFailure(batches.map((batch) => batch.failure)) };
+}
+
+function sum(counts: number[]): number {
+  return counts.reduce((total, count) => total + count, 0);
+}
+
+/** Runs groups in one submission. */
+async function runBatch(groups: Group[]): Promise<Batch> {
+  const run = async (): Promise<Batch> => {
+    const ran: RanGroup[] = [];
+    for (const group of groups) ran.push(await runGroup(group));
+    return { ran, submissions: 0, failure: firstFailure(ran.flatMap((it) => it.outcomes).map((it) => it.failure)) };
+  };
+  const gpu = groups.map((group) => group.tier).find((tier) => tier instanceof WebGpuTier);
+  return gpu ? gpu.backend.session(run) : run();
 }
 
 /** Adds a call to the last group, or starts one. `reasons` are those of the tiers that it passed over. */
@@ -148,14 +205,26 @@ function place(owner: Owner, groups: Group[], call: Call, { tier, reasons }: { t
   }
 }
 
-async function runGroup({ tier, calls, members }: Group): Promise<Outcome[]> {
-  if (!(tier instanceof WebGpuTier)) return [await tier.run(calls[0])];
-  if (calls.length > 1) return runTogether(tier.backend, members as Member[]);
-  return [await runPlan(tier.backend, calls[0], tier.planOf(calls[0])!)];
+async function runGroup(group: Group): Promise<RanGroup> {
+  const { tier, calls, members } = group;
+  if (!(tier instanceof WebGpuTier)) return { group, outcomes: [await tier.run(calls[0])] };
+  const { backend } = tier;
+  const [outcomes, gpuTime] = await backend.timed(async () =>
+    calls.length > 1
+      ? runTogether(backend, members as Member[])
+      : [await runPlan(backend, calls[0], tier.planOf(calls[0])!)],
+  );
+  return { group, outcomes, gpuTime };
 }
 
-function describeGroup({ tier, calls, why }: Group, outcomes: Outcome[]): FuseGroup {
-  const group: FuseGroup = { calls: calls.map((call) => call.program.plan.name), fused: calls.length > 1 };
+async function describeGroup({ group: { tier, calls, why }, outcomes, gpuTime }: RanGroup): Promise<FuseGroup> {
+  const group: FuseGroup = {
+    calls: calls.map((call) => call.program.plan.name),
+    fused: calls.length > 1,
+    tier: tier.name,
+    dispatches: sum(outcomes.map((outcome) => outcome.dispatches)),
+  };
+  if (gpuTime) group.gpuTime = await gpuTime;
   if (why) group.why = why;
   if (!(tier instanceof WebGpuTier)) return group;
   group.workgroupShapes = outcomes.flatMap((outcome) => outcome.workgroupShapes ?? []);

@@ -112,6 +112,7 @@ export class Owner {
     if (ran) ran.catch(() => {});
     else order.copyInputs();
     return this.perform([order], async () => {
+      await order.start();
       const { tier } = await this.choose(call);
       return ran ?? tier.run(call);
     });
@@ -123,18 +124,17 @@ export class Owner {
   }
 
   /**
-   * Queues `run`, which does `orders`. The queue goes on without waiting for the device, unless plain arrays must
+   * Queues `run`, which starts and does `orders`. The queue goes on without waiting for the device, unless plain arrays must
    * come back. If it fails, or had spoiled input, so does each later use of what it writes.
    */
   async perform<T extends { failure?: Promise<unknown> }>(orders: Order[], run: () => Promise<T>): Promise<T> {
-    const uses = orders.flatMap((order) => [...order.residents]);
+    const held = orders.flatMap((order) => [...order.residents]);
     const spoil = (failure: Promise<unknown>): void => {
-      for (const [{ store }, { writes }] of uses) if (writes) store.failure = failure;
+      for (const [{ store }, { writes }] of held) if (writes) store.failure = failure;
     };
     const task = this.enqueue(async () => {
       try {
-        for (const order of orders) await order.start();
-        const inherited = uses.map(([{ store }]) => store.failure);
+        const inherited = held.map(([{ store }]) => store.failure);
         const outcome = await run();
         const failure = firstFailure([...inherited, outcome.failure]);
         spoil(failure);
@@ -162,5 +162,12 @@ export async function throwFailure(failure: Promise<unknown> | undefined): Promi
   if (error) throw error;
 }
 
-/** The owner of `resident()` arrays, and of calls that have no resident argument. */
+/** The owner of new data, and of calls that take none, while no device is in use. */
 export const defaultOwner = new Owner({});
+
+/** The handles of `device.use()` that are not disposed, the latest last. */
+export const uses: { owner: Owner }[] = [];
+
+export function ownerInUse(): Owner {
+  return uses.at(-1)?.owner ?? defaultOwner;
+}

@@ -53,7 +53,7 @@ export async function resourceOutOfRange(call: Call, values: Values, resource: R
 
 function valuesOutOfRange(values: Values, resource: Resource | undefined): string | undefined {
   if (resource?.kind !== 'values') return undefined;
-  return resource.fields.map(({ value, layout }) => explain(value, layout, values.value(value))).find(Boolean);
+  return resource.fields.map(({ value, layout }) => explain(value, layout, values.get(value))).find(Boolean);
 }
 
 function explain(name: string, layout: Layout, data: unknown): string | undefined {

@@ -2,13 +2,14 @@
 
 import { FORMATS, texelSize, texelsIn } from './formats.js';
 import type { TexelFormat, Texels } from './formats.js';
+import { Held } from './held.js';
 import type { Owner } from './owner.js';
 import type { Layout } from './plan.js';
-import { refuseWhileRecording } from './recording.js';
 import { Store } from './store.js';
 import {
   ARRAY_TYPES,
   Misfit,
+  copyOf,
   describe,
   elementOf,
   fromHost,
@@ -27,62 +28,16 @@ export interface Elements {
   u32: Uint32Array;
 }
 
-/** Data of one owner. Every method takes its turn after the calls that were made before it. */
-export abstract class Held {
-  /** @internal */
-  readonly owner: Owner;
-  /** @internal */
-  readonly store: Store;
-  #isDestroyed = false;
-
-  /** @internal */
-  constructor(owner: Owner, store: Store) {
-    owner.checkOpen();
-    this.owner = owner;
-    this.store = store;
-  }
-
+export abstract class Destroyable extends Held {
   /** Frees the data. Any later use is a `TypeError`. */
   destroy(): void {
-    refuseWhileRecording('destroy()');
-    if (!this.#isDestroyed && !this.owner.isDisposed) this.replace(undefined);
-    this.#isDestroyed = true;
+    this.free();
   }
 
   /** @internal */
-  get isDestroyed(): boolean {
-    return this.#isDestroyed;
+  get freedBy(): 'destroy' {
+    return 'destroy';
   }
-
-  /** @internal */
-  protected checkUsable(method: string): void {
-    refuseWhileRecording(method);
-    this.owner.checkOpen();
-    if (this.#isDestroyed) throw new TypeError(`${method} was called after destroy()`);
-  }
-
-  /** @internal */
-  protected download(): Promise<unknown> {
-    this.checkUsable('read()');
-    return this.owner.enqueue(async () => {
-      const failure = await this.store.failure;
-      if (failure) throw failure;
-      return copyOf(await this.store.onHost(false));
-    });
-  }
-
-  /** @internal */
-  protected replace(data: unknown): void {
-    void this.owner.enqueue(() => {
-      this.store.replace(data);
-      this.store.failure = undefined;
-    });
-  }
-}
-
-function copyOf(value: unknown): unknown {
-  // A structured clone of a view would copy the whole buffer under it.
-  return ArrayBuffer.isView(value) ? (value as NumberArray).slice() : structuredClone(value);
 }
 
 /** What a resident holds, as the calls made so far will leave it. Objects are checked by the first call on them. */
@@ -106,18 +61,23 @@ function wrapped(value: unknown): [Store, Contents] {
   return [new Store(data), contentsOf(data)];
 }
 
-function zeros(length: number, element: unknown): [Store, Contents] {
+/** Throws unless a host may ask for that many zeros of that element. */
+export function checkZeros(noun: string, length: number, element: unknown): asserts element is keyof Elements {
   if (length !== length >>> 0 || length === 0) {
-    throw new TypeError(`the length of a resident array must be a whole number from 1 to 4294967295, not ${length}`);
+    throw new TypeError(`the length of ${noun} must be a whole number from 1 to 4294967295, not ${length}`);
   }
   if (element !== 'f32' && element !== 'i32' && element !== 'u32') {
-    throw new TypeError(`the element of a resident array must be "f32", "i32" or "u32", not ${describe(element)}`);
+    throw new TypeError(`the element of ${noun} must be "f32", "i32" or "u32", not ${describe(element)}`);
   }
+}
+
+function zeros(length: number, element: unknown): [Store, Contents] {
+  checkZeros('a resident array', length, element);
   return [new Store(undefined, () => new ARRAY_TYPES[element](length)), { element, numbers: length }];
 }
 
 /** An array that stays on the device between calls. */
-export class Resident<T = unknown> extends Held {
+export class Resident<T = unknown> extends Destroyable {
   #contents: Contents;
 
   /** @internal */
@@ -129,7 +89,7 @@ export class Resident<T = unknown> extends Held {
 
   /** A new copy of the data. It rejects with the error of a queued call that failed to write it. */
   read(): Promise<T> {
-    return this.download() as Promise<T>;
+    return this.download(copyOf) as Promise<T>;
   }
 
   /** Replaces the data with a copy of `value`, which may have another length. */
@@ -171,7 +131,7 @@ export interface TextureOptions<F extends TexelFormat> {
 }
 
 /** A two-dimensional texture of a device. It starts at zero. */
-export class Texture<F extends TexelFormat = TexelFormat> extends Held {
+export class Texture<F extends TexelFormat = TexelFormat> extends Destroyable {
   readonly width: number;
   readonly height: number;
   readonly format: F;
@@ -197,7 +157,7 @@ export class Texture<F extends TexelFormat = TexelFormat> extends Held {
 
   /** A new copy of the channels, row by row from the top, as the format stores them. */
   read(): Promise<Texels<F>> {
-    return this.download().then((bytes) => texelsIn(this.format, bytes as Uint8Array) as Texels<F>);
+    return this.download((bytes) => texelsIn(this.format, (bytes as Uint8Array).slice()) as Texels<F>);
   }
 
   write(texels: Texels<F> | Uint8ClampedArray): void {

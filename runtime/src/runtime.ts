@@ -1,9 +1,16 @@
 // `typeshade/runtime`: what a host imports.
 
+import type { BufferOf, u32 } from './elements.js';
 import type { Resident } from './resident.js';
 
-export { configure, createDevice, resident } from './device.js';
-export type { Device, FuseGroup, FuseOptions, FuseReport, FuseScope } from './device.js';
+export { array, zeros } from './buffer.js';
+export type { Buffer } from './buffer.js';
+export { configure, createDevice, resident, texture } from './device.js';
+export type { Device, DeviceInfo, DeviceUse } from './device.js';
+export type { Accessor, BufferOf, UniformOf, f32, f64, i32, u32, vec2, vec3, vec4 } from './elements.js';
+export type { FuseGroup, FuseOptions, FuseReport, FuseScope } from './fuse.js';
+export { uniform } from './uniform.js';
+export type { Uniform } from './uniform.js';
 export type { TexelFormat } from './formats.js';
 export type { DeviceOptions } from './options.js';
 export type { Resident, Texture, TextureOptions } from './resident.js';
@@ -11,12 +18,12 @@ export type { TierName } from './tier.js';
 
 /** How many workgroups to dispatch. `indirect` holds three counts, from its element `offset`. */
 export type Workgroups =
-  number | readonly [number, number?, number?] | { indirect: Resident<Uint32Array>; offset?: number };
+  number | readonly [number, number?, number?] | { indirect: Resident<Uint32Array> | BufferOf<u32>; offset?: number };
 
 /** An array that a call appends to. Element `offset` of `length` holds how much of it is in use. */
 export interface Appended<A> {
   array: A;
-  length: Resident<Uint32Array>;
+  length: Resident<Uint32Array> | BufferOf<u32>;
   offset?: number;
 }
 

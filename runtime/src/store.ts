@@ -1,11 +1,21 @@
 // Where the data of one array or texture is now. It moves when a call needs it somewhere else.
 
+import type { Layout } from './plan.js';
+
+/** Some bytes of a buffer. */
+export interface Range {
+  offset: number;
+  bytes: Uint8Array;
+}
+
 /** The data on a device. A tier makes its own kind. */
 export interface Copy {
   /** False if a stand-in took the place of an `f64` that the device cannot hold. */
   readonly isInRange?: boolean;
   /** The data in the host's form. Rejects if the device is lost. */
   read(): Promise<unknown>;
+  /** Changes ranges that are given in `layout`. False if it cannot. */
+  write?(layout: Layout, ranges: Range[]): boolean;
   destroy(): void;
 }
 
@@ -25,15 +35,15 @@ export class Store {
     this.#zeros = zeros;
   }
 
-  /** The host's data, after `onHost` or the constructor has put it there. */
+  /** The host's data, unless only a device has it. */
   get data(): unknown {
+    if (this.#zeros) [this.#data, this.#zeros] = [this.#zeros(), undefined];
     return this.#data;
   }
 
   /** The data itself, downloaded if need be. A caller that `writes` changes it in place, or calls `replace`. */
   async onHost(writes: boolean): Promise<unknown> {
-    this.#data ??= this.#zeros ? this.#zeros() : await this.#copy?.read();
-    this.#zeros = undefined;
+    this.#data = this.data ?? (await this.#copy?.read());
     if (writes) this.#dropCopy();
     return this.#data;
   }
@@ -62,10 +72,16 @@ export class Store {
     return this.#zeros || this.#copy?.isInRange ? undefined : this.onHost(true);
   }
 
-  replace(data: unknown): void {
+  /** Has `change` change the host's data. The copy gets only the `ranges`, which say the same. */
+  async patch(change: (data: unknown) => void, layout: Layout, ranges: Range[]): Promise<void> {
+    change(await this.onHost(false));
+    if (!this.#copy?.write?.(layout, ranges)) this.#dropCopy();
+  }
+
+  replace(data: unknown, zeros?: () => unknown): void {
     this.#dropCopy();
     this.#data = data;
-    this.#zeros = undefined;
+    this.#zeros = zeros;
   }
 
   #dropCopy(): void {

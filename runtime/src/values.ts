@@ -1,6 +1,6 @@
 // A value as the host writes it, and as generated code holds it.
 
-import type { ArrayLayout, Layout, Scalar } from './plan.js';
+import type { ArrayLayout, FieldLayout, Layout, Scalar, StructLayout } from './plan.js';
 
 export type NumberArray = Float32Array | Float64Array | Int32Array | Uint32Array;
 
@@ -39,6 +39,16 @@ export function under<T>(step: string, read: () => T): T {
   }
 }
 
+/** Runs `check`, and reports what does not fit as the `TypeError` of a call of `name`. */
+export function checking<T>(name: string, check: () => T): T {
+  try {
+    return check();
+  } catch (error) {
+    if (!(error instanceof Misfit)) throw error;
+    throw new TypeError(`${name}: ${error.path && `\`${error.path}\` `}${error.message}`);
+  }
+}
+
 export function withArticle(noun: string): string {
   return `${/^[AEIO]/i.test(noun) ? 'an' : 'a'} ${noun}`;
 }
@@ -59,7 +69,7 @@ export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null;
 }
 
-function isList(value: unknown): value is ArrayLike<unknown> {
+export function isList(value: unknown): value is ArrayLike<unknown> {
   return isObject(value) && typeof value.length === 'number';
 }
 
@@ -124,12 +134,23 @@ export function fromHost(layout: Layout, host: unknown): Value {
     }
     case 'array':
       return arrayFromHost(layout, host);
-    case 'struct': {
-      if (!isObject(host)) throw Misfit.expected(`an object with the fields of ${layout.name}`, host);
-      const field = (name: string, inner: Layout): Value => under(`.${name}`, () => fromHost(inner, host[name]));
-      return Object.fromEntries(layout.fields.map(({ name, layout: inner }) => [name, field(name, inner)]));
-    }
+    case 'struct':
+      return structFromHost(layout, host);
   }
+}
+
+/** The name of a field in the host's object. */
+export function keyOf(field: FieldLayout): string {
+  return field.key ?? field.name;
+}
+
+function structFromHost(layout: StructLayout, host: unknown): Fields {
+  if (!isObject(host)) throw Misfit.expected(`an object with the fields of ${layout.name}`, host);
+  if (layout.fields.some((field) => field.key) && Object.getPrototypeOf(host) === Object.prototype)
+    throw Misfit.expected(`an instance of ${layout.name}, which has private fields`, host);
+  const read = (field: FieldLayout): Value =>
+    under(`.${keyOf(field)}`, () => fromHost(field.layout, host[keyOf(field)]));
+  return Object.fromEntries(layout.fields.map((field) => [field.name, read(field)]));
 }
 
 function arrayFromHost(layout: ArrayLayout, host: unknown): Value {
@@ -198,9 +219,21 @@ export function toHost(layout: Layout, value: Value): unknown {
       const parts = (value as Value[]).map((part) => toHost(layout.element, part));
       return layout.keys ? Object.fromEntries(layout.keys.map((key, at) => [key, parts[at]])) : parts;
     }
-    case 'struct':
-      return Object.fromEntries(layout.fields.map((it) => [it.name, toHost(it.layout, (value as Fields)[it.name])]));
+    case 'struct': {
+      const fields = layout.fields.map((it) => [keyOf(it), toHost(it.layout, (value as Fields)[it.name])]);
+      const object = Object.fromEntries(fields) as object;
+      return layout.class ? Object.setPrototypeOf(object, layout.class().prototype) : object;
+    }
   }
+}
+
+/** A host value that shares nothing with `host`. An instance stays one. */
+export function copyOf(host: unknown): unknown {
+  if (!isObject(host)) return host;
+  if (ArrayBuffer.isView(host)) return (host as unknown as NumberArray).slice();
+  if (Array.isArray(host)) return host.map(copyOf);
+  const fields = Object.entries(host).map(([key, part]) => [key, copyOf(part)]);
+  return Object.setPrototypeOf(Object.fromEntries(fields), Object.getPrototypeOf(host));
 }
 
 /** Changes `target` to equal `fresh`, a host value of the same shape. Its objects and arrays stay the same ones. */
@@ -213,11 +246,9 @@ export function writeBack(target: unknown, fresh: unknown, layout: Layout): void
     if (part.kind === 'array' || part.kind === 'struct') writeBack(into[key], from[key], part);
     else into[key] = from[key];
   };
-  if (layout.kind === 'struct') layout.fields.forEach((field) => update(field.name, field.layout));
-  else
-    (fresh as unknown[]).forEach((_, at) =>
-      update(at, layout.kind === 'array' ? layout.element : { kind: 'scalar', scalar: 'f32' }),
-    );
+  if (layout.kind === 'struct') return layout.fields.forEach((field) => update(keyOf(field), field.layout));
+  const element: Layout = layout.kind === 'array' ? layout.element : { kind: 'scalar', scalar: 'f32' };
+  for (const key of (layout as ArrayLayout).keys ?? (fresh as unknown[]).keys()) update(key, element);
 }
 
 const signatures = new WeakMap<Layout, string>();

@@ -7,6 +7,12 @@ import type { EnvironmentModuleNode, Plugin, ViteDevServer } from 'vite';
 export interface Options {
   /** The path of the `typeshade` binary. By default it is looked for on the `PATH`. */
   binary?: string;
+  /** When `console` calls also print from WebGPU. By default that is `'dev'`: under the development server. */
+  console?: 'dev' | 'always' | 'never';
+  /** Has no effect: every module can be fused. The reference compiler's plugin needs it. */
+  fuse?: boolean;
+  /** Has no effect, like `fuse`. */
+  ir?: boolean;
 }
 
 /** What `typeshade check --format json` prints. */
@@ -25,7 +31,7 @@ const SHADER = /\.shade\.ts$/;
 const SCRIPT = /\.[cm]?tsx?$/;
 const SETTINGS = 'typeshade.toml';
 
-export function typeshade({ binary = 'typeshade' }: Options = {}): Plugin {
+export function typeshade({ binary = 'typeshade', console: logs = 'dev' }: Options = {}): Plugin {
   let root = process.cwd();
   let server: ViteDevServer | undefined;
   /** The shaders whose last build failed. Vite knows none of their imports. */
@@ -95,7 +101,7 @@ export function typeshade({ binary = 'typeshade' }: Options = {}): Plugin {
       settingsAbove(path).forEach(expect);
       const [checked, built] = await Promise.all([
         run('check', '--format', 'json', path),
-        run('build', '--target', 'js', path),
+        run('build', '--target', 'js', ...(logs === 'always' || (logs === 'dev' && server) ? ['--console'] : []), path),
         sync(path),
       ]);
       if (checked.code > 1) this.error(checked.stderr.trim());

@@ -1,14 +1,29 @@
 // The runtime as a host uses it. The tests are in `pages/behaviour`.
 
 import { test } from 'node:test';
-import { Project, needs, open, runEach } from './harness.js';
+import { Project, needs, open, runEach, titleOf } from './harness.js';
 import type { Machine } from './harness.js';
 
+/** They need no browser. */
+const PORTABLE = ['returns', 'classes', 'buffers'];
+
 const PAGES: [Machine, string[]][] = [
-  ['webgpu', ['everywhere', 'answers', 'webgpu', 'fusing', 'traffic']],
-  ['webgl2', ['everywhere', 'answers']],
+  ['webgpu', ['everywhere', 'answers', ...PORTABLE, 'webgpu', 'fusing', 'traffic']],
+  ['webgl2', ['everywhere', 'answers', ...PORTABLE]],
   ['cpu', ['everywhere', 'answers']],
 ];
+
+await test('the runtime in Node', async (all) => {
+  const project = new Project(all, 'behaviour');
+  const server = await (
+    await project.vite()
+  ).createServer({ root: project.root, server: { middlewareMode: true, ws: false } });
+  all.after(() => server.close());
+  for (const name of [...PORTABLE, 'logs']) {
+    for (const [exported, run] of Object.entries(await server.ssrLoadModule(`/src/${name}.page.ts`)))
+      await all.test(titleOf(exported), () => run('cpu'));
+  }
+});
 
 await test('the runtime', needs(), async (all) => {
   const project = new Project(all, 'behaviour');
@@ -20,4 +35,7 @@ await test('the runtime', needs(), async (all) => {
       for (const name of names) await runEach(one, page, name, machine);
     });
   }
+  await all.test('in development', async (one) => {
+    await runEach(one, await open(one, await project.serve('dev', one), 'webgpu'), 'logs', 'webgpu');
+  });
 });

@@ -62,7 +62,8 @@ export function verdictsIn(cwd: string, ...paths: string[]): Verdict[] {
 }
 
 const FILES = {
-  'vite.config.js': "import { typeshade } from 'typeshade/vite';\nexport default { plugins: [typeshade()] };",
+  'vite.config.js':
+    "import { typeshade } from 'typeshade/vite';\nexport default { plugins: [typeshade()], oxc: { target: 'es2022' } };",
   'index.html': '<link rel="icon" href="data:,"><script type="module" src="/pages.js"></script>',
   'pages.js': "window.pages = import.meta.glob('./src/*.page.ts');",
   'tsconfig.json': JSON.stringify({
@@ -171,11 +172,14 @@ export function call<T>(page: Page, name: string, exported: string, ...args: unk
   );
 }
 
+export function titleOf(exported: string): string {
+  return exported.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
+}
+
 /** Runs each export of `src/NAME.page.ts` as a test of its own, with `args`. */
 export async function runEach(test: TestContext, page: Page, name: string, ...args: unknown[]): Promise<void> {
   const list = async (path: string): Promise<string[]> => Object.keys(await (window as unknown as Pages).pages[path]());
   for (const exported of await page.evaluate(list, `./src/${name}.page.ts`)) {
-    const title = exported.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
-    await test.test(title, { timeout: 120_000 }, () => call<void>(page, name, exported, ...args));
+    await test.test(titleOf(exported), { timeout: 120_000 }, () => call<void>(page, name, exported, ...args));
   }
 }

@@ -1,6 +1,6 @@
 "use typeshade";
 
-declare const weights: storage<array<f32>>;
+declare const weights: storage<array<f32>, "read">;
 const UP = vec3(0., 1., 0.);
 
 function bump(@inout x: f32): void {
@@ -14,7 +14,7 @@ function refused(v: vec3, x: f32): void {
   copy.x = 1.; //: error read-only-write
   v.x = 1.; //: error assign-target "is a copy"
   UP.y = 2.; //: error read-only-write "a constant"
-  weights[0] = 1.; //: error read-only-write "read_write"
+  weights[0] = 1.; //: error read-only-write "read-only storage"
   let w = v;
   w.xx = vec2(1.); //: error assign-target "repeats"
   w++; //: error assign-target

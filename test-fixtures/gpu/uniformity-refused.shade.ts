@@ -119,12 +119,20 @@ export function someLanes(lane: builtin<"local_invocation_index">): void {
 
 @fragment
 export function onModuleVariable(at: builtin<"position">): vec4 {
-  if (visits > 0) return textureSample(photo, linearly, at.xy); //: error uniformity "textureSampleLevel"
+  if (visits > 0) {
+    visits += 1;
+    return textureSample(photo, linearly, at.xy * f32(visits)); //: error uniformity "textureSampleLevel"
+  }
   return vec4(0);
+}
+
+function visited(): f32 {
+  visits += 1;
+  return f32(visits);
 }
 
 @fragment
 export function inMatrixArm(at: builtin<"position">): vec4 {
-  const turn = at.x > 1 ? mat2(dpdx(at.xy), at.xy) : mat2(); //: error uniformity
+  const turn = at.x > 1 ? mat2(dpdx(at.xy * visited()), at.xy) : mat2(); //: error uniformity
   return vec4(turn[0], turn[1]);
 }

@@ -8,7 +8,7 @@ function plainBoolean(flag: boolean): f32 { //: error unknown-type
   return 1.;
 }
 
-function bracketArray(xs: f32[]): f32 { //: error unknown-type
+function bracketArray(xs: f32[]): f32 { //: error function-shape
   return 1.;
 }
 

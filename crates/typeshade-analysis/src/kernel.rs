@@ -1,12 +1,14 @@
 //! What is known of a kernel function. `typeshade-proof` finds it out, and plans and the interpreter read it.
 
 mod dialect;
+mod grown;
 mod in_place;
 mod pushed_length;
 
 use std::sync::Arc;
 
 pub use dialect::*;
+pub use grown::unproved_elements;
 pub use in_place::in_place_pairs;
 pub use pushed_length::tells_length;
 use typeshade_diagnostics::{Rule, Span};

@@ -63,9 +63,11 @@ pub enum UseKind {
 /// What a built-in does to the place that is its first argument. Empty when it takes only values.
 pub fn place_uses_of(builtin: Builtin) -> &'static [UseKind] {
     match builtin {
-        Builtin::ArrayLength | Builtin::TextureDimensions | Builtin::TextureNumLayers | Builtin::TextureNumSamples => {
-            &[UseKind::Measure]
-        }
+        Builtin::ArrayLength
+        | Builtin::ArrayReach
+        | Builtin::TextureDimensions
+        | Builtin::TextureNumLayers
+        | Builtin::TextureNumSamples => &[UseKind::Measure],
         Builtin::AtomicStore | Builtin::TextureStore | Builtin::ArrayPush | Builtin::SetAdd | Builtin::MapSet => {
             &[UseKind::Write]
         }

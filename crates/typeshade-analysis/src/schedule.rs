@@ -114,6 +114,8 @@ pub struct Reducer {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reduce {
     By(Combine),
+    /// Adds two `u32`s, and stops at the greatest.
+    Count,
     /// Keeps one of two structs. The field [`ORDER`] is 0 for none, and else grows with the iteration.
     ///
     /// With a comparison, the one whose [`KEY`] beats the other's by it wins, and `>=` or `<=` gives a tie to the later
@@ -138,7 +140,7 @@ impl Reduce {
     pub fn identity(self, ty: &Type) -> Expr {
         match self {
             Self::By(combine) => combine.identity_of(ty),
-            Self::Pick(_) => Expr::zero(ty.clone(), Span::default()),
+            Self::Count | Self::Pick(_) => Expr::zero(ty.clone(), Span::default()),
         }
     }
 
@@ -146,6 +148,7 @@ impl Reduce {
     pub fn apply(self, left: Expr, right: Expr) -> Expr {
         let comparison = match self {
             Self::By(combine) => return combine.apply(left, right),
+            Self::Count => return (&left).plus(right.at_most(u32::MAX.minus(&left))),
             Self::Pick(comparison) => comparison,
         };
         let [left_order, right_order] = [&left, &right].map(|side| side.clone().field(ORDER));

@@ -16,7 +16,11 @@ pub fn check(module: &Module, code: &dyn Definitions, effects: &dyn EffectLookup
     buffers::check(module, diagnostics);
     let mut reported = FxHashSet::default();
     for entry in &module.entries {
-        diagnostics.extend(misplaced_operation(code, effects, entry));
+        match misplaced_operation(code, effects, entry) {
+            Some(misplaced) => diagnostics.push(misplaced),
+            None if entry.stage == Stage::Vertex => check_vertex_storage(module, code, effects, entry, diagnostics),
+            None => {}
+        }
         if entry.stage != Stage::Compute {
             check_workgroup_uses(code, effects, entry, &mut reported, diagnostics);
         }
@@ -60,14 +64,11 @@ fn misplaced_operation(module: &dyn Definitions, effects: &dyn EffectLookup, ent
     } else if entry.stage == Stage::Vertex {
         let (what, site) = reached.globals.iter().find_map(|used| {
             let global = &module[used.id];
-            match (&global.kind, &global.ty) {
-                (_, Type::Texture(TextureType { class: TextureClass::Storage(_, access), .. }))
-                    if *access != Access::Read =>
+            match global.ty {
+                Type::Texture(TextureType { class: TextureClass::Storage(_, access), .. })
+                    if access != Access::Read =>
                 {
                     Some((format!("use the writable storage texture `{}`", global.display_name), used.site))
-                }
-                (GlobalKind::Storage(..), _) if used.is_written => {
-                    Some((format!("write the storage buffer `{}`", global.display_name), used.site))
                 }
                 _ => None,
             }
@@ -84,6 +85,37 @@ fn misplaced_operation(module: &dyn Definitions, effects: &dyn EffectLookup, ent
     }
     diagnostic.label(at, "it is used here").help(help);
     Some(diagnostic)
+}
+
+/// The vertex stage has no writable storage, and a binding has one access in the whole program.
+fn check_vertex_storage(
+    module: &Module,
+    code: &dyn Definitions,
+    effects: &dyn EffectLookup,
+    entry: &Entry,
+    diagnostics: &mut Vec<Diagnostic>,
+) {
+    for used in effects[entry.function].globals.iter().filter(|it| matches!(code[it.id].kind, GlobalKind::Storage(..)))
+    {
+        let (name, subject) = (&code[used.id].display_name, describe(code, entry));
+        let write_of = |other: &Entry| effects[other.function].global(used.id).filter(|it| it.is_written);
+        let (message, write, help) = if used.is_written {
+            let message = format!("{subject} cannot write the storage buffer `{name}`");
+            (message, used.site, "only a fragment or a compute entry can")
+        } else if code[used.id].is_inferred
+            && let Some((writer, write)) = module.entries.iter().find_map(|it| Some((it, write_of(it)?)))
+        {
+            let message = format!("{subject} cannot read `{name}`, since {} writes it", describe(code, writer));
+            (message, write.site, "declare a second binding for the vertex stage, and give the host's buffer to both")
+        } else {
+            continue;
+        };
+        let diagnostic = Diagnostic::push(diagnostics, Rule::StageOperation, code[entry.function].origin, message);
+        if write.via != write.at {
+            diagnostic.label(write.via, "this call leads to it");
+        }
+        diagnostic.label(write.at, "it is written here").help(help);
+    }
 }
 
 /// Reports each barrier and each use of workgroup memory that a vertex or a fragment entry reaches.

@@ -11,7 +11,7 @@ use typeshade_diagnostics::{Diagnostic, Rule, Severity, Span};
 use typeshade_ir::{Builtin, BuiltinClass, DerivativeUniformity, Entry, Function, FunctionId, IoBinding, Stage};
 
 use self::class::{Class, Flow, Level};
-pub use self::summary::{Lookups, Summary, summarize};
+pub use self::summary::{Divergence, Lookups, Summary, summarize};
 use self::summary::{Operation, Site};
 use crate::effects::{FunctionEffects, Special};
 use crate::stages::stages_of;
@@ -76,7 +76,7 @@ pub fn is_uniform_input(binding: &IoBinding) -> bool {
     )
 }
 
-fn takes_derivatives(builtin: Builtin) -> bool {
+pub fn takes_derivatives(builtin: Builtin) -> bool {
     builtin.class() == BuiltinClass::Derivative || Special::Builtin(builtin).is_implicit_sample()
 }
 

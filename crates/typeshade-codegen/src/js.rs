@@ -4,6 +4,7 @@
 //! a matrix an array of columns, and neither is ever changed, so they are shared freely. Structs and arrays are
 //! changed in place, and copied where the IR copies. Every name that the compiler makes up has a `$`, and no other has.
 
+mod classes;
 mod data;
 mod exports;
 mod expr;
@@ -24,6 +25,7 @@ use typeshade_analysis::effects::{Effects, Special};
 use typeshade_ir::{FunctionId, GlobalId, GlobalKind, Module, Node, OrderedMap, OrderedSet};
 pub use view::{Declarations, View, view};
 
+use self::classes::Classes;
 use self::exports::Exports;
 use self::face::{Face, faces};
 use self::stmt::Scope;
@@ -42,25 +44,29 @@ const JAVASCRIPT: Language<'static> = Language {
 };
 
 /// The module of a program with no errors. `source` is the name of its root file.
-pub fn module(analysis: &Analysis, source: &str) -> String {
+pub fn module(analysis: &Analysis, source: &str, records_console: bool) -> String {
     let faces = faces(analysis);
     let planned = || faces.iter().filter_map(|(export, face)| Some((export.name.clone(), face.planned()?)));
     let compile = |fp64_flavor| {
         let has_webgl2 = fp64_flavor == Fp64Flavor::Float;
-        compile_functions(analysis, planned(), PlanOptions { fp64_flavor, fuses: true, has_webgl2 })
+        let options = PlanOptions { fp64_flavor, fuses: true, has_webgl2, keeps_results: true, records_console };
+        compile_functions(analysis, planned(), options)
     };
     let mut float = compile(Fp64Flavor::Float);
     interleave::kernels(analysis, &mut float.host);
+    let classes = Classes::of(&analysis.module);
+    float.plans.iter_mut().for_each(|(_, plan)| classes.mark_parameters(plan));
     let has_f64 = planned().any(|(_, id)| analysis.effects[id].reaches(|it| it == Special::F64).is_some());
     let integer = has_f64.then(|| compile(Fp64Flavor::Integer));
 
     let effects = Effects::of(&float.host);
     let mut printer = Printer::new(analysis, &float.host, &effects);
     let mut exports = Exports::new(&float, integer.as_ref());
-    for (position, (export, face)) in faces.iter().enumerate() {
-        if !matches!(face, Face::Type(_)) {
-            exports.add(&mut printer, position, export, face);
-        }
+    // A class comes after its base, and before the constants that are its instances.
+    let mut ordered: Vec<_> = faces.iter().enumerate().collect();
+    ordered.sort_by_key(|(_, (_, face))| if let Face::Class(it) = face { it.class.bases.len() } else { usize::MAX });
+    for (position, (export, face)) in ordered {
+        exports.add(&mut printer, position, export, face);
     }
 
     printer.out.comment(&mark::notice_from(source));

@@ -6,14 +6,16 @@ pub(crate) mod draft;
 mod fusion;
 mod guards;
 pub(crate) mod kernel;
+mod output;
 pub(crate) mod signature;
 mod single;
 pub(crate) mod unit;
 
 use smol_str::SmolStr;
 use typeshade_analysis::Analysis;
-use typeshade_ir::plan::Plan;
-use typeshade_ir::{ExportKind, FunctionId, Module, OrderedMap, Slot, Stage};
+use typeshade_analysis::effects::{EffectLookup, FunctionEffects};
+use typeshade_ir::plan::{Fusion, Plan};
+use typeshade_ir::{ExportKind, FunctionId, GlobalId, Module, OrderedMap, Slot, Stage};
 
 use self::draft::Draft;
 use self::kernel::{Planned, Source};
@@ -28,6 +30,9 @@ pub struct PlanOptions {
     pub fuses: bool,
     /// Whether each function also gets its plan for WebGL2.
     pub has_webgl2: bool,
+    /// Whether kernel functions also get an end that leaves their result on the device.
+    pub keeps_results: bool,
+    pub records_console: bool,
 }
 
 pub type WebGl2Plans = OrderedMap<FunctionId, Result<webgl2::Plan, String>>;
@@ -80,7 +85,8 @@ pub fn compile_checks(analysis: &Analysis, name: SmolStr, id: FunctionId) -> Com
     let mut host = Unit::new(analysis.module.clone(), Slot::default());
     let source = analysis.kernels.contains_key(&id).then(|| Source::written(analysis, id));
     let checks = source.and_then(|source| kernel::checks(&source, &mut host).checks);
-    let plan = Plan { checks, ..Signature::of(analysis, id).into_plan(name) };
+    let plan =
+        Plan { output: output::of(analysis, id, &mut host), checks, ..Signature::of(analysis, id).into_plan(name) };
     Compiled::new(analysis, vec![(id, plan)], host)
 }
 
@@ -110,7 +116,11 @@ fn plan(
     let mut unit = if is_kernel { Unit::for_kernel(analysis, id) } else { Unit::for_function(analysis, id) };
     let untested = |draft| Planned { checks: None, preflight: None, draft };
     let Planned { checks, preflight, draft } = match analysis.module.entry(id) {
-        _ if is_kernel => kernel::plan(&Source::scheduled(analysis, id), &mut unit, host),
+        _ if is_kernel => {
+            let mut source = Source::scheduled(analysis, id);
+            (source.keeps_result, source.records_console) = (options.keeps_results, options.records_console);
+            kernel::plan(&source, &mut unit, host)
+        }
         Some(_) => untested(Ok(single::entry(&signature, id))),
         None => untested(single::function(analysis, &signature, id, &mut unit)),
     };
@@ -118,14 +128,19 @@ fn plan(
         let draft = draft.as_ref().map_err(String::clone);
         webgl2.insert(id, draft.and_then(|draft| webgl2::plan(analysis, id, draft, &unit.module)));
     }
+    let output = output::of(analysis, id, host);
     let draft = match draft {
         Ok(draft) => draft,
-        Err(reason) => return Plan { checks, reason: Some(reason), ..signature.into_plan(name) },
+        Err(reason) => return Plan { output, checks, reason: Some(reason), ..signature.into_plan(name) },
     };
-    let (mut gpu, override_names) = draft.print(&unit.module, options.fp64_flavor);
+    let (mut gpu, override_names) = draft.print(&unit.module, options);
     signature.complete(&draft, &override_names);
-    gpu.fusion = (options.fuses && is_kernel).then(|| fusion::fusion(analysis, id, options.fp64_flavor));
-    Plan { checks, preflight, gpu: Some(gpu), ..signature.into_plan(name) }
+    let logs = gpu.passes.iter().any(|pass| pass.console.is_some());
+    gpu.fusion = (options.fuses && is_kernel).then(|| match logs {
+        true => Fusion::Alone { why: format!("`{name}` records `console` calls") },
+        false => fusion::fusion(analysis, id, options.fp64_flavor),
+    });
+    Plan { output, checks, preflight, gpu: Some(gpu), ..signature.into_plan(name) }
 }
 
 /// The author's module with the entries of its kernel loops added, and the WGSL of that.
@@ -161,6 +176,7 @@ pub fn wgsl(analysis: &Analysis, options: &Options) -> OneModule {
     for id in roots.into_iter().filter(|&id| module.entry(id).is_none() && !module[id].is_kernel()) {
         unit.guards.protect(&mut unit.module, analysis, id);
     }
+    leave_out_idle_writers(analysis, &mut unit.module);
     if options.is_for_browsers && options.scope == Scope::Whole {
         leave_out_refused(analysis, &mut unit.module, &mut options.comments);
     }
@@ -177,6 +193,13 @@ pub fn wgsl(analysis: &Analysis, options: &Options) -> OneModule {
         }
     }
     OneModule { shader: crate::wgsl::emit(&unit.module, &options), module: unit.module }
+}
+
+/// A binding stays read-only if no entry reaches the function that writes it.
+fn leave_out_idle_writers(analysis: &Analysis, module: &mut Module) {
+    let is_refused = |id: GlobalId| analysis.module[id].is_inferred && !analysis.module[id].is_writable();
+    let writes = |effects: &FunctionEffects| effects.written_globals().any(|used| is_refused(used.id));
+    module.functions.retain(|&id, _| !analysis.effects.get(id).is_some_and(writes));
 }
 
 /// Such a vertex entry would take the other entries of its module down with it.

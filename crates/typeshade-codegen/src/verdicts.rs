@@ -56,7 +56,7 @@ fn within_limits(analysis: &Analysis, mut verdicts: Verdicts) -> Verdicts {
 /// Spares most kernel functions their planning.
 fn is_far_from_limits(schedule: &Schedule) -> bool {
     let function = &schedule.function;
-    let FunctionKind::Kernel { workgroup_size } = function.kind else { return true };
+    let FunctionKind::Kernel { workgroup_size, .. } = function.kind else { return true };
     let params = function.params.iter().map(|param| &function[param.local].ty);
     let arrays = function
         .locals

@@ -6,10 +6,13 @@ use std::str::FromStr;
 
 use serde::Serialize;
 use typeshade_analysis::Analysis;
+use typeshade_codegen::legalize::console::Recording;
 use typeshade_codegen::plan::{self, OneModule, PlanOptions};
 use typeshade_codegen::reflect::{Reflection, reflect};
-use typeshade_codegen::{Comment, Fp64Flavor, InternalError, Options, Scope, glsl, js, mark, naga_targets};
-use typeshade_diagnostics::{FileId, Location, Span, TextRange};
+use typeshade_codegen::{
+    Comment, ConsoleCall, Fp64Flavor, InternalError, Options, Scope, glsl, js, mark, naga_targets,
+};
+use typeshade_diagnostics::{FileId, Location, Rule, Span, TextRange};
 use typeshade_ir::plan::Plan;
 use typeshade_ir::{FunctionId, FunctionKind};
 
@@ -58,6 +61,8 @@ impl FromStr for Target {
 pub struct BuildOptions {
     pub target: Target,
     pub fp64_flavor: Fp64Flavor,
+    /// For [`Target::Js`]: whether `console` calls also print from WebGPU.
+    pub records_console: bool,
 }
 
 /// One generated file.
@@ -139,8 +144,10 @@ impl Snapshot {
                 Target::Spirv => naga_targets::spirv(&whole.shader).map(|bytes| file("spv", Contents::Binary(bytes))),
                 Target::Msl => naga_targets::msl(&whole.shader).map(|it| file("metal", Contents::Text(it.text))),
                 Target::Hlsl => naga_targets::hlsl(&whole.shader).map(|it| file("hlsl", Contents::Text(it.text))),
-                Target::Js => validate()
-                    .map(|_| file("js", Contents::Text(js::module(analysis, &source::name(snapshot.path(root)))))),
+                Target::Js => validate().map(|_| {
+                    let (analysis, name) = (snapshot.host_analysis(root), source::name(snapshot.path(root)));
+                    file("js", Contents::Text(js::module(analysis, &name, options.records_console)))
+                }),
                 Target::Glsl => validate().map(|_| {
                     let files = glsl::files(analysis, Scope::Whole, options.fp64_flavor).into_iter();
                     files.flat_map(|it| file(&it.ending, Contents::Text(it.text))).collect()
@@ -148,6 +155,20 @@ impl Snapshot {
             };
             outputs.map_err(|error| snapshot.invalid_output(root, &error))
         })
+    }
+
+    /// A warning for each `console` call that [`BuildOptions::records_console`] cannot record.
+    pub fn unrecorded_calls(&self, root: FileId) -> Vec<Finding> {
+        let warnings = self.generate(root, |snapshot, analysis| {
+            let warn = |call: &ConsoleCall| {
+                let message = format!("the GPU cannot record this call: {}", call.obstacle?);
+                Some(Finding::new(Rule::ConsoleNotRecorded, snapshot.locate(call.origin), message))
+            };
+            Ok(Recording::of(&analysis.module).calls.iter().filter_map(warn).collect::<Vec<_>>())
+        });
+        let mut warnings = self.in_order(warnings.unwrap_or_default());
+        warnings.retain_mut(|finding| crate::policy::admit(self, finding));
+        warnings
     }
 
     /// Builds in parallel. The outputs are laid out as the roots are, below the folder that holds them all.

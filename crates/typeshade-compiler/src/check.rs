@@ -153,6 +153,11 @@ impl Snapshot {
         self.analysis(root).filter(|_| errors.is_empty()).ok_or(errors)
     }
 
+    /// For a program with no errors. The compiler may fail on it.
+    pub(crate) fn host_analysis(&self, root: FileId) -> &Analysis {
+        link::host_analysis(self.db(), self.program(root, root))
+    }
+
     /// Where each exported function and entry of `root` can run.
     pub fn tiers(&self, root: FileId) -> Vec<Verdicts> {
         contained(root, || verdicts(link::analysis(self.db(), self.program(root, root)))).unwrap_or_default()
@@ -177,7 +182,7 @@ impl Snapshot {
     }
 
     fn program(&self, file: FileId, root: FileId) -> Program {
-        Program { root: file, objects: self.config(root).objects }
+        Program::new(file, self.config(root).objects)
     }
 
     fn checked(&self, file: FileId, root: FileId) -> &Checked {

@@ -14,8 +14,8 @@ use crate::{BuildError, GeneratedCode, Mapping, Snapshot, source};
 impl Snapshot {
     /// The view of `root`. Its mappings lead from each declared name to the name in the source.
     pub fn host_view(&self, root: FileId) -> Result<GeneratedCode, BuildError> {
-        self.generate(root, |snapshot, analysis| {
-            let view = js::view(analysis, &source::name(snapshot.path(root)), snapshot);
+        self.generate(root, |snapshot, _| {
+            let view = js::view(snapshot.host_analysis(root), &source::name(snapshot.path(root)), snapshot);
             let mappings =
                 view.mappings.iter().map(|it| Mapping { generated: it.generated, source: snapshot.locate(it.source) });
             Ok(GeneratedCode { mappings: mappings.collect(), text: view.text })
@@ -29,12 +29,15 @@ impl Snapshot {
 }
 
 impl js::Declarations for Snapshot {
-    /// The doc comment of the top-level statement that holds `name`.
+    /// The doc comment of the member called `name`, or else of the top-level statement that holds it.
     fn documentation(&self, name: Span) -> Option<String> {
         let tree = self.tree(name.anchor.file);
         let position = tree.items.iter().position(|placed| placed.key == name.anchor.item)?;
+        let placed = &tree.items[position];
+        let member = placed.item.decls.values().find(|it| it.name.range == name.range && it.parent.is_some());
+        let declared = member.map_or(placed.range, |it| self.locate(name.anchor.span(it.range)).range);
         let start = position.checked_sub(1).map_or(0, |previous| tree.items[previous].range.end);
-        doc_comment(tree.text.get(start as usize..)?, tree.items[position].range.start.checked_sub(start)?)
+        doc_comment(tree.text.get(start as usize..)?, declared.start.checked_sub(start)?)
     }
 
     fn member(&self, owner: Span, member: &str) -> Option<Span> {

@@ -103,6 +103,7 @@ rules! {
     UnassignedRead = "unassigned-read", "TS8075", Error, "A variable is read before it is assigned.";
     WorkgroupReduces = "workgroup-reduces", "TS8077", Error, "A kernel function with a reduction sets its workgroup size.";
     Unsupported = "unsupported", "TS8099", Error, "The dialect has no such construct.";
+    ReturnedArray = "returned-array", "TS8099", Error, "An array with no size is made, grown or used in a way that a kernel function's result cannot be.";
     GuardedGet = "guarded-get", "TS8099", Error, "A `Map` is read with `get` where no `has` guards it.";
     StageOperation = "stage-operation", "TS8099", Error, "An entry reaches an operation that its stage does not have.";
     StageLink = "stage-link", "TS8010", Error, "The locations of an entry clash, or a fragment input does not match the vertex output.";

@@ -137,10 +137,10 @@ impl Gpu {
         Ok(Resident { buffer, length })
     }
 
-    /// Gives `target` the elements of `source`, which has as many.
-    fn copy(&self, source: &Resident, target: &Resident) {
+    /// `target` is no smaller than `source`.
+    fn copy(&self, source: &wgpu::Buffer, target: &wgpu::Buffer) {
         let mut encoder = self.device.create_command_encoder(&Default::default());
-        encoder.copy_buffer_to_buffer(&source.buffer, 0, &target.buffer, 0, None);
+        encoder.copy_buffer_to_buffer(source, 0, target, 0, None);
         self.queue.submit([encoder.finish()]);
     }
 

@@ -13,6 +13,10 @@ pub enum Owner {
     Math,
     Number,
     Console,
+    /// `Array` itself.
+    ArrayClass,
+    /// What follows `new`.
+    Constructor,
     /// Any array.
     Array,
     SizedArray,
@@ -43,6 +47,7 @@ predeclared! {
     Global Namespace "Math" [] "Constants, and the built-in functions under JavaScript's names.";
     Global Namespace "Number" [] "The infinities and NaN, and the tests for them.";
     Global Namespace "console" [] "Prints values, to help you debug.";
+    Global Namespace "Array" [] "Makes arrays: `new Array(length).fill(value)` and `Array.from`.";
     Global Keyword "discard" [] "Drops this fragment, so that it writes to no target.";
     Global Constant "TAU" [": f32"] "2π: a full turn, in radians.";
     Global Constant "Infinity" [": f32"] "The float that is above every other.";
@@ -52,6 +57,10 @@ predeclared! {
     Global Function "sum" ["(xs: array<T, N>): T"] "The elements, added.";
     Global Function "none" ["(xs: array<T, N>, test: (value: T) => bool): bool"] "Whether no element passes `test`.";
     Global Function "arrayLength" ["(xs: array<T>): u32"] "The same as `xs.length`.";
+    Global Function "ref" ["(place: T): T"] "The same as `place`, for an `@inout` parameter.";
+    Constructor Class "Array" ["(length: u32): T[]"] "An array of `length` elements. Give them a value with `fill`.";
+    Constructor Class "Float32Array" ["(length: u32): f32[]"] "An array of `length` zeros.";
+    ArrayClass Method "from" ["({ length: N }, make: (_, index: i32) => T): array<T, N>"] "An array of `make(_, i)` for each index.";
     Math Constant "PI" [": f32"] "π: half a turn, in radians.";
     Math Constant "E" [": f32"] "e, the base of the natural logarithm.";
     Math Constant "LN2" [": f32"] "The natural logarithm of 2.";
@@ -82,7 +91,7 @@ predeclared! {
     Array Method "indexOf" ["(value: T): i32"] "The index of the first element that equals `value`, or -1.";
     Array Method "lastIndexOf" ["(value: T): i32"] "The index of the last element that equals `value`, or -1.";
     Array Method "includes" ["(value: T): bool"] "Whether an element equals `value`. NaN finds NaN.";
-    Array Method "fill" ["(value: T): void"] "Sets every element to `value`.";
+    Array Method "fill" ["(value: T): T[]"] "Sets every element to `value`.";
     Exchange Field "old_value" [": T"] "What the atomic held before.";
     Exchange Field "exchanged" [": bool"] "Whether the new value was stored.";
     Decorator Decorator "vertex" [] "Makes the function a vertex entry, which runs for each vertex and returns its position.";
@@ -100,12 +109,13 @@ predeclared! {
 }
 
 impl Predeclared {
-    /// For `Math`, `Number` and `console`, the owner of their members.
+    /// For a namespace such as `Math`, the owner of their members.
     pub fn members(&self) -> Option<Owner> {
         match (self.owner, self.name) {
             (Owner::Global, "Math") => Some(Owner::Math),
             (Owner::Global, "Number") => Some(Owner::Number),
             (Owner::Global, "console") => Some(Owner::Console),
+            (Owner::Global, "Array") => Some(Owner::ArrayClass),
             _ => None,
         }
     }
@@ -141,7 +151,7 @@ pub fn all(owner: Owner) -> Vec<(SmolStr, Definition)> {
 
 /// Whether a global name is a spelling that gets the `old-spelling` hint.
 pub fn is_old_spelling(name: &str) -> bool {
-    matches!(name, "pow" | "arrayLength" | "sum" | "none")
+    matches!(name, "pow" | "ref" | "arrayLength" | "sum" | "none")
         || (GLOBAL_CONSTANTS.contains(&name) && find(Owner::Math, name).is_some())
 }
 
@@ -161,12 +171,16 @@ pub fn describe_type(name: &str) -> Option<(&'static str, String)> {
         "bool" => ("", "`true` or `false`. A buffer cannot hold one."),
         "void" => ("", "The result of a function that returns nothing."),
         "array" => ("<T, N>", "`N` elements of type `T`. Without `N`, the buffer that holds it gives its length."),
+        "Array" => ("<T>", "The same as `T[]`: an array whose length is given when the program runs."),
+        "ReadonlyArray" => ("<T>", "The same as `readonly T[]`: an array that cannot be written."),
         "atomic" => ("<T>", "A `u32` or an `i32` that invocations change through the atomic functions."),
         "Record" => ("<K, V>", "An array with one `V` for each key of `K`."),
         "Set" => ("<K>", "A set of keys, as a parameter of a kernel function."),
         "Map" => ("<K, V>", "A value for each of some keys, as a parameter of a kernel function."),
         "uniform" => ("<T>", "A small read-only buffer that the host fills."),
-        "storage" => ("<T, Access>", "A buffer of any size. It is read-only unless its access is `\"read_write\"`."),
+        "storage" => {
+            ("<T, Access>", "A buffer of any size. Without an access, it is writable if the program writes it.")
+        }
         "override" => ("<T>", "A constant that the host can set when it makes the pipeline."),
         "workgroup" => ("<T>", "A variable that the invocations of one workgroup share. It starts as zero."),
         "builtin" => ("<Name>", "A value that the GPU itself gives to a stage, or takes from it."),

@@ -61,7 +61,8 @@ fn classify(snapshot: &Snapshot, definition: &Definition) -> (Kind, Modifiers) {
     if let &Definition::Def(def) = definition
         && let Some((_, decl)) = declaration(snapshot.db(), def)
     {
-        let is_writable = || matches!(decl::global(snapshot.db(), def).kind, GlobalKind::Storage(_, Access::ReadWrite));
+        let is_writable =
+            || matches!(decl::global(snapshot.db(), def).kind, GlobalKind::Storage(_, None | Some(Access::ReadWrite)));
         modifiers.is_readonly |= decl.modifiers.is_readonly || (kind == Kind::Resource && !is_writable());
         (modifiers.is_static, modifiers.is_abstract) = (decl.modifiers.is_static, decl.modifiers.is_abstract);
     }

@@ -219,6 +219,7 @@ builtins! {
     SubgroupElect "subgroupElect" Subgroup ["(): bool"] "True in the first active lane only.";
     ArrayLength "length" Member ["(array: array<T>): u32"] "The number of elements; for an array that the function pushes to, the count so far.";
     ArrayPush "push" Member ["(array: array<T>, value: T): void"] "Appends a value, in the order of a sequential run.";
+    ArrayReach "reach" Member ["(array: array<T>, index: u32): u32"] "The index, once it is found to be inside a grown array. No source can name it.";
     SetAdd "add" Member ["(set: Set<K>, key: K): void"] "Adds a key, which keeps the place of its first insertion.";
     MapSet "set" Member ["(map: Map<K, V>, key: K, value: V): void"] "Sets the value of a key. The last value set stays.";
     MapGet "get" Member ["(map: Map<K, V>, key: K): V"] "The value of a key. It needs a `has` of the same key as its guard.";

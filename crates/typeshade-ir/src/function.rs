@@ -34,10 +34,38 @@ pub enum FunctionKind {
     Constructor,
     /// Described by an [`crate::Entry`].
     Entry,
-    /// Exported, with an unsized array or a storage texture among its parameters.
+    /// Exported, with an unsized array or a storage texture among its parameters, or an unsized array as its result.
     /// `workgroup_size` is the extent of its decorator, with the decorator's span.
     Kernel {
         workgroup_size: Option<(u32, Span)>,
+        output: Option<Output>,
+    },
+    /// Only a host runs it: see [`OutputKind::Made`].
+    ArrayStart,
+}
+
+/// The unsized array that a kernel function returns. It is a parameter here, and the function's `result` is `Void`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Output {
+    pub array: LocalId,
+    pub kind: OutputKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OutputKind {
+    /// One of the author's parameters. The other kinds follow those.
+    Parameter,
+    Made {
+        /// Gives a struct of the length, and of the value that every element starts with. It has one parameter for each
+        /// of the author's: that of an array is its length.
+        start: FunctionId,
+        /// Where some struct elements may keep that one object: a last parameter, with a 1 for each that does not.
+        marks: Option<LocalId>,
+    },
+    /// It starts empty, and has room for every push.
+    Grown {
+        /// Whether every push adds the same object.
+        is_one_object: bool,
     },
 }
 
@@ -86,6 +114,8 @@ pub enum Passing {
     Out,
     /// The caller's place, only read: for what cannot be copied, or must see writes made during the call.
     Borrowed,
+    /// An unsized array whose type promises that nothing writes it. A strict module has `InOut`.
+    ReadOnly,
     /// A plain parameter that holds an object. A strict module has none.
     Shared,
     /// `this`. A strict module has none.
@@ -488,6 +518,14 @@ impl Stmt {
 impl Function {
     pub fn is_kernel(&self) -> bool {
         matches!(self.kind, FunctionKind::Kernel { .. })
+    }
+
+    pub const fn output(&self) -> Option<Output> {
+        if let FunctionKind::Kernel { output, .. } = self.kind { output } else { None }
+    }
+
+    pub fn grown_array(&self) -> Option<LocalId> {
+        self.output().filter(|it| matches!(it.kind, OutputKind::Grown { .. })).map(|it| it.array)
     }
 
     /// Adds a hidden local. The caller declares it.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use smol_str::SmolStr;
 use typeshade_diagnostics::Span;
 
-use crate::{Expr, FunctionId, Type};
+use crate::{Expr, FunctionId, GlobalId, Type};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Export {
@@ -36,6 +36,10 @@ pub enum ExportKind {
         ty: Type,
         shape: HostShape,
     },
+    /// Only a module that is linked for a host has one. Any other has a `Type`.
+    Class(Arc<HostClass>),
+    /// A uniform or a storage buffer.
+    Binding(GlobalId),
     /// Nothing that a host can use, and why: "it is generic".
     Opaque {
         reason: &'static str,
@@ -50,6 +54,68 @@ pub struct HostParam {
     pub is_qualified: bool,
     /// A function with no parameters that gives the value of an omitted argument.
     pub default: Option<FunctionId>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct HostClass {
+    pub ty: Type,
+    pub shape: HostShape,
+    pub is_abstract: bool,
+    /// The names in the declarations of its bases, the nearest first.
+    pub bases: Vec<Span>,
+    /// One for each field of `ty`.
+    pub fields: Vec<HostField>,
+    /// The constructor, and each public member that is no field of an instance. Inherited ones are among them.
+    pub members: Vec<HostMember>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct HostField {
+    /// A private name keeps its `#`.
+    pub name: SmolStr,
+    pub origin: Span,
+    pub is_public: bool,
+    pub is_readonly: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct HostMember {
+    pub name: SmolStr,
+    pub origin: Span,
+    pub role: MemberRole,
+    pub is_static: bool,
+    pub is_abstract: bool,
+    pub offer: MemberOffer,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MemberRole {
+    Constructor,
+    Method,
+    Getter,
+    Setter,
+    /// A static field, or a field that holds a function.
+    Field,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum MemberOffer {
+    Method(HostMethod),
+    /// A static field.
+    Value(GlobalId, HostShape),
+    /// As [`ExportKind::Opaque`].
+    Opaque(&'static str),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct HostMethod {
+    /// `None` where only the classes below have the code. The module lacks a function that has an error.
+    pub id: Option<FunctionId>,
+    /// The name and the type of each of `params`. `this` is not among them.
+    pub declared: Vec<(SmolStr, Type)>,
+    pub params: Vec<HostParam>,
+    pub result: (Type, HostShape),
+    pub returns_this: bool,
 }
 
 /// What a [`Type`] no longer says about the host's form of a value.

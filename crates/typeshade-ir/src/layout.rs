@@ -153,6 +153,10 @@ pub enum Layout {
         name: SmolStr,
         size: u64,
         fields: Vec<FieldLayout>,
+        /// In a generated module: the exported class of which the host gets an instance.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[ts(optional, type = "() => { prototype: object }")]
+        class: Option<SmolStr>,
         /// The name in its declaration. An editor goes there, and no driver needs it.
         #[serde(skip)]
         origin: Span,
@@ -162,6 +166,10 @@ pub enum Layout {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct FieldLayout {
     pub name: SmolStr,
+    /// In a generated module: the host's name for a `#` field of an exported class.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub key: Option<SmolStr>,
     pub offset: u64,
     pub layout: Layout,
 }
@@ -192,11 +200,12 @@ impl Layout {
                 let fields = strukt.fields.iter().zip(offsets(strukt, space)).enumerate();
                 let fields = fields.map(|(index, (field, offset))| FieldLayout {
                     name: field.name.clone(),
+                    key: None,
                     offset,
                     layout: Self::of(&field.ty, shapes.get(index).unwrap_or(&HostShape::Plain), space),
                 });
                 let (name, origin) = (strukt.name.clone(), strukt.origin);
-                Self::Struct { name, size: size(ty, space), fields: fields.collect(), origin }
+                Self::Struct { name, size: size(ty, space), fields: fields.collect(), class: None, origin }
             }
             _ => Self::Scalar {
                 scalar: ty.scalar().unwrap_or(Scalar::U32),

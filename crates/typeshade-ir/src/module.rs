@@ -62,6 +62,8 @@ pub struct Global {
     pub display_name: SmolStr,
     pub ty: Type,
     pub kind: GlobalKind,
+    /// For storage: whether its type names no access, so that the program's writes decide.
+    pub is_inferred: bool,
     pub origin: Span,
 }
 
@@ -90,7 +92,12 @@ impl Global {
     /// One that the compiler adds.
     pub fn generated(name: impl Into<SmolStr>, ty: Type, kind: GlobalKind) -> Self {
         let name = name.into();
-        Self { display_name: name.clone(), name, ty, kind, origin: Span::default() }
+        Self { display_name: name.clone(), name, ty, kind, is_inferred: false, origin: Span::default() }
+    }
+
+    /// This storage binding with another access.
+    pub fn with_access(&self, access: Access) -> Self {
+        Self { kind: GlobalKind::Storage(self.slot().unwrap_or_default(), access), ..self.clone() }
     }
 
     pub const fn slot(&self) -> Option<Slot> {

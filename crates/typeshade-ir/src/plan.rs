@@ -12,7 +12,7 @@ use crate::layout::{Layout, Space};
 use crate::{Access, Scalar, TexelFormat};
 
 /// Changes whenever a driver of the old format would misread a plan.
-pub const VERSION: u32 = 3;
+pub const VERSION: u32 = 4;
 
 /// The most workgroups in one dimension of a dispatch.
 pub const MAX_WORKGROUPS: u32 = 65_535;
@@ -29,8 +29,12 @@ pub struct Plan {
     pub version: u32,
     pub name: SmolStr,
     pub kind: PlanKind,
-    /// A function's parameters in order, and then the bindings that it reaches. An entry has only the bindings.
+    /// A function's parameters in order, then the arrays that the driver makes for its `output`, and then the bindings
+    /// that it reaches. An entry has only the bindings.
     pub parameters: Vec<Parameter>,
+    /// The array that a kernel function returns.
+    #[ts(optional)]
+    pub output: Option<Output>,
     /// The overrides that the caller of an entry may set.
     pub overrides: Vec<Override>,
     /// What every tier tests before anything runs.
@@ -119,6 +123,33 @@ pub enum ParameterKind {
     },
 }
 
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Output {
+    pub parameter: usize,
+    #[serde(flatten)]
+    pub kind: OutputKind,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(tag = "kind", rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum OutputKind {
+    /// The caller's own array.
+    Parameter,
+    Made {
+        /// It comes before all else. Its two outputs are the length, and the value that every element starts with.
+        start: HostCall,
+        /// A zeroed array of that length, with a 1 afterwards for each struct element that was written. The others are
+        /// one object.
+        #[ts(optional)]
+        marks: Option<usize>,
+        /// If that object is the caller's: the name of a parameter, and the fields that lead from there to it.
+        #[ts(optional)]
+        fill_path: Option<Vec<SmolStr>>,
+    },
+    /// It starts with no room, and [`Step::Grow`] makes more. The result is what was pushed.
+    Grown { is_one_object: bool },
+}
+
 /// Where the length of a pushed array is kept: a `u32` word of a zeroed scratch resource. To append after earlier
 /// elements, copy their number there before the first step. It holds the new length after the last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -205,9 +236,23 @@ pub struct GpuPlan {
     /// The value that the call returns.
     #[ts(optional)]
     pub result: Option<ValueName>,
+    /// Only when it was asked for, and the steps would wait for the device to compute the result.
+    #[ts(optional)]
+    pub kept: Option<Kept>,
     /// Only for a kernel function, and only when it was asked for.
     #[ts(optional)]
     pub fusion: Option<Fusion>,
+}
+
+/// Another end of the steps, which leaves the result on the device.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Kept {
+    /// One workgroup of `pass` takes the place of this step and all after it.
+    pub step: usize,
+    pub pass: Pass,
+    pub resources: Vec<usize>,
+    /// It starts with the result afterwards, in storage layout.
+    pub resource: usize,
 }
 
 /// A pass that may take the place of a dispatch, on a device that has its features.
@@ -248,6 +293,8 @@ pub enum Resource {
     Lookup { parameter: usize, entry: EntryLayout },
     /// A 1 by 1 `texture_2d<f32>` whose texel is 1.
     Guard,
+    /// A new zeroed storage buffer for each dispatch: a cursor, a count of dropped calls, and the records of the others.
+    Console,
 }
 
 /// A value's place in a buffer.
@@ -285,12 +332,26 @@ pub struct Pass {
     pub features: Vec<SmolStr>,
     /// Whether its plan repeats. A driver then does best to bind its uniforms with dynamic offsets.
     pub is_repeated: bool,
+    /// The calls that it may record in [`Resource::Console`].
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub console: Option<Vec<Logged>>,
     /// Whether every loop in it counts up to a bound, so that a compiler need not guard against an endless one.
     #[serde(skip)]
     pub has_counted_loops: bool,
     /// Whether it writes its workgroup memory before it uses what it reads there, so that nothing need clear it.
     #[serde(skip)]
     pub fills_its_memory: bool,
+}
+
+/// A `console` call. Its record is its position plus one, the invocation's x, y and z, and then one word for each
+/// scalar of each value. An `f64` takes two.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Logged {
+    pub method: SmolStr,
+    /// For each written argument, its text if it is a string. `values` has the others, in order.
+    pub labels: Vec<Option<SmolStr>>,
+    pub values: Vec<Layout>,
 }
 
 /// A number, or the name of an override.
@@ -369,6 +430,11 @@ pub enum Step {
         resource: usize,
         size: u64,
         fields: Vec<ValueField>,
+    },
+    /// Gives a grown array room for `length` elements. It keeps those that it has.
+    Grow {
+        parameter: usize,
+        length: ValueName,
     },
     /// Reads the first `count` entries of a resource, and adds them in order to a collection.
     Collect {

@@ -90,6 +90,7 @@ impl Printer<'_, '_> {
             FunctionKind::Constructor => "constructor",
             FunctionKind::Entry => "entry",
             FunctionKind::Kernel { .. } => "kernel",
+            FunctionKind::ArrayStart => "start",
         };
         write!(self.f, "{kind} {}(", function.name)?;
         self.list(&function.params, |it, param| {

@@ -130,6 +130,34 @@ impl Value {
         Some(())
     }
 
+    /// The longest array of such elements that a run makes or grows.
+    pub fn most_elements(element: &Self) -> usize {
+        if element.as_word().is_some() { 1 << 28 } else { Self::MAX_ZERO_LENGTH as usize }
+    }
+
+    fn as_word(&self) -> Option<Literal> {
+        self.as_literal().filter(|literal| Words::holds(literal.scalar()))
+    }
+
+    /// An array of `length` copies.
+    pub fn repeated(element: &Self, length: usize) -> Self {
+        match element.as_word() {
+            Some(word) => Self::Words(Arc::new(Words { scalar: word.scalar(), bits: vec![word.word(); length] })),
+            None => Self::composite(std::iter::repeat_n(element.clone(), length)),
+        }
+    }
+
+    /// Gives an array this length. New elements are copies of `fill`.
+    pub fn resize(&mut self, length: usize, fill: &Self) {
+        match self {
+            Self::Words(words) => Arc::make_mut(words).bits.resize(length, fill.component(0).word()),
+            _ => {
+                let parts = self.parts().iter().cloned().chain(std::iter::repeat(fill.clone()));
+                *self = Self::composite(parts.take(length));
+            }
+        }
+    }
+
     /// How many elements an array has.
     pub fn length(&self) -> usize {
         match self {

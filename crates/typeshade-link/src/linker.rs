@@ -23,7 +23,7 @@ use typeshade_sema::{Database, DefId, Instance, Query, db, decl, scope, surface}
 use crate::items::{self, Outline};
 use crate::limits::{self, MAX_INSTANCES, MAX_TYPE_SIZE};
 use crate::reach::{self, Reach};
-use crate::{Program, offers};
+use crate::{Program, classes, offers};
 
 #[derive(Clone)]
 pub struct Linked {
@@ -64,12 +64,13 @@ fn link(db: &Database, program: Program, prunes: bool) -> Linked {
     outline.globals.iter().for_each(|&def| linker.reach_global(def));
     outline.functions.iter().for_each(|function| linker.reach(function, None));
     let mut entries = outline.entries.clone();
-    let exports = linker.exports(&outline, &mut entries);
+    let mut members = outline.members.clone();
+    let exports = linker.exports(&outline, &mut entries, &mut members);
     for &entry in &entries {
         surface::extent_overrides(db, entry).into_iter().for_each(|def| linker.reach_global(def));
     }
     linker.drain();
-    linker.reach_members(&outline.members);
+    linker.reach_members(&members);
 
     let files = linker.files();
     let setting = anchors.iter().find_map(|&anchor| surface::derivative_uniformity(db::item(db, anchor)));
@@ -193,8 +194,9 @@ impl<'db> Linker<'db> {
         self.check_mentions(all.iter().flat_map(|declared| &declared.mentions));
     }
 
-    /// Describes and reaches the root's exports, and adds those that are entries of other files to `entries`.
-    fn exports(&mut self, outline: &Outline, entries: &mut Vec<DefId>) -> Vec<Export> {
+    /// Describes and reaches the root's exports, and adds those that are entries of other files to `entries`. What a
+    /// host can call on a class goes to `members`.
+    fn exports(&mut self, outline: &Outline, entries: &mut Vec<DefId>, members: &mut Vec<FunctionRef>) -> Vec<Export> {
         let (db, root) = (self.db, self.program.root);
         let resolved =
             |name: &SmolStr| Some((name.clone(), scope::member_of_any_space(db, &Symbol::Module(root), name)?));
@@ -206,6 +208,15 @@ impl<'db> Linker<'db> {
         for (name, symbol) in symbols {
             let opaque = |reason| (Span::default(), ExportKind::Opaque { reason, is_function: false });
             let (origin, kind) = match symbol {
+                Symbol::Def(def, kind @ DefKind::Struct(_))
+                    if self.program.is_for_host
+                        && let Some(offer) = offers::offer(db, def, kind)
+                        && let Some(class) = classes::offer(db, def, &offer.kind) =>
+                {
+                    members.extend(class.functions);
+                    class.statics.into_iter().for_each(|def| self.reach_global(def));
+                    (offer.origin, ExportKind::Class(Arc::new(class.described)))
+                }
                 Symbol::Def(def, kind) if let Some(offer) = offers::offer(db, def, kind) => {
                     if kind == DefKind::Function {
                         offers::functions(db, def).iter().for_each(|function| self.reach(function, None));
@@ -282,7 +293,7 @@ impl<'db> Linker<'db> {
     }
 
     fn reach(&mut self, function: &FunctionRef, call: Option<Call>) {
-        if self.seen.insert(function.id) && !self.skips(|| reach::of_function(self.db, function, self.program.objects))
+        if self.seen.insert(function.id) && !self.skips(|| reach::of_function(self.db, function, self.program.setting))
         {
             self.pending.push_back((function.clone(), call));
         }
@@ -290,7 +301,7 @@ impl<'db> Linker<'db> {
 
     fn reach_global(&mut self, def: DefId) {
         // The root's own bindings are not left out, since the functions that use them may be.
-        let is_quiet = || reach::of_global(self.db, def, self.program.objects).is_some_and(Reach::is_quiet);
+        let is_quiet = || reach::of_global(self.db, def, self.program.setting).is_some_and(Reach::is_quiet);
         if !(self.globals.contains_key(&def) || (self.prunes && is_quiet())) {
             self.globals.insert(def, lower::lowered_global(self.db, def));
             self.pending_globals.push(def);

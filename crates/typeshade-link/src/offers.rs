@@ -3,7 +3,7 @@
 use typeshade_diagnostics::Span;
 use typeshade_ir::{self as ir, ExportKind, Expr, ExprKind, HostParam, HostShape, Literal};
 use typeshade_sema::body::{Qualifier, body};
-use typeshade_sema::decl::{self, GlobalKind};
+use typeshade_sema::decl::{self, GlobalKind, Signature};
 use typeshade_sema::lower::{self, Code, FunctionRef, host_shape, lower_type};
 use typeshade_sema::scope::DefKind;
 use typeshade_sema::{Database, DefId, Instance, Query, db};
@@ -31,9 +31,7 @@ pub fn functions(db: &Database, def: DefId) -> Vec<FunctionRef> {
     let instance = Instance::of(def);
     let syntax = db::declaration(db, def).and_then(|(item, declaration)| Some(&item[declaration.function()?]));
     let Some(syntax) = syntax.filter(|syntax| why_opaque(db, &instance, syntax).is_none()) else { return Vec::new() };
-    let defaults = syntax.params.iter().enumerate().filter(|(_, param)| param.default.is_some());
-    let codes = std::iter::once(Code::Declared).chain(defaults.map(|(position, _)| Code::Default(position)));
-    codes.map(|code| FunctionRef::plain(instance.clone(), code)).collect()
+    std::iter::once(FunctionRef::plain(instance.clone(), Code::Declared)).chain(defaults(&instance, syntax)).collect()
 }
 
 fn why_opaque(db: &Database, instance: &Instance, syntax: &Function) -> Option<&'static str> {
@@ -64,19 +62,28 @@ fn function(db: &Database, def: DefId, syntax: &Function) -> ExportKind {
     if let Some(reason) = why_opaque(db, &instance, syntax) {
         return ExportKind::Opaque { reason, is_function: true };
     }
-    let (body, id_of) = (body(db, &instance), |code| FunctionRef::plain(instance.clone(), code).id);
-    let params = (body.signature.params.iter().zip(&syntax.params).enumerate())
-        .map(|(position, (param, written))| HostParam {
-            shape: host_shape(db, &param.ty),
-            is_qualified: param.qualifier != Qualifier::None,
-            default: written.default.map(|_| id_of(Code::Default(position))),
-        })
-        .collect();
+    let body = body(db, &instance);
     ExportKind::Function {
-        id: id_of(Code::Declared),
-        params,
+        id: lower::function_id(&instance),
+        params: params(db, &instance, &body.signature, syntax),
         result: host_shape(db, body.signature.result.as_ref().unwrap_or(&body.result)),
     }
+}
+
+pub fn params(db: &Database, instance: &Instance, signature: &Signature, syntax: &Function) -> Vec<HostParam> {
+    let described =
+        signature.params.iter().zip(&syntax.params).enumerate().map(|(position, (param, written))| HostParam {
+            shape: host_shape(db, &param.ty),
+            is_qualified: param.qualifier != Qualifier::None,
+            default: written.default.map(|_| FunctionRef::plain(instance.clone(), Code::Default(position)).id),
+        });
+    described.collect()
+}
+
+/// The functions that give the defaults of the parameters.
+pub fn defaults(instance: &Instance, syntax: &Function) -> impl Iterator<Item = FunctionRef> {
+    let positions = syntax.params.iter().enumerate().filter(|(_, param)| param.default.is_some());
+    positions.map(|(position, _)| FunctionRef::plain(instance.clone(), Code::Default(position)))
 }
 
 fn variable(db: &Database, def: DefId, origin: Span) -> ExportKind {
@@ -91,7 +98,8 @@ fn variable(db: &Database, def: DefId, origin: Span) -> ExportKind {
         },
         GlobalKind::Static | GlobalKind::Private | GlobalKind::Workgroup => opaque("it is a module variable"),
         GlobalKind::Override => opaque("it is an override"),
-        GlobalKind::Uniform(_) | GlobalKind::Storage(..) | GlobalKind::Handle => opaque("it is a resource"),
+        GlobalKind::Uniform(_) | GlobalKind::Storage(..) => ExportKind::Binding(lower::global_id(def)),
+        GlobalKind::Handle => opaque("it is a resource"),
         GlobalKind::Refused => opaque("it has no value"),
     }
 }

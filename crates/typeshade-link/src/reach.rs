@@ -11,7 +11,7 @@ use typeshade_analysis::calls::MAX_CALL_DEPTH;
 use typeshade_analysis::checks::RESERVED_EXPORT;
 use typeshade_analysis::uniformity;
 use typeshade_diagnostics::{Anchor, FileId};
-use typeshade_ir::{FunctionKind, GlobalKind, Objects};
+use typeshade_ir::{FunctionKind, GlobalKind};
 use typeshade_sema::body::{Mention, body};
 use typeshade_sema::db::Group;
 use typeshade_sema::lower::{self, FunctionRef, Uses};
@@ -21,7 +21,7 @@ use typeshade_sema::{Database, DefId, Instance, Query, db, decl, surface};
 use crate::items::{self, Outline};
 use crate::limits::{self, MAX_INSTANCES};
 use crate::view::{Scope, View};
-use crate::{Program, facts, offers};
+use crate::{Program, Setting, facts, offers, writable};
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Reach {
@@ -53,6 +53,10 @@ impl Reach {
         !self.is_notable && self.bindings == Bindings::None
     }
 
+    pub fn has_no_bindings(&self) -> bool {
+        self.bindings == Bindings::None
+    }
+
     fn add(&mut self, other: Self) -> Option<()> {
         self.is_notable |= other.is_notable;
         self.add_bindings(other.bindings);
@@ -79,10 +83,13 @@ impl Reach {
 /// The items of the root that its findings depend on, in source order. `None` if it is not self-contained.
 pub fn notable_items(db: &Database, program: Program) -> Option<&[Anchor]> {
     static NOTABLE: Query<Program, Option<Vec<Anchor>>> = Query::new("notable_items", find).in_cycle(|_, _| None);
-    fn find(db: &Database, &Program { root, objects }: &Program) -> Option<Vec<Anchor>> {
+    fn find(db: &Database, &Program { root, setting, is_for_host }: &Program) -> Option<Vec<Anchor>> {
+        if is_for_host {
+            return None;
+        }
         let (mut all, mut notable) = (Reach::default(), Vec::new());
         for group in db::groups(db, root) {
-            let (reach, anchors) = GROUP.get(db, &(group, objects)).as_ref()?;
+            let (reach, anchors) = GROUP.get(db, &(group, setting)).as_ref()?;
             all.add(*reach)?;
             notable.extend_from_slice(anchors);
         }
@@ -92,15 +99,13 @@ pub fn notable_items(db: &Database, program: Program) -> Option<&[Anchor]> {
     NOTABLE.get(db, &program).as_deref()
 }
 
-type Setting = Option<Objects>;
-
 /// What all items of a group reach, and which of them are notable.
 type GroupReach = Option<(Reach, Vec<Anchor>)>;
 
-static GROUP: Query<(Group, Setting), GroupReach> = Query::new("group_reach", |db, &(group, objects)| {
+static GROUP: Query<(Group, Setting), GroupReach> = Query::new("group_reach", |db, &(group, setting)| {
     let (mut all, mut notable) = (Reach::default(), Vec::new());
     for anchor in group.anchors(db) {
-        let reach = ITEM.get_as_shield(db, &(anchor, objects))?;
+        let reach = ITEM.get_as_shield(db, &(anchor, setting))?;
         all.add(reach)?;
         if !reach.is_quiet_in(group.file) {
             notable.push(anchor);
@@ -112,7 +117,7 @@ static GROUP: Query<(Group, Setting), GroupReach> = Query::new("group_reach", |d
 static ITEM: Query<(Anchor, Setting), Option<Reach>> = Query::new("item_reach", of_item);
 
 /// All that the linker does for an item of the root.
-fn of_item(db: &Database, &(anchor, objects): &(Anchor, Setting)) -> Option<Reach> {
+fn of_item(db: &Database, &(anchor, setting): &(Anchor, Setting)) -> Option<Reach> {
     let (mut reach, outline) = (of_declarations(db, anchor), Outline::of(db, [anchor]));
     let item = db::item(db, anchor);
     reach.is_notable |= surface::derivative_uniformity(item).is_some() || !outline.entries.is_empty();
@@ -121,56 +126,64 @@ fn of_item(db: &Database, &(anchor, objects): &(Anchor, Setting)) -> Option<Reac
         add_instance(db, instance, &mut reach)?;
     }
     for &def in &outline.globals {
-        let global = of_global(db, def, objects)?;
+        let global = of_global(db, def, setting)?;
         reach.is_notable |= !global.is_quiet();
     }
     for function in outline.functions.iter().chain(&outline.members) {
-        reach.add(of_function(db, function, objects)?)?;
+        reach.add(of_function(db, function, setting)?)?;
     }
     // An exported function of this item has been added above, but the defaults of its parameters have not.
     let has_defaults = item.functions.values().flat_map(|it| &it.params).any(|param| param.default.is_some());
     for name in &outline.exports {
         reach.is_notable |= name == RESERVED_EXPORT;
         match scope::member_of_any_space(db, &Symbol::Module(anchor.file), name) {
-            Some(Symbol::Def(def, DefKind::Variable)) => reach.add(of_global(db, def, objects)?)?,
+            Some(Symbol::Def(def, DefKind::Variable)) => reach.add(of_global(db, def, setting)?)?,
             Some(Symbol::Def(def, DefKind::Function)) if def.anchor != anchor || has_defaults => {
                 for function in &offers::functions(db, def) {
-                    reach.add(of_function(db, function, objects)?)?;
+                    reach.add(of_function(db, function, setting)?)?;
                 }
             }
             _ => {}
         }
     }
     for &root in &outline.starred {
-        reach.is_notable |= !notable_items(db, Program { root, objects })?.is_empty() || has_enables(db, root);
+        reach.is_notable |=
+            !notable_items(db, Program { root, setting, is_for_host: false })?.is_empty() || has_enables(db, root);
     }
     Some(reach)
 }
 
-pub fn of_function(db: &Database, function: &FunctionRef, objects: Setting) -> Option<Reach> {
+pub fn of_function(db: &Database, function: &FunctionRef, setting: Setting) -> Option<Reach> {
     static REACH: Query<(FunctionRef, Setting), Option<Reach>> = Query::new("reach", find).in_cycle(|_, _| None);
-    fn find(db: &Database, (function, objects): &(FunctionRef, Setting)) -> Option<Reach> {
+    fn find(db: &Database, (function, setting): &(FunctionRef, Setting)) -> Option<Reach> {
+        if !setting.writable.is_empty()
+            && let Some(reach) = of_function(db, function, setting.without_bindings()).filter(Reach::has_no_bindings)
+        {
+            return Some(reach);
+        }
         let instance = Some(&function.key.callee.instance).filter(|instance| limits::instance_fits(instance))?;
         let (mut reach, lowered) = (of_declarations(db, instance.def.anchor), lower::lowered(db, function));
         if items::has_body(instance) {
             add_instance(db, instance, &mut reach)?;
         }
-        add_uses(db, &lowered.uses, *objects, &mut reach)?;
-        let facts = facts::of(db, Scope::shared(*objects).unit(function.id));
+        add_uses(db, &lowered.uses, *setting, &mut reach)?;
+        let unit = Scope::shared(*setting).unit(function.id);
+        let facts = facts::of(db, unit);
         reach.is_notable |= lowered.function.has_errors
             || !(facts.diagnostics.is_empty() && facts.proof_diagnostics.is_empty())
             || lowered.function.kind == FunctionKind::Entry
             || uniformity::is_involved(&facts.own().effects)
+            || (facts.own().effects.writes() && writable::wanted(&unit.view(db), &facts.own().effects).next().is_some())
             // WebGL2 need not have a resource that only a kernel function uses.
             || (lowered.function.is_kernel() && !facts.own().effects.globals.is_empty());
         Some(reach)
     }
-    *REACH.get(db, &(function.clone(), objects))
+    *REACH.get(db, &(function.clone(), setting))
 }
 
-pub fn of_global(db: &Database, def: DefId, objects: Setting) -> Option<Reach> {
+pub fn of_global(db: &Database, def: DefId, setting: Setting) -> Option<Reach> {
     static REACH: Query<(DefId, Setting), Option<Reach>> = Query::new("global_reach", find).in_cycle(|_, _| None);
-    fn find(db: &Database, &(def, objects): &(DefId, Setting)) -> Option<Reach> {
+    fn find(db: &Database, &(def, setting): &(DefId, Setting)) -> Option<Reach> {
         let mut reach = of_declarations(db, def.anchor);
         let Some(lowered) = lower::lowered_global(db, def) else { return Some(reach) };
         // The linker gives an initializer the value that a variable starts from.
@@ -178,15 +191,15 @@ pub fn of_global(db: &Database, def: DefId, objects: Setting) -> Option<Reach> {
         if lowered.may_be_written || lowered.uses.globals.iter().any(is_variable) {
             return None;
         }
-        add_uses(db, &lowered.uses, objects, &mut reach)?;
+        add_uses(db, &lowered.uses, setting, &mut reach)?;
         if lowered.global.slot().is_some() || matches!(lowered.global.kind, GlobalKind::Override(_)) {
             reach.add_bindings(Bindings::Of(def.file()));
         }
-        let view = View::new(db, Scope::shared(objects), def.file());
+        let view = View::new(db, Scope::shared(setting), def.file());
         reach.is_notable |= lowered.has_errors || !facts::global_diagnostics(&view, &lowered.global).is_empty();
         Some(reach)
     }
-    *REACH.get(db, &(def, objects))
+    *REACH.get(db, &(def, setting))
 }
 
 pub fn of_mention(db: &Database, mention: &Mention) -> Option<Reach> {
@@ -201,17 +214,17 @@ pub fn of_mention(db: &Database, mention: &Mention) -> Option<Reach> {
     *REACH.get(db, mention)
 }
 
-fn add_uses(db: &Database, uses: &Uses, objects: Setting, reach: &mut Reach) -> Option<()> {
+fn add_uses(db: &Database, uses: &Uses, setting: Setting, reach: &mut Reach) -> Option<()> {
     if !uses.claims.is_empty() {
         return None;
     }
     reach.is_notable |= !uses.diagnostics.is_empty();
     for callee in uses.functions.keys() {
-        let below = of_function(db, callee, objects)?.counted_if(limits::is_counted(callee));
+        let below = of_function(db, callee, setting)?.counted_if(limits::is_counted(callee));
         reach.add(Reach { depth: below.depth + 1, ..below })?;
     }
     for &def in &uses.globals {
-        reach.add(of_global(db, def, objects)?)?;
+        reach.add(of_global(db, def, setting)?)?;
     }
     uses.inlined.iter().try_for_each(|instance| add_instance(db, instance, reach))
 }

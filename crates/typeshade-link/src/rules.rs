@@ -1,15 +1,17 @@
 //! The findings of a program: those of each function and global that is linked, and those that take them all.
 
 use rustc_hash::FxHashSet;
-use typeshade_analysis::{capabilities, checks, stages, uniformity};
+use typeshade_analysis::{capabilities, checks, stages};
 use typeshade_diagnostics::{Diagnostic, Span};
-use typeshade_ir::{DerivativeUniformity, ExportKind, FunctionId, Module, OrderedSet};
+use typeshade_ir::{DerivativeUniformity, ExportKind, FunctionId, GlobalId, Module, OrderedSet};
 use typeshade_sema::{Database, Query};
 
+use crate::derivatives::{self, Rewritten};
 use crate::facts::{self, FunctionFacts};
 use crate::linker::{self, Linked};
 use crate::view::{Scope, Unit, View};
-use crate::{Program, reach};
+use crate::writable::{self, Writable};
+use crate::{Program, Setting, reach};
 
 /// What checking a program finds, in the root and in what it reaches of other files. The lists are not sorted.
 pub struct Checked {
@@ -21,6 +23,9 @@ pub struct Checked {
     pub needs_diagnostic_filter: bool,
     /// Callees first. They include each function that has an error, and its callers.
     pub functions: Vec<NotableFunction>,
+    /// The read-only bindings whose access is inferred, and that it writes.
+    wanted: Vec<GlobalId>,
+    pub(crate) rewritten: Rewritten,
 }
 
 pub struct NotableFunction {
@@ -37,6 +42,16 @@ impl Checked {
 }
 
 pub fn check(db: &Database, program: Program) -> &Checked {
+    checked(db, settled(db, program))
+}
+
+/// The program with the access of its bindings inferred.
+pub(crate) fn settled(db: &Database, program: Program) -> Program {
+    let writable = Writable::of(db, checked(db, program).wanted.clone());
+    Program { setting: Setting { writable, ..program.setting }, ..program }
+}
+
+fn checked(db: &Database, program: Program) -> &Checked {
     static CHECKED: Query<Program, Checked> = Query::comparing("check", run, |_, _| false);
     fn run(db: &Database, &program: &Program) -> Checked {
         match reach::notable_items(db, program) {
@@ -63,16 +78,12 @@ fn check_linked(db: &Database, program: Program, linked: &Linked) -> Checked {
 
     stages::check(module, view, view, &mut found);
     let order: OrderedSet<FunctionId> = all.strict_functions().map(|(id, _)| *id).collect();
-    let check_uniformity = |setting: DerivativeUniformity| {
-        let (order, mut found) = (Vec::from_iter(order.iter().copied()), Vec::new());
-        let lookups = uniformity::Lookups { code: view, effects: view, summaries: &|id| view.uniformity(id) };
-        uniformity::check(&module.entries, setting, lookups, &order, &mut found);
-        found
-    };
-    let of_uniformity = check_uniformity(module.derivative_uniformity);
+    let order = Vec::from_iter(order);
+    let check_uniformity = |setting| derivatives::check(view, &module.entries, &order, setting);
+    let (of_uniformity, rewritten) = check_uniformity(module.derivative_uniformity);
     let needs_diagnostic_filter = match module.derivative_uniformity {
-        DerivativeUniformity::Off => !check_uniformity(DerivativeUniformity::Required).is_empty(),
-        _ => !of_uniformity.is_empty(),
+        DerivativeUniformity::Required => !of_uniformity.is_empty(),
+        _ => !check_uniformity(DerivativeUniformity::Required).0.is_empty(),
     };
     found.extend(of_uniformity);
     found.extend(in_emit_order().flat_map(|facts| facts.proof_diagnostics.iter().cloned()));
@@ -85,7 +96,15 @@ fn check_linked(db: &Database, program: Program, linked: &Linked) -> Checked {
         callees: linker::calls(db, id).iter().map(|&(callee, _)| callee).collect(),
     };
     let functions = linked.order.callees_first.iter().map(notable).collect();
-    Checked { of_source: linked.diagnostics.clone(), of_passes: found, needs_diagnostic_filter, functions }
+    let wanted = in_emit_order().flat_map(|facts| writable::wanted(view, &facts.own().effects)).collect();
+    Checked {
+        of_source: linked.diagnostics.clone(),
+        of_passes: found,
+        needs_diagnostic_filter,
+        functions,
+        wanted,
+        rewritten,
+    }
 }
 
 /// The facts of the functions of a linked module, callees first.

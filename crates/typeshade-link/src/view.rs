@@ -10,34 +10,36 @@ use typeshade_analysis::{capabilities, uniformity};
 use typeshade_diagnostics::{FileId, SourceText, Span};
 use typeshade_ir::fold::{Folder, NO_LOCALS, Unfolded};
 use typeshade_ir::value::Value;
-use typeshade_ir::{Definitions, Function, FunctionId, Global, GlobalId, GlobalKind, Objects};
+use typeshade_ir::{Definitions, Function, FunctionId, Global, GlobalId, GlobalKind};
 use typeshade_sema::{Database, Query, db, lower, spelling};
 use typeshade_strict::objects::{self, Callee, Callees, Context, Sequence, Strict, Summary};
 
 use crate::facts::{self, FunctionFacts};
-use crate::{Program, linker, reach};
+use crate::writable::Writable;
+use crate::{Program, Setting, linker, reach};
 
 /// The programs for which a result holds.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Scope {
-    pub objects: Option<Objects>,
+    setting: Setting,
     /// `None` for self-contained code, which is the same in every program. Else the code is as this root links it.
     root: Option<FileId>,
+    is_for_host: bool,
     /// Whether the linker has cut calls out of self-contained code too, since the program has too many instances.
     is_over_limit: bool,
 }
 
 impl Scope {
-    pub const fn shared(objects: Option<Objects>) -> Self {
-        Self { objects, root: None, is_over_limit: false }
+    pub const fn shared(setting: Setting) -> Self {
+        Self { setting, root: None, is_for_host: false, is_over_limit: false }
     }
 
     pub fn of(db: &Database, program: Program) -> Self {
         if reach::notable_items(db, program).is_some() {
-            return Self::shared(program.objects);
+            return Self::shared(program.setting);
         }
         let is_over_limit = linker::whole(db, program).is_over_limit;
-        Self { objects: program.objects, root: Some(program.root), is_over_limit }
+        Self { setting: program.setting, root: Some(program.root), is_for_host: program.is_for_host, is_over_limit }
     }
 
     pub const fn unit(self, id: FunctionId) -> Unit {
@@ -45,7 +47,7 @@ impl Scope {
     }
 
     fn program(self) -> Option<Program> {
-        Some(Program { root: self.root?, objects: self.objects })
+        Some(Program { root: self.root?, setting: self.setting, is_for_host: self.is_for_host })
     }
 }
 
@@ -75,6 +77,10 @@ impl Unit {
 
 fn function_with_id(db: &Database, id: FunctionId) -> &lower::FunctionRef {
     lower::function_with_id(db, id).expect("callees are lowered before their caller is analysed")
+}
+
+fn lowered_global(db: &Database, id: GlobalId) -> Option<&Global> {
+    Some(&lower::lowered_global(db, lower::global_with_id(db, id)?)?.global)
 }
 
 /// A strict function: that of a unit, or a variant that the unit has made.
@@ -113,15 +119,19 @@ impl<'db> View<'db> {
     }
 
     pub fn context(&self) -> Context<'_> {
-        Context { callees: self, source: self, setting: self.scope.objects }
+        Context { callees: self, source: self, setting: self.scope.setting.objects }
     }
 
     /// Self-contained code shares its results with all programs, also where its caller cannot.
     pub fn unit(&self, id: FunctionId) -> Unit {
-        let Scope { objects, root, is_over_limit } = self.scope;
-        let is_self_contained = || reach::of_function(self.db, function_with_id(self.db, id), objects).is_some();
-        let is_shared = root.is_none() || (!is_over_limit && is_self_contained());
-        if is_shared { Scope::shared(objects).unit(id) } else { self.scope.unit(id) }
+        let Scope { setting, root, is_over_limit, .. } = self.scope;
+        let reach = |setting| reach::of_function(self.db, function_with_id(self.db, id), setting);
+        if root.is_some() && (is_over_limit || reach(setting).is_none()) {
+            return self.scope.unit(id);
+        }
+        let plain = setting.without_bindings();
+        let has_no_bindings = plain != setting && reach(plain).is_some_and(|it| it.has_no_bindings());
+        Scope::shared(if has_no_bindings { plain } else { setting }).unit(id)
     }
 
     pub fn facts(&self, unit: Unit) -> &'db FunctionFacts {
@@ -182,10 +192,14 @@ impl Definitions for View<'_> {
             Query::new("linked_global", |db, (program, id)| {
                 linker::whole(db, *program).module.globals.get(id).cloned()
             });
-        match self.scope.program() {
-            Some(program) => LINKED.get(self.db, &(program, id)).as_deref(),
-            None => Some(&lower::lowered_global(self.db, lower::global_with_id(self.db, id)?)?.global),
+        static WRITABLE: Query<(Writable, GlobalId), Option<Global>> =
+            Query::new("writable_global", |db, &(writable, id)| writable.apply(db, id, lowered_global(db, id)?));
+        if let Some(program) = self.scope.program() {
+            return LINKED.get(self.db, &(program, id)).as_deref();
         }
+        let (global, writable) = (lowered_global(self.db, id)?, self.scope.setting.writable);
+        let may_differ = global.is_inferred && !writable.is_empty();
+        may_differ.then(|| WRITABLE.get(self.db, &(writable, id)).as_ref()).flatten().or(Some(global))
     }
 
     fn global_order(&self, a: GlobalId, b: GlobalId) -> Ordering {

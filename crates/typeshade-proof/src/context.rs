@@ -66,8 +66,9 @@ impl<'a> Context<'a> {
     }
 
     pub fn pushed_arrays(&self) -> Vec<LocalId> {
+        let grown = self.function.grown_array();
         if !self.body.traits.has_push {
-            return Vec::new();
+            return Vec::from_iter(grown);
         }
         let mut roots = Vec::new();
         self.function.walk(&mut |node| {
@@ -75,7 +76,8 @@ impl<'a> Context<'a> {
                 roots.extend(arguments.first().and_then(Expr::root));
             }
         });
-        self.written_resources().into_iter().filter(|&array| roots.contains(&Root::Local(array))).collect()
+        roots.extend(grown.map(Root::Local));
+        self.function.params.iter().map(|it| it.local).filter(|&array| roots.contains(&Root::Local(array))).collect()
     }
 
     pub fn counted(&self, looped: &'a Loop) -> Result<Counted<'a>, Uncounted> {

@@ -6,6 +6,7 @@
 
 pub mod accesses;
 pub mod gpu_form;
+pub mod growth;
 pub mod index;
 pub mod judge;
 pub mod shape;

@@ -5,14 +5,15 @@
 //! | `inline` | Writes the calls of array helpers and of other kernel functions in place |
 //! | `schedule` | Our proof, by ranges. It gives the steps, or says why a loop stays sequential. |
 //! | `dialect` | The reference's rules, for `portable` and for the hint `not-portable` |
+//! | `grown` | What keeps a function that grows its result on the CPU |
 //! | `witness` | Finds two iterations that meet |
 //! | `report` | Puts the findings of both proofs into words and edits |
 
 mod code;
 mod context;
 mod dialect;
+mod grown;
 mod inline;
-mod jumps;
 mod report;
 mod schedule;
 mod witness;
@@ -26,8 +27,8 @@ use typeshade_diagnostics::{Diagnostic, Rule, SourceText, Span};
 use typeshade_ir::{Definitions, Expr, ExprKind, FunctionId, LocalId, Node};
 
 use crate::context::Context;
-use crate::dialect::gpu_form;
 use crate::dialect::shape::judge_function;
+use crate::dialect::{gpu_form, growth};
 use crate::report::Text;
 use crate::schedule::{Options, Scheduled};
 
@@ -86,8 +87,17 @@ fn by_dialect(subject: Subject<'_>) -> Result<(Dialect, Vec<Diagnostic>), Box<Di
     if subject.is_portable {
         findings.extend(report::grids(text, &dialect, &judged));
     }
+    let unbounded = match growth::check(context, &dialect) {
+        Ok(unbounded) => unbounded,
+        Err(error) if subject.is_portable => return Err(error),
+        Err(error) => {
+            findings.push(report::refused_by_dialect(*error, &mut dialect.obstacle));
+            None
+        }
+    };
     if dialect.obstacle.is_none()
-        && let Err(missing) = gpu_form::check(context, &subject.effects[subject.id], &dialect)
+        && let Some(missing) = (grown::unproved_index(context).or(unbounded))
+            .or_else(|| gpu_form::check(context, &subject.effects[subject.id], &dialect).err())
     {
         findings.push(report::no_gpu_form(text, missing, &mut dialect.obstacle));
     }
@@ -132,6 +142,7 @@ fn scheduled(subject: Subject<'_>, mut dialect: Dialect, is_tuned: bool) -> (Ker
     let mut findings: Vec<Diagnostic> =
         refusals.iter().map(|it| report::refusal(text, it, &mut own_obstacle)).collect();
     let refused = findings.iter().map(|warning| (warning.at, warning.rule)).collect();
+    let missing = grown::unproved_index(&context).or_else(|| grown::lone_push(&schedule)).or(missing);
     if let Some(missing) = missing.filter(|_| own_obstacle.is_none()) {
         findings.push(report::no_gpu_form(text, missing, &mut own_obstacle));
     }

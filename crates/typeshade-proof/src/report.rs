@@ -62,6 +62,13 @@ pub fn no_gpu_form(context: &Text<'_>, missing: Missing, obstacle: &mut Option<O
     note
 }
 
+/// An error of the dialect in code that we accept, as a hint.
+pub fn refused_by_dialect(error: Diagnostic, obstacle: &mut Option<Obstacle>) -> Diagnostic {
+    obstacle.get_or_insert(Obstacle { rule: error.rule, reason: error.message.clone(), at: error.at });
+    let message = format!("the reference compiler would refuse this: {}", error.message);
+    Diagnostic { rule: Rule::NotPortable, severity: Severity::Hint, message, ..error }
+}
+
 pub fn as_note(finding: Diagnostic) -> Diagnostic {
     Diagnostic { rule: Rule::NoGpuForm, severity: Rule::NoGpuForm.severity(), ..finding }
 }
@@ -95,6 +102,9 @@ pub fn with_true_help(finding: Diagnostic, kernel: &Kernel) -> Diagnostic {
 
 /// What the dialect says of code that runs on the GPU all the same, as a hint with the same fixes.
 pub fn not_portable(finding: Diagnostic) -> Diagnostic {
+    if finding.rule == Rule::NotPortable {
+        return finding;
+    }
     let (subject, reason) = finding.message.split_once(" runs on the CPU: ").unwrap_or(("this", &finding.message));
     let subject = subject.trim_end_matches(" is proved, but");
     let message =
@@ -128,7 +138,7 @@ fn first_line(context: &Text<'_>, mut span: Span) -> Span {
 }
 
 pub fn workgroup_error(context: &Text<'_>, dialect: &Dialect) -> Option<Diagnostic> {
-    let FunctionKind::Kernel { workgroup_size: Some((_, decorator)) } = context.function.kind else { return None };
+    let FunctionKind::Kernel { workgroup_size: Some((_, decorator)), .. } = context.function.kind else { return None };
     let (looped, reduction) = dialect.loops.iter().find_map(|it| Some((it, it.proof()?.reductions.first()?)))?;
     let message = format!("`{}` cannot set its workgroup size, because it reduces", context.function.display_name);
     let mut error = Diagnostic::new(Rule::WorkgroupReduces, decorator, message);

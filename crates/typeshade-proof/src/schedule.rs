@@ -54,9 +54,10 @@ use typeshade_strict::order::sequence_function;
 pub use self::fault::{Fault, Refusal, Unscattered};
 use self::known::Known;
 use self::preflight::Tests;
+use crate::code;
 use crate::context::{Context, Resource};
 use crate::dialect::gpu_form::Missing;
-use crate::{code, jumps};
+use typeshade_strict::jumps;
 
 pub struct Scheduled {
     pub schedule: Schedule,

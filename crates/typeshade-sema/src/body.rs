@@ -36,6 +36,8 @@ pub struct Body {
     /// Expressions whose value, once narrowed, is converted where it is used: to an optional or a wider one, from
     /// `f32` to `f64` (or a vector of them), or from a class to its base.
     pub converted: FxHashMap<ExprId, Ty>,
+    /// The array with no size that a kernel function returns.
+    pub output: Option<LocalId>,
     pub findings: Findings,
     /// Of a function. Whoever has the body anyway saves a query with it.
     pub signature: Signature,
@@ -108,6 +110,8 @@ pub struct Local {
     /// Whether anything but its declaration assigns it whole, or writes a part of a `const` that holds a value.
     pub is_reassigned: bool,
     pub is_read: bool,
+    /// Whether it is a parameter of type `readonly T[]`.
+    pub is_readonly: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -225,6 +229,13 @@ pub enum Callee {
     Construct,
     ArrayMethod(ArrayMethod),
     ArrayFunction(ArrayFunction),
+    /// `new Float32Array(length)`, or with a `fill`, `new Array(length).fill(…)`.
+    NewArray {
+        length: ExprId,
+        fill: Option<ExprId>,
+    },
+    /// `Array.from({ length }, …)`
+    ArrayFrom,
     /// String arguments are labels, and have no type.
     Console,
     StructuredClone,
@@ -296,6 +307,7 @@ impl Body {
             patterns: FxHashMap::default(),
             narrowed: FxHashMap::default(),
             converted: FxHashMap::default(),
+            output: None,
             findings: Findings::default(),
             signature: Signature::NONE,
             first_expr: 0,

@@ -23,10 +23,12 @@ mod locals;
 mod math;
 mod member;
 mod name;
+mod new_array;
 mod numbers;
 mod object;
 mod open;
 mod operator;
+mod returned;
 mod special;
 mod stmt;
 mod switch;
@@ -123,6 +125,9 @@ struct Checker<'db> {
     result: Ty,
     falls_off: bool,
     signature: Signature,
+    /// The initializer of the array that a kernel function makes or grows.
+    made: Option<ExprId>,
+    output: Option<LocalId>,
 
     numbers: Numbers,
     pending: Pending,
@@ -183,6 +188,8 @@ impl<'db> Checker<'db> {
             result: Ty::Error,
             falls_off: false,
             signature: Signature::NONE,
+            made: None,
+            output: None,
             numbers: Numbers::default(),
             pending: Pending::new(decl.exprs.len()),
             shared: Vec::new(),

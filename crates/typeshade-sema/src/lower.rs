@@ -20,6 +20,7 @@ mod key;
 mod member;
 mod names;
 mod optional;
+mod output;
 mod returns;
 mod stmt;
 mod types;
@@ -51,6 +52,8 @@ pub fn global_id(def: DefId) -> ir::GlobalId {
 pub struct Lowered {
     pub function: Arc<ir::Function>,
     pub uses: Uses,
+    /// What gives the length and the contents of the array that a kernel function makes.
+    start: Option<Arc<ir::Function>>,
 }
 
 /// What lowered code needs from the rest of its program.

@@ -63,13 +63,20 @@ pub struct Outcome<'a> {
 /// Makes a function strict. One that `is_only_for_host` has objects of its own, which nothing else can see.
 pub fn make_strict<'a>(
     context: Context<'a>,
-    (id, lowered): (FunctionId, Arc<Function>),
+    (id, mut lowered): (FunctionId, Arc<Function>),
     survey: &Survey,
     is_only_for_host: bool,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Outcome<'a> {
     let mut program = Program { only_for_host: is_only_for_host.then_some(id), ..Program::new(context) };
+    let promised = lowered.params.iter().filter(|it| it.passing == Passing::ReadOnly).map(|it| it.local);
+    let promised: Vec<_> = promised.collect();
+    if !promised.is_empty() {
+        let params = Arc::make_mut(&mut lowered).params.iter_mut();
+        params.filter(|it| it.passing == Passing::ReadOnly).for_each(|param| param.passing = Passing::InOut);
+    }
     let strict = program.strict(id, lowered, survey, diagnostics);
+    writes::check_promises(&program, &strict.function, &promised, diagnostics);
     program.made.add(id, strict);
     Outcome { made: program.made, depends_on_callers: program.has_asked_about_callers.get() }
 }

@@ -573,8 +573,11 @@ pub enum TypeKind {
     String(SmolStr),
     Bool(bool),
     This,
-    /// `T[]`
-    Array(TypeId),
+    /// `T[]` or `readonly T[]`
+    Array {
+        element: TypeId,
+        is_readonly: bool,
+    },
     Tuple(Box<[TypeId]>),
     Union(Box<[TypeId]>),
     Intersection(Box<[TypeId]>),

@@ -95,6 +95,9 @@ pub struct Build {
     /// Where to write the outputs. Without it, the output of one file goes to standard output
     #[arg(long, short, value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub out_dir: Option<PathBuf>,
+    /// With `--target js`: `console` calls also print from WebGPU
+    #[arg(long)]
+    pub console: bool,
     #[command(flatten)]
     pub emulation: Emulation,
     #[command(flatten)]

@@ -94,7 +94,17 @@ export function length(array: unknown[]): number {
 }
 
 export function push<T>(array: T[], value: T): void {
-  const at = pushedLengths.get(array) ?? 0;
+  const at = pushedLengths.get(array);
+  // An array that the function returns has no limit.
+  if (at === undefined) return void array.push(value);
   store(array, at, value);
   pushedLengths.set(array, Math.min(at + 1, 0xffff_ffff));
+}
+
+/** Gives back an index into a grown array, which must be that of an element. */
+export function reach(array: unknown[], index: number, caller: string, name: string): number {
+  if (index >= 0 && index < array.length) return index;
+  throw new RangeError(
+    `${caller}: \`${name}[${index}]\` is out of reach, since \`${name}\` has a length of ${array.length}`,
+  );
 }

@@ -1,8 +1,9 @@
 // The CPU tier: the function as written, in generated JavaScript.
 
-import type { Argument, Call, CpuFunction, Triple, Words } from '../call.js';
+import type { Argument, BufferArgument, Call, CpuFunction, Triple, Words } from '../call.js';
 import type { Parameter } from '../plan.js';
 import { mustFit, overflow } from '../pushes.js';
+import { keepResult, loadSources } from '../sources.js';
 import type { Outcome, Tier } from '../tier.js';
 import { fromHost, packing, toHost, writeBack } from '../values.js';
 import type { NumberArray, Value } from '../values.js';
@@ -27,6 +28,7 @@ interface Loaded {
 
 async function run(call: Call): Promise<Outcome> {
   const { program, args, workgroups } = call;
+  await loadSources(call);
   for (const [position, argument] of args.entries()) {
     if ('store' in argument) await argument.store?.onHost(program.plan.parameters[position].written);
     if (argument.kind === 'buffer') await argument.count?.array.store.onHost(true);
@@ -38,11 +40,14 @@ async function run(call: Call): Promise<Outcome> {
 /** All of the call's data must be on the host. */
 export function runAtOnce(call: Call): Outcome {
   const { program, args, constants, workgroups, canvas } = call;
-  const loaded = args.map((argument, position) => load(program.plan.parameters[position], argument));
+  const { parameters, output } = program.plan;
+  const grown = output?.kind === 'grown' ? output.parameter : undefined;
+  const loaded = args.map((it, at) => (at === grown ? growing(it as BufferArgument) : load(parameters[at], it)));
+  const pushed = program.pushed?.filter((position) => position !== grown) ?? [];
   const values = loaded.map((it) => it.value);
 
   const counted: [object, Uint32Array][] = [];
-  for (const position of program.pushed ?? []) {
+  for (const position of pushed) {
     const argument = args[position];
     const cell = argument.kind === 'buffer' && argument.count ? wordsAt(argument.count) : new Uint32Array(1);
     counted.push([values[position] as object, cell]);
@@ -57,12 +62,11 @@ export function runAtOnce(call: Call): Outcome {
   try {
     counted.forEach(([array, cell]) => pushedLengths.set(array, cell[0]));
     const result = (program.cpu as CpuFunction)(values, { constants, extent, pixels: frame?.data });
-    loaded.forEach(
-      ({ keep }, position) => program.plan.parameters[position].written && keep?.(values[position] as Value),
-    );
+    loaded.forEach(({ keep }, position) => parameters[position].written && keep?.(values[position] as Value));
     counted.forEach(([array, cell]) => (cell[0] = pushedLengths.get(array) ?? 0));
+    keepResult(call, result);
     if (frame) context?.putImageData(frame, 0, 0);
-    const overflows = (program.pushed ?? []).map(
+    const overflows = pushed.map(
       (position, at) => mustFit(call, position) && overflow(call, position, counted[at][1][0]),
     );
     return { result, dispatches: 0, submissions: 0, failure: Promise.resolve(overflows.find(Boolean)) };
@@ -75,10 +79,16 @@ function wordsAt({ array, index }: Words): Uint32Array {
   return (array.store.data as Uint32Array).subarray(index);
 }
 
+function growing({ store, layout }: BufferArgument): Loaded {
+  return { value: [], keep: (value) => store.replace(toHost(layout, value)) };
+}
+
 function load(parameter: Parameter, argument: Argument): Loaded {
   switch (argument.kind) {
     case 'value':
       return argument;
+    case 'source':
+      throw new Error(`\`${parameter.name}\` was not loaded`);
     case 'collection':
       return { value: argument.entries };
     case 'sampler':

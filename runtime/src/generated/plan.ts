@@ -1,6 +1,6 @@
 // Generated from `crates/typeshade-ir/src/plan.rs` by the test `typescript_types`. Do not edit.
 
-export const PLAN_VERSION = 3;
+export const PLAN_VERSION = 4;
 export const MAX_WORKGROUPS = 65535;
 export const MAX_ITERATIONS = 4000000000;
 
@@ -26,7 +26,11 @@ export type Declaration = { name: string, code: string, };
 
 export type EntryLayout = { stride: number, valueOffset?: number, };
 
-export type FieldLayout = { name: string, offset: number, layout: Layout, };
+export type FieldLayout = { name: string,
+/**
+ * In a generated module: the host's name for a `#` field of an exported class.
+ */
+key?: string, offset: number, layout: Layout, };
 
 export type Fusion = { "kind": "linkable" } & Linkable | { "kind": "alone", why: string, };
 
@@ -45,6 +49,10 @@ tuned: Array<Tuned>,
  */
 result?: string,
 /**
+ * Only when it was asked for, and the steps would wait for the device to compute the result.
+ */
+kept?: Kept,
+/**
  * Only for a kernel function, and only when it was asked for.
  */
 fusion?: Fusion, };
@@ -55,7 +63,21 @@ export type HostCall = { function: string, inputs: Array<string>,
  */
 outputs: Array<string>, };
 
-export type Layout = { "kind": "scalar", scalar: Scalar, keys?: Array<string>, } | { "kind": "vector", scalar: Scalar, length: number, } | { "kind": "matrix", scalar: Scalar, columns: number, rows: number, stride: number, } | { "kind": "array", element: Layout, stride: number, length?: number, keys?: Array<string>, } | { "kind": "struct", name: string, size: number, fields: Array<FieldLayout>, };
+export type Kept = {
+/**
+ * One workgroup of `pass` takes the place of this step and all after it.
+ */
+step: number, pass: Pass, resources: Array<number>,
+/**
+ * It starts with the result afterwards, in storage layout.
+ */
+resource: number, };
+
+export type Layout = { "kind": "scalar", scalar: Scalar, keys?: Array<string>, } | { "kind": "vector", scalar: Scalar, length: number, } | { "kind": "matrix", scalar: Scalar, columns: number, rows: number, stride: number, } | { "kind": "array", element: Layout, stride: number, length?: number, keys?: Array<string>, } | { "kind": "struct", name: string, size: number, fields: Array<FieldLayout>,
+/**
+ * In a generated module: the exported class of which the host gets an instance.
+ */
+class?: () => { prototype: object }, };
 
 export type Linkable = {
 /**
@@ -89,6 +111,27 @@ export type LinkedBinding = { name: string,
  * In WGSL, such as `array<$Particle>`.
  */
 type: string, resource: number, } & ({ "kind": "uniform" } | { "kind": "storage", access: Access, } | { "kind": "texture", sampleType: string, viewDimension: string, multisampled: boolean, } | { "kind": "storageTexture", format: string, access: Access, viewDimension: string, } | { "kind": "sampler", comparison: boolean, });
+
+export type Logged = { method: string,
+/**
+ * For each written argument, its text if it is a string. `values` has the others, in order.
+ */
+labels: Array<string | null>, values: Array<Layout>, };
+
+export type Output = { parameter: number, } & ({ "kind": "parameter" } | { "kind": "made",
+/**
+ * It comes before all else. Its two outputs are the length, and the value that every element starts with.
+ */
+start: HostCall,
+/**
+ * A zeroed array of that length, with a 1 afterwards for each struct element that was written. The others are
+ * one object.
+ */
+marks?: number,
+/**
+ * If that object is the caller's: the name of a parameter, and the fields that lead from there to it.
+ */
+fillPath?: Array<string>, } | { "kind": "grown", isOneObject: boolean, });
 
 export type Override = { name: string,
 /**
@@ -136,13 +179,22 @@ features: Array<string>,
 /**
  * Whether its plan repeats. A driver then does best to bind its uniforms with dynamic offsets.
  */
-isRepeated: boolean, };
+isRepeated: boolean,
+/**
+ * The calls that it may record in [`Resource::Console`].
+ */
+console?: Array<Logged>, };
 
 export type Plan = { version: number, name: string, kind: PlanKind,
 /**
- * A function's parameters in order, and then the bindings that it reaches. An entry has only the bindings.
+ * A function's parameters in order, then the arrays that the driver makes for its `output`, and then the bindings
+ * that it reaches. An entry has only the bindings.
  */
 parameters: Array<Parameter>,
+/**
+ * The array that a kernel function returns.
+ */
+output?: Output,
 /**
  * The overrides that the caller of an entry may set.
  */
@@ -186,7 +238,7 @@ scratchBytes: string, };
 
 export type PushedLength = { resource: number, offset: number, };
 
-export type Resource = { "kind": "argument", parameter: number, } | { "kind": "values", space: Space, size: number, fields: Array<ValueField>, } | { "kind": "scratch", name: string, stride: number, length?: string, zeroed: boolean, } | { "kind": "lookup", parameter: number, entry: EntryLayout, } | { "kind": "guard" };
+export type Resource = { "kind": "argument", parameter: number, } | { "kind": "values", space: Space, size: number, fields: Array<ValueField>, } | { "kind": "scratch", name: string, stride: number, length?: string, zeroed: boolean, } | { "kind": "lookup", parameter: number, entry: EntryLayout, } | { "kind": "guard" } | { "kind": "console" };
 
 export type Scalar = "bool" | "i32" | "u32" | "f32" | "f64";
 
@@ -194,7 +246,7 @@ export type Size = number | string;
 
 export type Space = "storage" | "uniform";
 
-export type Step = { "op": "host" } & HostCall | { "op": "dispatch", pass: number, resources: Array<number>, workgroups: Workgroups, } | { "op": "skip", count: number, unless?: string, } | { "op": "repeat", count: number, } | { "op": "download", resource: number, size: number, fields: Array<ValueField>, } | { "op": "collect", parameter: number, resource: number, count: string, entry: EntryLayout, };
+export type Step = { "op": "host" } & HostCall | { "op": "dispatch", pass: number, resources: Array<number>, workgroups: Workgroups, } | { "op": "skip", count: number, unless?: string, } | { "op": "repeat", count: number, } | { "op": "download", resource: number, size: number, fields: Array<ValueField>, } | { "op": "grow", parameter: number, length: string, } | { "op": "collect", parameter: number, resource: number, count: string, entry: EntryLayout, };
 
 export type Tuned = {
 /**

@@ -5,6 +5,7 @@ import type { Call, Canvas } from '../call.js';
 import type { GpuPlan } from '../plan.js';
 import { preflight } from '../preflight.js';
 import { outOfRange } from '../range.js';
+import { loadSources } from '../sources.js';
 import type { Outcome, Tier } from '../tier.js';
 import { WebGl2Backend } from './backend.js';
 import { defines } from './bindings.js';
@@ -60,6 +61,7 @@ class WebGl2Tier implements Tier {
 
   async run(call: Call): Promise<Outcome> {
     const { canvas, program } = call;
+    await loadSources(call);
     const plan = program.webgl2 as GpuPlan<Pass>;
     if (!canvas) return this.backend.run(call, plan);
     const backend = canvasBackends.get(canvas) ?? open(canvas);

@@ -16,6 +16,7 @@ import { Textures } from './textures.js';
 export type Handle = GPUTextureView | GPUSampler | UniformPart;
 type Command = (encoder: GPUCommandEncoder) => void;
 type Dispatching = (pass: GPUComputePassEncoder) => void;
+type ComputePass = { dispatches: Dispatching[]; timestampWrites?: GPUComputePassTimestampWrites };
 type Fill = (encoder: GPUCommandEncoder, staging: GPUBuffer) => void;
 /** Gives the error of a submission, or `undefined`. */
 type Submitted = Promise<unknown> | undefined;
@@ -35,8 +36,9 @@ export class WebGpuBackend implements Backend<GPUBuffer, Handle, Pass> {
   readonly #textures = new Textures(this);
   readonly #arenas = new Arenas(this);
   readonly #isEmulated: boolean;
-  /** A list of dispatches becomes one compute pass. */
-  readonly #commands: (Command | Dispatching[])[] = [];
+  readonly #commands: (Command | ComputePass)[] = [];
+  /** While work is timed, the query set of each of its passes. */
+  #stopwatches: GPUQuerySet[] | undefined;
   readonly #cleanups: ((submitted: Submitted) => void)[] = [];
   /** What a host's own device must be rid of at the end. */
   readonly #live = new Set<{ destroy(): void }>();
@@ -90,6 +92,14 @@ export class WebGpuBackend implements Backend<GPUBuffer, Handle, Pass> {
 
   takes({ pass, cooperates }: Tuned, pays: boolean): boolean {
     return (tuning.isForced || (pays && !(cooperates && this.#isEmulated))) && fits(this.device, pass);
+  }
+
+  write(buffer: GPUBuffer, offset: number, bytes: Uint8Array): void {
+    if (this.#commands.length === 0) return this.device.queue.writeBuffer(buffer, offset, bytes);
+    // The queue would write before the commands that wait.
+    const staged = this.createBuffer(bytes.length, bytes, 'storage');
+    this.copy(staged, 0, buffer, offset, bytes.length);
+    this.destroy(staged);
   }
 
   copy(from: GPUBuffer, fromOffset: number, to: GPUBuffer, toOffset: number, size: number): void {
@@ -151,13 +161,40 @@ export class WebGpuBackend implements Backend<GPUBuffer, Handle, Pass> {
     constants: Constants,
   ): Promise<void> {
     const pipeline = await this.pipelines.compute(pass, constants);
-    if (!Array.isArray(this.#commands.at(-1))) this.#commands.push([]);
-    (this.#commands.at(-1) as Dispatching[]).push((compute) => {
+    if (typeof this.#commands.at(-1) !== 'object')
+      this.#commands.push({ dispatches: [], timestampWrites: this.#stopwatch() });
+    (this.#commands.at(-1) as ComputePass).dispatches.push((compute) => {
       compute.setPipeline(pipeline);
       this.pipelines.bind(compute, pass, resources);
       if (Array.isArray(workgroups)) compute.dispatchWorkgroups(...workgroups);
       else compute.dispatchWorkgroupsIndirect(workgroups, 0);
     });
+  }
+
+  /** Runs `work`. If the device has `timestamp-query`, the nanoseconds of its dispatches follow its submission. */
+  async timed<T>(work: () => Promise<T>): Promise<[T, Promise<number> | undefined]> {
+    if (!this.device.features.has('timestamp-query')) return [await work(), undefined];
+    const sets: GPUQuerySet[] = (this.#stopwatches = []);
+    const outcome = await work().finally(() => (this.#stopwatches = undefined));
+    const times = sets.map(async (set) => {
+      const resolved = this.device.createBuffer({ size: 16, usage: BUFFER.QUERY_RESOLVE | BUFFER.COPY_SRC });
+      this.record((encoder) => encoder.resolveQuerySet(set, 0, 2, resolved, 0));
+      const bytes = this.readLater(resolved, 16);
+      [set, resolved].forEach((object) => this.free(object));
+      const [start, end] = new BigUint64Array(await bytes);
+      return Math.max(Number(end - start), 0);
+    });
+    const total = Promise.all(times).then((all) => all.reduce((sum, time) => sum + time, 0));
+    // The submission reports the same error.
+    total.catch(() => {});
+    return [outcome, total];
+  }
+
+  #stopwatch(): GPUComputePassTimestampWrites | undefined {
+    if (!this.#stopwatches) return undefined;
+    const querySet = this.device.createQuerySet({ type: 'timestamp', count: 2 });
+    this.#stopwatches.push(querySet);
+    return { querySet, beginningOfPassWriteIndex: 0, endOfPassWriteIndex: 1 };
   }
 
   record(command: Command): void {
@@ -209,7 +246,7 @@ export class WebGpuBackend implements Backend<GPUBuffer, Handle, Pass> {
     this.#live.clear();
   }
 
-  async #send(commands: (Command | Dispatching[])[]): Promise<unknown> {
+  async #send(commands: (Command | ComputePass)[]): Promise<unknown> {
     const { device } = this;
     let thrown: unknown;
     device.pushErrorScope('validation');
@@ -217,9 +254,9 @@ export class WebGpuBackend implements Backend<GPUBuffer, Handle, Pass> {
       const encoder = device.createCommandEncoder();
       this.#arenas.flush();
       for (const command of commands) {
-        if (Array.isArray(command)) {
-          const compute = encoder.beginComputePass();
-          command.forEach((dispatch) => dispatch(compute));
+        if (typeof command === 'object') {
+          const compute = encoder.beginComputePass({ timestampWrites: command.timestampWrites });
+          command.dispatches.forEach((dispatch) => dispatch(compute));
           compute.end();
         } else {
           command(encoder);

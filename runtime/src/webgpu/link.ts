@@ -29,6 +29,8 @@ export function memberOf(backend: WebGpuBackend, call: Call, plan: GpuPlan): Mem
   if (kind !== 'kernel') return `\`${name}\` is an entry, which is always a group of its own`;
   const link = plan.fusion;
   if (link?.kind !== 'linkable') return `${link?.why ?? `\`${name}\` has no linkable loop`}, so it shares no dispatch`;
+  if (call.args.some((it) => it.kind === 'source'))
+    return `\`${name}\` takes a value that only the device knows, so it shares no dispatch`;
   const values = new Values(call);
   for (const step of plan.steps.slice(0, link.step)) if (step.op === 'host') values.callHost(step);
   const count = values.number(link.count);

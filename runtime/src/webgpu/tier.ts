@@ -132,7 +132,7 @@ export class WebGpuTier implements Tier {
         render.draw(3);
         render.end();
       });
-      return { dispatches: 1, submissions: 0 };
+      return { dispatches: 1, submissions: 0, failure: run.readConsole(pass) };
     } finally {
       run.release();
     }

@@ -21,13 +21,13 @@ function checkError(error: unknown, type: ErrorConstructor, part: string): void 
 }
 
 /** `attempt` throws at once, before anything can run. */
-export function refuses(part: string, attempt: () => unknown): void {
+export function refuses(part: string, attempt: () => unknown, type: ErrorConstructor = TypeError): void {
   try {
     attempt();
   } catch (error) {
-    return checkError(error, TypeError, part);
+    return checkError(error, type, part);
   }
-  checkError(undefined, TypeError, part);
+  checkError(undefined, type, part);
 }
 
 export async function rejects(part: string, promise: Promise<unknown>, type: ErrorConstructor = Error): Promise<void> {

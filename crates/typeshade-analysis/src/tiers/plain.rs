@@ -11,7 +11,7 @@ pub(super) fn checks(analysis: &Analysis, id: FunctionId, export: Option<&Export
         analysis.module[id].origin,
         "a plain function reaches a GPU only through a loop or an entry that calls it",
     );
-    [gpu.clone(), gpu, signature(analysis, id, export).and_then(|()| reach(analysis, id))]
+    [gpu.clone(), gpu, signature(analysis, id, export).and_then(|()| runs_on_host(analysis, id))]
 }
 
 fn signature(analysis: &Analysis, id: FunctionId, export: Option<&Export>) -> Check {
@@ -50,7 +50,8 @@ fn holds_optional(shape: &HostShape) -> bool {
     }
 }
 
-fn reach(analysis: &Analysis, id: FunctionId) -> Check {
+/// Whether a plain function reaches nothing that only an entry has.
+pub fn runs_on_host(analysis: &Analysis, id: FunctionId) -> Check {
     let effects = &analysis.effects[id];
     for used in &effects.globals {
         let global = &analysis.module[used.id];

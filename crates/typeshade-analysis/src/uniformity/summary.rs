@@ -1,6 +1,6 @@
 //! Follows the classes of locals and of the control flow through one function.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use typeshade_diagnostics::Span;
 use typeshade_ir::{
@@ -57,9 +57,46 @@ pub struct Lookups<'f, 'a> {
     pub summaries: &'f dyn Fn(FunctionId) -> &'a Summary,
 }
 
+/// The places of one function that only some invocations may reach, by their addresses.
+#[derive(Default)]
+pub struct Divergence {
+    statements: FxHashSet<usize>,
+    derivatives: FxHashSet<usize>,
+}
+
+impl Divergence {
+    /// `function` stands for `id`, whose body it may have rewritten.
+    pub fn of(lookups: Lookups<'_, '_>, id: FunctionId, function: &Function, entry: Option<&Entry>) -> Self {
+        let (summary, statements) = walk(lookups, id, function, entry, Some(FxHashSet::default()));
+        let is_refused = |site: &Site| {
+            site.flow.all.level == Level::NonUniform
+                && matches!(site.operation, Operation::Builtin(builtin) if takes_derivatives(builtin))
+        };
+        let derivatives = summary.sites.iter().filter(|(_, site)| is_refused(site)).map(|(&address, _)| address);
+        Self { statements: statements.unwrap_or_default(), derivatives: derivatives.collect() }
+    }
+
+    pub fn all_reach(&self, stmt: &Stmt) -> bool {
+        !self.statements.contains(&std::ptr::from_ref(stmt).addr())
+    }
+
+    /// Whether `call` needs its neighbours, and may not have them.
+    pub fn is_refused(&self, call: &Expr) -> bool {
+        self.derivatives.contains(&std::ptr::from_ref(call).addr())
+    }
+}
+
 pub fn summarize(lookups: Lookups<'_, '_>, id: FunctionId, entry: Option<&Entry>) -> Summary {
-    let Lookups { code: module, effects, summaries } = lookups;
-    let function = &module[id];
+    walk(lookups, id, &lookups.code[id], entry, None).0
+}
+
+fn walk(
+    Lookups { code: module, effects, summaries }: Lookups<'_, '_>,
+    id: FunctionId,
+    function: &Function,
+    entry: Option<&Entry>,
+    divergent: Option<FxHashSet<usize>>,
+) -> (Summary, Option<FxHashSet<usize>>) {
     let mut locals = vec![Class::default(); function.locals.len()];
     for (position, param) in function.params.iter().enumerate() {
         locals[param.local.0 as usize] = match entry.map(|entry| (entry.stage, entry.inputs.get(position))) {
@@ -83,10 +120,11 @@ pub fn summarize(lookups: Lookups<'_, '_>, id: FunctionId, entry: Option<&Entry>
         at_break: None,
         at_continue: None,
         loop_heads: FxHashMap::default(),
+        divergent,
     };
     walker.block(&function.body);
     walker.leave(Class::default());
-    walker.summary
+    (walker.summary, walker.divergent)
 }
 
 fn input(stage: Stage, bindings: &[IoBinding]) -> Class {
@@ -120,7 +158,7 @@ struct Walker<'a, 'f> {
     effects: &'a dyn EffectLookup,
     summaries: &'f dyn Fn(FunctionId) -> &'a Summary,
     id: FunctionId,
-    function: &'a Function,
+    function: &'f Function,
     entry: Option<&'f Entry>,
     summary: Summary,
     locals: Locals,
@@ -130,6 +168,8 @@ struct Walker<'a, 'f> {
     at_continue: Locals,
     /// An inner loop resumes from its last fixpoint. Starting anew would take time exponential in the nesting.
     loop_heads: FxHashMap<*const Loop, (Locals, Class)>,
+    /// If they are wanted: the addresses of the statements that only some invocations may reach.
+    divergent: Option<FxHashSet<usize>>,
 }
 
 impl Walker<'_, '_> {
@@ -137,6 +177,9 @@ impl Walker<'_, '_> {
         for stmt in block {
             if self.locals.is_none() {
                 return;
+            }
+            if let Some(divergent) = self.divergent.as_mut().filter(|_| self.flow.all.level == Level::NonUniform) {
+                divergent.insert(std::ptr::from_ref(stmt).addr());
             }
             self.stmt(stmt);
         }

@@ -18,10 +18,15 @@ fn write(json: &Json, depth: usize) -> String {
         Json::String(text) if text.contains('\n') => {
             format!("`{}`", text.replace('\\', r"\\").replace('`', r"\`").replace("${", r"\${"))
         }
-        Json::Array(items) => group(["[", "]"], items.iter().map(|item| write(item, depth + 1)).collect(), depth),
+        Json::Array(items) => list(items.iter().map(|item| write(item, depth + 1)).collect(), depth),
         Json::Object(fields) => {
             let fields = fields.iter().filter(|(_, value)| !value.is_null());
-            object(fields.map(|(name, value)| format!("{}: {}", key(name), write(value, depth + 1))).collect(), depth)
+            let member = |(name, value): (&String, &Json)| match value {
+                // The class of a layout may be declared after it.
+                Json::String(class) if name == "class" => format!("class: () => {class}"),
+                _ => format!("{}: {}", key(name), write(value, depth + 1)),
+            };
+            object(fields.map(member).collect(), depth)
         }
         _ => json.to_string(),
     }
@@ -30,6 +35,11 @@ fn write(json: &Json, depth: usize) -> String {
 /// An object of these members, which are one level deeper than `depth`.
 pub fn object(members: Vec<String>, depth: usize) -> String {
     group(["{ ", " }"], members, depth)
+}
+
+/// As [`object`].
+pub fn list(items: Vec<String>, depth: usize) -> String {
+    group(["[", "]"], items, depth)
 }
 
 fn group([open, close]: [&str; 2], items: Vec<String>, depth: usize) -> String {

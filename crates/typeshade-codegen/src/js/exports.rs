@@ -1,20 +1,25 @@
 //! The exports of a module: what the runtime needs to check a call, and to run it on each tier.
 
+mod class;
+
 use std::fmt::Write;
 
 use serde_json::json;
 use typeshade_analysis::tiers::Tier;
-use typeshade_ir::plan::{ParameterKind, Plan, Step};
+use typeshade_ir::layout::Layout;
+use typeshade_ir::plan::{OutputKind, Plan, Step};
 use typeshade_ir::{
-    Entry, Export, Extent, Function, FunctionId, GlobalId, GlobalKind, IoBinding, OrderedSet, StageIo, Type,
+    Entry, Export, Expr, ExprKind, Extent, Function, FunctionId, GlobalId, GlobalKind, HostParam, IoBinding,
+    OrderedSet, StageIo, Type,
 };
 
 use super::Printer;
+use super::classes::{Classes, local_name};
 use super::data::{indented, literal, object};
 use super::face::{Callable, Face, Form};
 use super::number::Number;
 use super::place::is_boxed;
-use super::text::{Js, is_name, key, property, quote};
+use super::text::{Js, key, property, quote};
 use crate::plan::Compiled;
 use crate::plan::signature::Signature;
 
@@ -47,11 +52,13 @@ impl<'c> Exports<'c> {
         let name = &export.name;
         let value = match face {
             Face::Function(callable) => self.function(printer, name, callable),
-            Face::Constant(value, layout) => {
-                let read = if let typeshade_ir::ExprKind::Global(id) = value.kind { Some(id) } else { None };
-                let globals = printer.with_initializers(read);
-                let value = printer.value(value);
-                format!("$.constant({}, {})", literal(layout, 0), printer.after_start(&globals, value))
+            Face::Constant(value, layout) => printer.constant(value, layout, 0),
+            Face::Class(face) => self.class(printer, name, face),
+            Face::Alias(class) => local_name(class.position, class.export),
+            Face::Uniform(class) => format!("$.exportedUniform({})", local_name(class.position, class.export)),
+            Face::Buffer(class, length) => {
+                let arguments = [local_name(class.position, class.export)].into_iter();
+                Js::call("$.exportedBuffer", arguments.chain(length.map(|it| it.to_string()))).to_string()
             }
             Face::Enum(members) => {
                 let members = members.iter().map(|(name, value)| format!("{}: {value}", key(name)));
@@ -60,12 +67,8 @@ impl<'c> Exports<'c> {
             Face::Never(reason) => format!("$.refused({}, {})", quote(name), quote(reason)),
             Face::Type(_) => return,
         };
-        let local = if is_name(name) { format!("{name}$") } else { format!("$export{position}") };
-        _ = writeln!(
-            self.text,
-            "const {local} = /* @__PURE__ */ {value};\nexport {{ {local} as {} }};\n",
-            property(name)
-        );
+        let (local, pure) = (local_name(position, export), if value.ends_with(')') { "/* @__PURE__ */ " } else { "" });
+        _ = writeln!(self.text, "const {local} = {pure}{value};\nexport {{ {local} as {} }};\n", property(name));
     }
 
     fn function(&mut self, printer: &mut Printer<'_>, name: &str, callable: &Callable<'_>) -> String {
@@ -87,20 +90,18 @@ impl<'c> Exports<'c> {
             let promised = Tier::ALL.into_iter().filter(|&tier| callable.verdicts.runs(tier));
             members.push(format!("promised: {}", Js::list(promised.map(|tier| quote(tier.name())))));
             members.extend(self.host_functions(printer, plan));
-            members.push(format!("arity: {}", plan.parameters.len() - signature.bindings.len()));
+            members.push(format!("arity: {}", if form == Form::Kernel { callable.params.len() } else { 0 }));
         } else {
-            let described = signature.parameters.iter().filter_map(|parameter| match &parameter.kind {
-                ParameterKind::Value { layout, .. } => Some(json!({ "name": parameter.name, "layout": layout })),
-                _ => None,
+            let classes = Classes::of(&printer.analysis.module);
+            let function = &printer.module[id];
+            let described = function.params.iter().zip(callable.params).map(|(param, host)| {
+                let local = &function[param.local];
+                json!({ "name": local.name, "layout": classes.layout(&local.ty, &host.shape) })
             });
             members.push(format!("name: {}", quote(name)));
             members.push(format!("parameters: {}", literal(&described.collect::<Vec<_>>(), 1)));
         }
-        if callable.params.iter().any(|param| param.default.is_some()) {
-            let default = |id: Option<FunctionId>| id.map_or("undefined".to_owned(), |id| self.fresh(printer, id));
-            let defaults = Js::list(callable.params.iter().map(|param| param.default).map(default));
-            members.push(format!("defaults: {}", indented(&defaults.to_string(), 1)));
-        }
+        members.extend(self.defaults(printer, callable.params));
         if let Some(kernel) = printer.analysis.kernels.get(&id).filter(|kernel| !kernel.pushed.is_empty()) {
             let params = printer.module[id].params.iter().enumerate();
             let pushed = params.filter(|(_, param)| kernel.pushed.contains(&param.local)).map(|(position, _)| position);
@@ -124,9 +125,21 @@ impl<'c> Exports<'c> {
         format!("$.{wrapper}({})", object(members, 0))
     }
 
+    fn defaults(&mut self, printer: &mut Printer<'_>, params: &[HostParam]) -> Option<String> {
+        params.iter().find_map(|param| param.default)?;
+        let default = |id: Option<FunctionId>| id.map_or("undefined".to_owned(), |id| self.fresh(printer, id));
+        let defaults = Js::list(params.iter().map(|param| param.default).map(default));
+        Some(format!("defaults: {}", indented(&defaults.to_string(), 1)))
+    }
+
     fn host_functions(&mut self, printer: &mut Printer<'_>, plan: &Plan) -> Option<String> {
         let steps = plan.gpu.iter().flat_map(|gpu| &gpu.steps);
         let calls = steps.filter_map(|step| if let Step::Host(call) = step { Some(call) } else { None });
+        let start = plan.output.iter().filter_map(|it| match &it.kind {
+            OutputKind::Made { start, .. } => Some(start),
+            _ => None,
+        });
+        let calls = start.chain(calls);
         let calls = plan.checks.iter().map(|it| &it.call).chain(plan.preflight.iter().map(|it| &it.call)).chain(calls);
         let names: OrderedSet<_> = calls.map(|call| &call.function).collect();
         let float = self.float;
@@ -180,6 +193,13 @@ impl Printer<'_> {
     fn after_start(&mut self, globals: &OrderedSet<GlobalId>, value: Js) -> String {
         let starts = self.all_starts(globals);
         if starts.is_empty() { value.to_string() } else { format!("({}, {value})", starts.join(", ")) }
+    }
+
+    fn constant(&mut self, value: &Expr, layout: &Layout, depth: usize) -> String {
+        let read = if let ExprKind::Global(id) = value.kind { Some(id) } else { None };
+        let globals = self.with_initializers(read);
+        let value = self.value(value);
+        format!("$.constant({}, {})", literal(layout, depth), self.after_start(&globals, value))
     }
 
     fn statements(&mut self, statements: Vec<String>) {

@@ -140,6 +140,11 @@ impl Printer<'_> {
             }
             Builtin::ArrayLength | Builtin::CollectionSize => this.member(builtin.name()),
             Builtin::ArrayPush => Js::call("$.push", [this].into_iter().chain(arguments)),
+            Builtin::ArrayReach => {
+                let name = object.root().and_then(Root::local).map_or("", |local| &self.current()[local].name);
+                let names = [&self.current().display_name, name].map(|name| Js::word(quote(name)));
+                Js::call("$.reach", [this].into_iter().chain(arguments).chain(names))
+            }
             Builtin::SetAdd | Builtin::MapSet | Builtin::CollectionHas => this.method(builtin.name(), arguments),
             Builtin::MapGet => this.method("get", arguments).or_else(&self.zero(ty)),
             Builtin::TextureDimensions => this.method("dimensions", arguments),

@@ -3,17 +3,25 @@
 use smol_str::SmolStr;
 use typeshade_analysis::Analysis;
 use typeshade_analysis::tiers::{self, Tier, Verdicts};
-use typeshade_ir::layout::{Layout, Space};
+use typeshade_ir::layout::Layout;
 use typeshade_ir::{
-    Dimension, Export, ExportKind, Expr, FunctionId, HostParam, HostShape, Scalar, Stage, TextureClass, TextureType,
-    Type,
+    Dimension, Export, ExportKind, Expr, FunctionId, Global, GlobalKind, HostParam, HostShape, Length, Scalar, Stage,
+    TextureClass, TextureType, Type,
 };
+
+use super::classes::{ClassFace, Classes, Exported};
 
 pub enum Face<'a> {
     Function(Box<Callable<'a>>),
     Constant(&'a Expr, Layout),
     Enum(&'a [(SmolStr, i32)]),
     Type(Layout),
+    Class(Box<ClassFace<'a>>),
+    /// A second name of a class.
+    Alias(Exported<'a>),
+    Uniform(Exported<'a>),
+    /// Of this class, and of this length if it is fixed.
+    Buffer(Exported<'a>, Option<u32>),
     /// The reason is a clause.
     Never(String),
 }
@@ -46,15 +54,19 @@ impl Face<'_> {
 
 pub fn faces(analysis: &Analysis) -> Vec<(&Export, Face<'_>)> {
     let verdicts = crate::verdicts::verdicts(analysis);
-    let face = |export| face(analysis, export, &verdicts).unwrap_or_else(Face::Never);
+    let classes = Classes::of(&analysis.module);
+    let face = |export| face(analysis, &classes, export, &verdicts).unwrap_or_else(Face::Never);
     analysis.module.exports.iter().map(|export| (export, face(export))).collect()
 }
 
-fn face<'a>(analysis: &Analysis, export: &'a Export, verdicts: &[Verdicts]) -> Result<Face<'a>, String> {
-    let layout = |ty: &Type, shape: &HostShape| match tiers::has_host_value(ty, shape) {
-        true if !matches!(ty, Type::Collection(_) | Type::Void) => Ok(Layout::of(ty, shape, Space::Storage)),
-        _ => Err("a host has no value of its type".to_owned()),
-    };
+fn face<'a>(
+    analysis: &Analysis,
+    classes: &Classes<'a>,
+    export: &'a Export,
+    verdicts: &[Verdicts],
+) -> Result<Face<'a>, String> {
+    const NO_VALUE: &str = "a host has no value of its type";
+    let layout = |ty: &Type, shape: &HostShape| classes.layout(ty, shape).ok_or(NO_VALUE);
     Ok(match &export.kind {
         ExportKind::Function { id, params, result } => {
             let verdicts = verdicts.iter().find(|it| it.name == export.name && it.function == Some(*id));
@@ -69,8 +81,33 @@ fn face<'a>(analysis: &Analysis, export: &'a Export, verdicts: &[Verdicts]) -> R
         ExportKind::Constant { value, shape } => Face::Constant(value, layout(&value.ty, shape)?),
         ExportKind::Enum { members } => Face::Enum(members),
         ExportKind::Type { ty, shape } => Face::Type(layout(ty, shape)?),
+        ExportKind::Class(class) => match classes.at(export.origin) {
+            Some(first) if first.export.name != export.name => Face::Alias(first),
+            _ => Face::Class(Box::new(classes.face(analysis, class).ok_or(NO_VALUE)?)),
+        },
+        ExportKind::Binding(id) => binding(classes, analysis.module.globals.get(id).ok_or("it has an error")?)?,
         ExportKind::Opaque { reason, .. } => Face::Never((*reason).to_owned()),
     })
+}
+
+fn binding<'a>(classes: &Classes<'a>, global: &Global) -> Result<Face<'a>, String> {
+    const NO_CLASS: &str = "it is a resource, and neither a uniform nor an array of an exported class";
+    let (class, face) = match (&global.kind, &global.ty) {
+        (GlobalKind::Uniform(_), ty) => classes.behind(ty).map(|it| (it, Face::Uniform(it))).ok_or(NO_CLASS)?,
+        (_, Type::Array(array)) => {
+            let length = if let Length::Fixed(length) = array.length { Some(length) } else { None };
+            classes.behind(&array.element).map(|it| (it, Face::Buffer(it, length))).ok_or(NO_CLASS)?
+        }
+        _ => return Err(NO_CLASS.to_owned()),
+    };
+    let has_field =
+        |ty: &Type, name: &str| matches!(ty, Type::Struct(it) if it.fields.iter().any(|it| it.name == name));
+    let own = ["needsUpdate", "dispose"].into_iter().filter(|_| matches!(face, Face::Uniform(_)));
+    let hidden = own.into_iter().find(|name| has_field(&class.class.ty, name));
+    match hidden.or_else(|| class.class.ty.contains(&|ty| has_field(ty, "set")).then_some("set")) {
+        Some(name) => Err(format!("the field `{name}` would hide a member of its accessor")),
+        None => Ok(face),
+    }
 }
 
 fn form(analysis: &Analysis, id: FunctionId, verdicts: &Verdicts) -> Result<Form, String> {

@@ -4,7 +4,8 @@ use std::hash::Hash;
 
 use rustc_hash::FxHashSet;
 use typeshade_ir::{
-    Entry, Expr, ExprKind, Extent, FunctionId, GlobalId, GlobalKind, Length, Module, Node, OrderedMap, OrderedSet, Type,
+    Entry, Expr, ExprKind, Extent, FunctionId, FunctionKind, GlobalId, GlobalKind, Length, Module, Node, OrderedMap,
+    OrderedSet, Type,
 };
 
 use crate::Scope;
@@ -13,7 +14,7 @@ pub fn prune(module: &Module, scope: Scope) -> Module {
     match scope {
         Scope::Whole => {
             let mut pruned = module.clone();
-            pruned.functions.retain(|_, function| !function.is_kernel());
+            pruned.functions.retain(|_, function| !function.is_kernel() && function.kind != FunctionKind::ArrayStart);
             pruned
         }
         Scope::Function(root) => reached_from(module, [root].into_iter().filter(|&root| !module[root].is_kernel())),

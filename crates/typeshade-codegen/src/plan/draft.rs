@@ -9,17 +9,18 @@ use typeshade_diagnostics::Span;
 use typeshade_ir::build::Callee;
 use typeshade_ir::layout::{self, Layout, Space};
 use typeshade_ir::plan::{
-    Binding, BindingKind, GpuPlan, Pass, PushedLength, Resource, Size, Step, Tuned, ValueField, ValueName,
-    WorkgroupMemory, Workgroups,
+    Binding, BindingKind, GpuPlan, Kept, Logged, Pass, PushedLength, Resource, Size, Step, Tuned, ValueField,
+    ValueName, WorkgroupMemory, Workgroups,
 };
 use typeshade_ir::{
     Access, Dimension, Expr, ExprKind, Extent, Function, FunctionId, Global, GlobalId, GlobalKind, HostShape, Length,
     Loop, Module, Node, Root, Scalar, Slot, Stmt, StmtKind, TextureClass, TextureType, Type,
 };
 
+use super::PlanOptions;
 use super::unit::Unit;
 use crate::legalize::prune::reached_from;
-use crate::{BindingSource, Comment, Fp64Flavor, Options, Scope, Shader};
+use crate::{BindingSource, Comment, ConsoleCall, Options, Scope, Shader};
 
 #[derive(Clone, Debug, Default)]
 pub struct Draft {
@@ -31,6 +32,7 @@ pub struct Draft {
     pub loop_steps: Vec<(Span, std::ops::Range<usize>)>,
     pub widest: Option<usize>,
     pub result: Option<ValueName>,
+    pub kept: Option<DraftKept>,
     /// The resource behind each binding.
     pub bound: FxHashMap<GlobalId, usize>,
     /// Exceptions to `bound`, by the number of a step.
@@ -47,6 +49,14 @@ pub struct DraftPass {
     pub iterations: Option<Iterations>,
     /// For a pass that folds.
     pub level: Option<TreeLevel>,
+}
+
+/// As [`Kept`].
+#[derive(Clone, Copy, Debug)]
+pub struct DraftKept {
+    pub step: usize,
+    pub entry: FunctionId,
+    pub resource: usize,
 }
 
 /// As [`Tuned`].
@@ -143,7 +153,7 @@ impl Draft {
         self.steps.push(Step::Dispatch { pass, resources: Vec::new(), workgroups, width });
     }
 
-    pub fn print(&self, module: &Module, fp64_flavor: Fp64Flavor) -> (GpuPlan, OverrideNames) {
+    pub fn print(&self, module: &Module, options: PlanOptions) -> (GpuPlan, OverrideNames) {
         let effects = Effects::of(module);
         let shader_of = |entry: FunctionId| {
             let module = &reached_from(module, [entry]);
@@ -151,7 +161,8 @@ impl Draft {
             let comments = self.comments.iter().filter(is_about_pass).cloned().collect();
             let options = Options {
                 scope: Scope::Function(entry),
-                fp64_flavor,
+                fp64_flavor: options.fp64_flavor,
+                records_console: options.records_console,
                 has_padded_tails: true,
                 comments,
                 ..Options::default()
@@ -160,8 +171,9 @@ impl Draft {
         };
         let shaders: Vec<Shader> = self.passes.iter().map(|pass| shader_of(pass.entry)).collect();
         let mut resources = self.resources.clone();
-        let uses_guard = shaders.iter().any(|shader| shader.slot_of(BindingSource::Fp64).is_some());
-        resources.extend(uses_guard.then_some(Resource::Guard));
+        let uses = |source| shaders.iter().any(|shader| shader.slot_of(source).is_some());
+        resources.extend((uses(BindingSource::Fp64) || uses(BindingSource::Console)).then_some(Resource::Guard));
+        resources.extend(uses(BindingSource::Console).then_some(Resource::Console));
         let mut steps = self.steps.clone();
         for (number, step) in steps.iter_mut().enumerate() {
             if let Step::Dispatch { pass, resources, .. } = step {
@@ -176,6 +188,11 @@ impl Draft {
             let resources = shader.bindings.iter().map(|it| self.resource_of(step, it.source)).collect();
             Tuned { step, pass: pass_of(entry, shader), resources, workgroups, pays, cooperates }
         });
+        let kept = self.kept.map(|DraftKept { step, entry, resource }| {
+            let shader = shader_of(entry);
+            let resources = shader.bindings.iter().map(|it| self.resource_of(usize::MAX, it.source)).collect();
+            Kept { step, pass: pass_of(entry, shader), resources, resource }
+        });
         let plan = GpuPlan {
             resources,
             passes: self.passes.iter().zip(shaders).map(|(pass, shader)| pass_of(pass.entry, shader)).collect(),
@@ -184,16 +201,18 @@ impl Draft {
             loop_steps: self.loop_steps.clone(),
             widest: self.widest,
             result: self.result.clone(),
+            kept,
             fusion: None,
         };
         (plan, override_names)
     }
 
-    /// What a step binds there. The guard comes after the draft's own resources.
+    /// What a step binds there. The guard and the console come after the draft's own resources.
     pub fn resource_of(&self, step: usize, source: BindingSource) -> usize {
         match source {
             BindingSource::Global(id) => *self.rebound.get(&(step, id)).unwrap_or(&self.bound[&id]),
-            BindingSource::Fp64 | BindingSource::Console => self.resources.len(),
+            BindingSource::Fp64 => self.resources.len(),
+            BindingSource::Console => self.resources.len() + 1,
         }
     }
 }
@@ -241,7 +260,13 @@ fn printed(module: &Module, effects: &Effects, id: FunctionId, shader: Shader) -
         binding: binding.slot.binding,
         kind: binding_kind(module, effects, id, binding.source),
     });
+    let logged = |call: &ConsoleCall| Logged {
+        method: call.method.clone(),
+        labels: call.labels.clone(),
+        values: call.types.iter().map(|ty| Layout::of(ty, &HostShape::Plain, Space::Storage)).collect(),
+    };
     Pass {
+        console: shader.slot_of(BindingSource::Console).map(|_| shader.console_calls.iter().map(logged).collect()),
         entry: shader.entry_name(id).expect("the shader has its entry").into(),
         workgroup_size: entry.workgroup_size.map(size),
         workgroup_memory: workgroup_memory.collect(),

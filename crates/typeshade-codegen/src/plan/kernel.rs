@@ -6,6 +6,7 @@
 //! | `checks`, `preflight` | What a call tests before anything runs |
 //! | `steps` | Follows the schedule, with its branches and repeats |
 //! | `statements`, `host` | The code outside the loops |
+//! | `kept` | The pass that leaves the result on the device |
 //! | `state` | Where each variable has its value |
 //! | `iteration`, `binder` | What the passes of every loop share |
 //! | `map`, `gather`, `preload`, `reduce`, `scan`, `staged` | The passes of each kind of loop |
@@ -16,6 +17,7 @@ mod checks;
 mod gather;
 mod host;
 mod iteration;
+mod kept;
 mod map;
 mod preflight;
 mod preload;

@@ -38,7 +38,7 @@ impl Signature {
             let local = &function[param.local];
             let shape = shapes.and_then(|shapes| shapes.get(position)).map_or(&HostShape::Plain, |it| &it.shape);
             let written = match kernel {
-                Some(kernel) => kernel.written.contains(&param.local),
+                Some(kernel) => kernel.written.contains(&param.local) || function.grown_array() == Some(param.local),
                 None => effects.params[position].is_written || param.passing == Passing::Out,
             };
             let (read, kind) = (effects.params[position].is_read, kind(&local.name, &local.ty, shape));
@@ -95,6 +95,7 @@ impl Signature {
             name,
             kind,
             parameters,
+            output: None,
             overrides,
             checks: None,
             preflight: None,
@@ -123,7 +124,8 @@ fn describe_arrays(analysis: &Analysis, function: &Function, kernel: &Kernel, pa
     let position = |local| function.params.iter().position(|param| param.local == local);
     for (param, parameter) in function.params.iter().zip(parameters) {
         let ParameterKind::Array { must_fit, in_place_of, .. } = &mut parameter.kind else { continue };
-        *must_fit = kernel.pushed.contains(&param.local) && !tells_length(&analysis.module, function, param.local);
+        let has_limit = kernel.pushed.contains(&param.local) && function.grown_array() != Some(param.local);
+        *must_fit = has_limit && !tells_length(&analysis.module, function, param.local);
         let inputs = pairs.iter().filter(|(output, _)| *output == param.local);
         in_place_of.extend(inputs.filter_map(|&(_, input)| position(input)));
     }

@@ -122,6 +122,7 @@ impl Driver<'_, '_> {
                     self.table.set(&field.value, bytes::read(&bytes, field.offset, &field.layout));
                 }
             }
+            Step::Grow { parameter, length } => self.grow(*parameter, self.table.number(length) as u32)?,
             Step::Collect { parameter, resource, count, entry } => {
                 self.collect(*parameter, *resource, count, *entry)?
             }
@@ -189,6 +190,23 @@ impl Driver<'_, '_> {
         let groups = self.bindings.groups(self.gpu, pass, pipeline, &made);
         self.waiting.push(Dispatch { groups, pipeline: pipeline.compute.clone(), size });
         self.dispatches += 1;
+        Ok(())
+    }
+
+    fn grow(&mut self, parameter: usize, length: u32) -> Result<(), RunError> {
+        let described = &self.table.plan.parameters[parameter];
+        let ParameterKind::Array { layout: Layout::Array { stride, .. }, length: room, .. } = &described.kind else {
+            unreachable!("the plan names an array")
+        };
+        let resource = self.plan.resources.iter().position(|it| *it == Resource::Argument { parameter });
+        let Some(resource) = resource.filter(|_| f64::from(length) > self.table.number(room)) else { return Ok(()) };
+        let size = u64::from(length) * stride;
+        let larger = self.gpu.buffer(&format!("`{}`", described.name), size, &[], STORAGE)?;
+        if let Some(Made::Buffer(buffer, _)) = &self.made[resource] {
+            self.gpu.copy(buffer, &larger);
+        }
+        self.made[resource] = Some(Made::Buffer(larger, size));
+        self.table.set(room, length.into());
         Ok(())
     }
 
@@ -336,6 +354,7 @@ impl Driver<'_, '_> {
                 }
                 (format!("`{name}`"), entry.stride, Space::Storage)
             }
+            Resource::Console => unreachable!("this driver's plans record nothing"),
             Resource::Guard => {
                 let one = Texture { width: 1, height: 1, texels: vec![Vector::new([Literal::F32(1.0); 4])] };
                 return Ok(Made::Texture(self.gpu.upload_texture(&one, None)));
@@ -376,7 +395,8 @@ impl Driver<'_, '_> {
 
     fn written(&self, parameter: usize) -> Result<Value, RunError> {
         let described = &self.table.plan.parameters[parameter];
-        let (Argument::Value(given), true) = (&self.arguments[parameter], described.written) else {
+        let is_returned = self.table.plan.output.as_ref().is_some_and(|output| output.parameter == parameter);
+        let (Argument::Value(given), true) = (&self.arguments[parameter], described.written || is_returned) else {
             return Ok(Value::Void);
         };
         let resource = self.plan.resources.iter().position(|it| *it == Resource::Argument { parameter });

@@ -31,7 +31,7 @@ impl Gpu {
             resident.push(Argument::Resident(array));
         }
         let mut run = || {
-            originals.iter().for_each(|(original, array)| self.copy(original, array));
+            originals.iter().for_each(|(original, array)| self.copy(&original.buffer, &array.buffer));
             self.wait()?;
             let start = Instant::now();
             let gpu = self.run(table, &resident, launch)?.gpu_time;

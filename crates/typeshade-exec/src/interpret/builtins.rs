@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use typeshade_diagnostics::Span;
+use typeshade_diagnostics::{Span, count};
 use typeshade_ir::value::Value;
 use typeshade_ir::{BinaryOp, Builtin, BuiltinClass, Console, Literal, TextureClass, TextureType, Type, eval};
 
@@ -58,8 +58,32 @@ impl Interpreter<'_> {
             (Builtin::ArrayPush, _) => {
                 self.record(place.cell, None, AccessKind::Append);
                 let position = self.kernel.push(place.cell) as usize;
-                self.variable(cells, place.cell).set_part(position, args.first().cloned().unwrap_or_default());
+                let (element, grows) = (args.first().cloned().unwrap_or_default(), self.kernel.grows(place.cell));
+                let array = self.variable(cells, place.cell);
+                if grows && position == array.length() {
+                    let most = Value::most_elements(&element);
+                    if position >= most {
+                        return Err(Error::fault(
+                            at,
+                            format!("the interpreter cannot grow an array past {most} elements"),
+                        ));
+                    }
+                    array.resize((2 * position).clamp(4, most), &element);
+                }
+                array.set_part(position, element);
                 Some(Value::Void)
+            }
+            (Builtin::ArrayReach, _) => {
+                let length = self.kernel.pushed_length(place.cell).unwrap_or(0);
+                let index = args.first().and_then(|index| index.as_literal()?.as_integer()).unwrap_or(0);
+                if !(0..i64::from(length)).contains(&index) {
+                    let has = count(length as usize, "element");
+                    return Err(Error::fault(
+                        at,
+                        format!("the index {index} is outside the array, which has {has} so far"),
+                    ));
+                }
+                args.first().cloned()
             }
             _ => None,
         };

@@ -55,6 +55,11 @@ impl<'a> KernelRun<'a> {
         self.pushed.iter().find(|(cell, _)| *cell == array).map(|(_, length)| *length)
     }
 
+    pub fn grows(&self, array: Cell) -> bool {
+        let grown = self.facts.and_then(|facts| facts.schedule.function.grown_array());
+        grown.is_some_and(|grown| array == Cell::Own(self.cell(grown)))
+    }
+
     /// Counts a push, and gives the position of its element.
     pub fn push(&mut self, array: Cell) -> u32 {
         let position = self.pushed_length(array).unwrap_or(0);

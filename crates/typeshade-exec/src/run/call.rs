@@ -7,13 +7,14 @@ use smol_str::SmolStr;
 use typeshade_analysis::Analysis;
 use typeshade_codegen::plan::{Compiled, compile_checks};
 use typeshade_diagnostics::nearest_name;
-use typeshade_ir::plan::Plan;
+use typeshade_ir::plan::{Output, OutputKind, Plan};
 use typeshade_ir::value::Value;
 use typeshade_ir::{Entry, ExportKind, FunctionId, GlobalId, GlobalKind, HostParam, HostShape, Literal, Stage, Type};
 
 use super::{ErrorKind, Request, RunError, Written};
 use crate::interpret::{Interpreter, Limits};
 use crate::json::{self, Data};
+use crate::table::Table;
 
 /// What a caller can pass to an export.
 pub struct Signature<'a> {
@@ -35,6 +36,8 @@ pub struct Input<'a> {
     /// `None` for a parameter.
     pub binding: Option<GlobalId>,
     default: Option<FunctionId>,
+    /// Whether it holds the function's result, so that no caller gives it.
+    is_made: bool,
 }
 
 pub struct Call<'a> {
@@ -82,7 +85,7 @@ impl<'a> Signature<'a> {
         if *result_shape == HostShape::Optional {
             return Err(usage(format!("`{name}` returns an optional value, which a host cannot take")));
         }
-        let inputs = inputs(analysis, function, if entry.is_some() { &[] } else { params });
+        let inputs = inputs(analysis, function, params);
         Ok(Self {
             analysis,
             name: name.into(),
@@ -98,8 +101,13 @@ impl<'a> Signature<'a> {
         &self.checks.plans[0].1
     }
 
+    /// The inputs that come from the caller.
+    fn given(&self) -> impl Iterator<Item = &Input<'a>> {
+        self.inputs.iter().filter(|input| !input.is_made)
+    }
+
     pub fn samples(&self) -> Map<String, Json> {
-        let samples = self.inputs.iter().map(|input| input.data(json::sample(input.ty, input.shape)));
+        let samples = self.given().map(|input| input.data(json::sample(input.ty, input.shape)));
         samples.map(|(name, data)| (name, data.to_json())).collect()
     }
 
@@ -112,19 +120,33 @@ impl<'a> Signature<'a> {
         defaults.collect()
     }
 
-    pub fn result_to_json(&self, result: &Value) -> Option<Json> {
+    /// `arguments` and `pushed` are as the call has left them.
+    pub fn result_to_json(&self, result: &Value, arguments: &[Value], pushed: &[Option<u32>]) -> Option<Json> {
+        if let Some(Output { parameter, kind }) = &self.plan().output {
+            let (mut array, input) = (arguments[*parameter].clone(), &self.inputs[*parameter]);
+            if let (OutputKind::Grown { .. }, Some(length)) = (kind, pushed[*parameter]) {
+                array.resize(length as usize, &0u32.into());
+            }
+            return Some(input.data(array).1.to_json());
+        }
         let ty = &self.analysis.module[self.function].result;
         (*ty != Type::Void).then(|| json::to_json(result, ty, self.result_shape))
     }
 
     pub fn written(&self, arguments: &[Value]) -> Written {
         let all = self.inputs.iter().zip(arguments).zip(&self.plan().parameters);
-        all.filter(|(_, parameter)| parameter.written).map(|((input, value), _)| input.data(value.clone())).collect()
+        let written = all.filter(|((input, _), parameter)| parameter.written && !input.is_made);
+        written.map(|((input, value), _)| input.data(value.clone())).collect()
     }
 
     /// Names the counts of the arrays that are pushed to. `counts` has one for each parameter.
     pub fn pushed(&self, counts: &[Option<u32>]) -> BTreeMap<String, u32> {
-        self.inputs.iter().zip(counts).filter_map(|(input, &count)| Some((input.name.to_owned(), count?))).collect()
+        self.inputs
+            .iter()
+            .zip(counts)
+            .filter(|(input, _)| !input.is_made)
+            .filter_map(|(input, &count)| Some((input.name.to_owned(), count?)))
+            .collect()
     }
 
     fn constant(&self, name: &str, given: &Json) -> Result<(GlobalId, Literal), RunError> {
@@ -150,12 +172,14 @@ impl<'a> Signature<'a> {
 
 fn inputs<'a>(analysis: &'a Analysis, id: FunctionId, params: &'a [HostParam]) -> Vec<Input<'a>> {
     let (function, effects) = (&analysis.module[id], &analysis.effects[id]);
-    let params = function.params.iter().zip(params).map(|(param, host)| Input {
+    let own = function.params.iter().enumerate().filter(|_| analysis.module.entry(id).is_none());
+    let params = own.map(|(position, param)| Input {
         name: &function[param.local].name,
         ty: &function[param.local].ty,
-        shape: &host.shape,
+        shape: params.get(position).map_or(&HostShape::Plain, |host| &host.shape),
         binding: None,
-        default: host.default,
+        default: params.get(position).and_then(|host| host.default),
+        is_made: position >= params.len(),
     });
     let resources = effects.globals.iter().filter(|used| analysis.module[used.id].slot().is_some());
     let bindings = resources.map(|used| Input {
@@ -164,6 +188,7 @@ fn inputs<'a>(analysis: &'a Analysis, id: FunctionId, params: &'a [HostParam]) -
         shape: &HostShape::Plain,
         binding: Some(used.id),
         default: None,
+        is_made: false,
     });
     params.chain(bindings).collect()
 }
@@ -186,7 +211,7 @@ impl<'a> Call<'a> {
     pub fn new(analysis: &'a Analysis, request: &Request) -> Result<Self, RunError> {
         let signature = Signature::of(analysis, &request.export)?;
         let owner = format!("`{}`", signature.name);
-        let names = || signature.inputs.iter().map(|input| input.name);
+        let names = || signature.given().map(|input| input.name);
         // A binding that this function does not reach is harmless: one set of arguments can serve several entries.
         let is_binding = |name: &str| analysis.module.globals.values().any(|it| it.slot().is_some() && it.name == name);
         let mut given = request.args.keys().chain(request.unread_args.keys());
@@ -210,12 +235,40 @@ impl<'a> Call<'a> {
             signature,
         };
         let arguments = call.signature.inputs.iter().map(|input| match (input.read(request), input.default) {
+            _ if input.is_made => {
+                Ok(Value::repeated(&input.ty.element().and_then(|it| Value::zero(&it)).unwrap_or_default(), 0))
+            }
             (Some(given), _) => given.map_err(|error| usage(error.to_string())),
             (None, Some(default)) => Ok(call.interpreter().call(default, Vec::new())?.result),
             (None, None) => Err(usage(format!("{owner} needs a value for `{}`, of type `{}`", input.name, input.ty))),
         });
         call.arguments = arguments.collect::<Result<_, _>>()?;
+        call.make_output()?;
         Ok(call)
+    }
+
+    /// Gives a made array its length and its fill.
+    fn make_output(&mut self) -> Result<(), RunError> {
+        let (signature, plan) = (&self.signature, self.signature.plan());
+        let Some(Output { parameter, kind: OutputKind::Made { start, marks, .. } }) = &plan.output else {
+            return Ok(());
+        };
+        let mut table = Table::new(&signature.checks, plan, self.limits.clone());
+        self.arguments.iter().enumerate().for_each(|(parameter, argument)| table.enter(parameter, argument));
+        table.call(start)?;
+        let (length, fill) = (table.number(&start.outputs[0]), table.get(&start.outputs[1]));
+        let (function, most) = (&signature.name, Value::most_elements(fill));
+        if length.fract() != 0.0 || !(0.0..=most as f64).contains(&length) {
+            let message = format!(
+                "`{function}` would make an array of length {length}, and that must be a whole number from 0 to {most}"
+            );
+            return Err(usage(message));
+        }
+        self.arguments[*parameter] = Value::repeated(fill, length as usize);
+        if let Some(marks) = marks {
+            self.arguments[*marks] = Value::repeated(&0u32.into(), length as usize);
+        }
+        Ok(())
     }
 
     /// With the overrides set.

@@ -53,7 +53,7 @@ fn run_once(call: &Call) -> Result<Outcome<Written>, RunError> {
         adapter: None,
         dispatches: 0,
         width: 0,
-        result: signature.result_to_json(&result),
+        result: signature.result_to_json(&result, &after, &pushed),
         written: signature.written(&after),
         pushed: signature.pushed(&pushed),
         console: interpreter.take_console().into_iter().map(ConsoleLine::from).collect(),

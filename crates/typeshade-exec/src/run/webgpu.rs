@@ -53,7 +53,7 @@ impl Device {
             adapter: Some(gpu.name().to_owned()),
             dispatches: finished.dispatches,
             width: finished.width,
-            result: signature.result_to_json(&finished.result),
+            result: signature.result_to_json(&finished.result, &finished.arguments, &finished.pushed),
             written: signature.written(&finished.arguments),
             pushed: signature.pushed(&finished.pushed),
             console: table.take_console().into_iter().map(ConsoleLine::from).collect(),

@@ -50,7 +50,7 @@ pub(super) fn after_dot(list: &mut List<'_>, view: ItemView<'_>, is_type: bool) 
     }
 }
 
-/// Only a parameter of a kernel function grows.
+/// Only a kernel function grows an array: a parameter, or one that starts as `[]`.
 fn can_push(list: &List<'_>, view: ItemView<'_>) -> bool {
     let (snapshot, cursor) = (view.snapshot, list.cursor);
     let array = lookup(view, cursor.range.start, Space::Value, cursor.word(2)).filter(|_| cursor.word(3) != ".");
@@ -58,7 +58,13 @@ fn can_push(list: &List<'_>, view: ItemView<'_>) -> bool {
         matches!(view.item[decl].kind, DeclKind::Function { .. })
             && decl::signature(snapshot.db(), &Instance::of(view.def(decl))).kind == decl::FunctionKind::Kernel
     };
-    array.is_some_and(|it| it.kind(snapshot) == Kind::Parameter)
+    let starts_empty = |array: &Definition| {
+        let Definition::Local(name) = array else { return false };
+        let code = view.code().into_iter().filter(|token| token.range.start >= view.place(name.range).end);
+        let words = code.map(|token| token.range.slice(snapshot.text(view.file())));
+        words.skip_while(|&word| word != "=").skip(1).take(2).eq(["[", "]"])
+    };
+    array.is_some_and(|it| it.kind(snapshot) == Kind::Parameter || starts_empty(&it))
         && view.decls_at(cursor.range.start).iter().any(is_kernel)
 }
 

@@ -154,6 +154,9 @@ pub(super) fn classes(list: &mut List<'_>, view: ItemView<'_>, is_built: bool) {
         |kind| matches!(kind, Kind::Class | Kind::Namespace | Kind::Module) || (!is_built && kind == Kind::Interface);
     declared(list, view, &mut taken, Space::Type, usage, is_wanted);
     importable(list, &taken, Space::Type, usage, is_wanted);
+    for (name, class) in predeclared::all(Owner::Constructor).iter().filter(|it| is_built && !taken.contains(&it.0)) {
+        list.add_definition(view.snapshot, Rank::Builtin, name, class, Usage::Value);
+    }
 }
 
 fn declared(

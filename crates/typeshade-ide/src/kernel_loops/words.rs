@@ -140,6 +140,7 @@ fn effects(function: &Function, step: &Parallel) -> Vec<String> {
     let folded = |verb: &str, &Reducer { variable, how }: &Reducer| match how {
         _ if step.is_search => "finds the first iteration that leaves it".to_owned(),
         Reduce::By(combine) => format!("{verb} `{}` by `{}`", name(variable), combine.symbol()),
+        Reduce::Count => format!("counts in `{}`", name(variable)),
         Reduce::Pick(Some(_)) => "keeps an extreme, with what goes with it".to_owned(),
         Reduce::Pick(None) => "keeps what the last iteration assigns".to_owned(),
     };

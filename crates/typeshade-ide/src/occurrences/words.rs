@@ -5,7 +5,7 @@ use typeshade_sema::db::declaration;
 use typeshade_sema::scope::{self, Space};
 use typeshade_sema::{DefId, Ty, decl};
 use typeshade_syntax::TokenKind;
-use typeshade_syntax::ast::{DeclKind, ExprKind, TypeKind};
+use typeshade_syntax::ast::{DeclKind, Expr, ExprKind, TypeKind};
 
 use super::{Index, Role, is_member};
 use crate::Definition;
@@ -92,6 +92,10 @@ impl<'a> Index<'a> {
             }
             let (definition, role) = if matches!(self.word(at, -1), "." | "?.") {
                 (self.receiver_of(at).and_then(|receiver| receiver.member(view.snapshot, word)), Role::Read)
+            } else if self.word(at, -1) == "new"
+                && let Some(class) = predeclared::find(Owner::Constructor, word)
+            {
+                (Some(class), Role::Read)
             } else if space.is_none()
                 && let Some(overloaded) = self.overloaded(at)
             {
@@ -155,8 +159,19 @@ impl<'a> Index<'a> {
         }
         let named = self.found.get(&object.range.start).filter(|_| object.kind == TokenKind::Word);
         match named.and_then(|meanings| Receiver::of(view.snapshot, &meanings.first()?.definition)) {
-            named @ (None | Some(Receiver::Value(_))) => typed.or(named),
+            named @ (None | Some(Receiver::Value(_))) => typed.or(named).or_else(|| self.new_array_before(at)),
             named => named,
         }
+    }
+
+    /// The checker takes `new Array(n).fill(v)` as a whole, so the part before the dot has no type of its own.
+    fn new_array_before(&self, at: usize) -> Option<Receiver> {
+        let (item, dot) = (self.view.item, self.code[at - 1].range.start);
+        let makes_array = |expr: &Expr| match expr.kind {
+            ExprKind::New { callee, .. } => predeclared::find(Owner::Constructor, self.view.text(item[callee].range)),
+            _ => None,
+        };
+        let before = item.exprs.values().filter(|expr| self.view.place(expr.range).end == dot);
+        before.filter_map(makes_array).next().map(|_| Receiver::Predeclared(Owner::Array))
     }
 }

@@ -78,7 +78,8 @@ fn a_warning_can_be_ignored_and_an_error_cannot() {
 
 #[test]
 fn a_binding_that_is_written() {
-    let source = "declare const out: storage<array<f32>>;\n@compute([1]) export function main() { o$0ut[0] = 1.; }";
+    let source =
+        "declare const out: storage<array<f32>, \"read\">;\n@compute([1]) export function main() { o$0ut[0] = 1.; }";
     check(source, "storage<array<f32>, \"read_write\">");
 }
 

@@ -167,7 +167,7 @@ fn types() {
     first(&format!("{head}declare const u: $0"), "uniform storage");
     offers(&format!("{head}class Box<T> {{ it: T }} function f() {{ const b = new Box<$0\n}}"), "P !g");
     exactly(&format!("{head}function f(a: array<f32, $0>) {{}}"), "N");
-    exactly(&format!("{head}class C {{ x: f32 }} function f() {{ const c = new $0 }}"), "C");
+    exactly(&format!("{head}class C {{ x: f32 }} function f() {{ const c = new $0 }}"), "C Array Float32Array");
     exactly(&format!("{head}class C extends $0 {{}}"), "P");
 }
 
@@ -330,4 +330,14 @@ fn a_callback_in_an_unclosed_call_knows_its_parameter() {
         offers(&format!("function f(uv: vec2): f32 {{\n  array(uv, uv).map((q) => q.$0{rest}"), "x y");
         offers(&format!("function f(uv: vec2): f32 {{\n  const a = array(uv, uv).map((q) => q.$0{rest}"), "x y");
     }
+}
+
+#[test]
+fn arrays_that_are_made_or_grown() {
+    offers("export function f(n: u32): f32[] { const out = new $0 }", "Array Float32Array");
+    offers("export function f() { const row = Array.$0 }", "from");
+    offers(
+        "export function f(xs: f32[]): f32[] { const out: f32[] = []; for (const x of xs) out.$0; return out; }",
+        "push",
+    );
 }

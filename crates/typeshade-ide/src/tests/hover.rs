@@ -209,7 +209,7 @@ fn a_resource_is_not_called_unused_while_an_error_may_hide_its_use() {
         ))
     };
     assert_says(&source(""), &["No entry or exported function reaches it."]);
-    assert!(source("const l = [1.]; a[0] = l[0];").ends_with("Group 0, binding 0."));
+    assert!(source("const l = [1., missing]; l.nothing(a[0]);").ends_with("Group 0, binding 0."));
 }
 
 #[test]

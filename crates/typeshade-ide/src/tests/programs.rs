@@ -9,7 +9,7 @@ use typeshade_syntax::ast::{ExprKind, TypeKind};
 use super::fixture::with;
 use crate::item::ItemView;
 use crate::occurrences::{Occurrence, occurrences};
-use crate::{Role, completions, prepare_rename, rename};
+use crate::{Definition, Role, completions, prepare_rename, rename};
 
 /// Each costs a check of the program, so only so many names of a program are tried.
 const SAMPLES: usize = 4;
@@ -43,6 +43,12 @@ fn sample(snapshot: &Snapshot, file: FileId, is_wanted: impl Fn(&Occurrence) -> 
     let all = ItemView::all(snapshot, file).flat_map(occurrences);
     let wanted: Vec<TextRange> = all.filter(is_wanted).map(|occurrence| occurrence.range).collect();
     wanted.iter().copied().step_by(wanted.len().div_ceil(SAMPLES).max(1)).collect()
+}
+
+/// Withdrawn spellings of types are understood, and not offered.
+fn is_current_use(name: &Occurrence) -> bool {
+    let is_withdrawn = matches!(&name.definition, Definition::BuiltinType(ty) if ty == "Ref");
+    !is_withdrawn && !matches!(name.role, Role::Declaration | Role::Import)
 }
 
 #[test]
@@ -87,7 +93,7 @@ fn every_declaration_can_be_renamed() {
 #[test]
 fn completion_offers_what_was_written() {
     for_each_program(|snapshot, file| {
-        let names = sample(snapshot, file, |it| !matches!(it.role, Role::Declaration | Role::Import)).into_iter();
+        let names = sample(snapshot, file, is_current_use).into_iter();
         let is_offered = |name: &TextRange| {
             completions(snapshot, file, name.end).items.iter().any(|item| item.label == name.slice(snapshot.text(file)))
         };
@@ -111,7 +117,7 @@ fn completion_offers_what_is_about_to_be_written() {
             let is_swizzle = name.slice(text).chars().all(|letter| "xyzwrgba".contains(letter));
             !is_statement || is_swizzle || offered.iter().any(|item| item.label == name.slice(text))
         };
-        let names = sample(snapshot, file, |it| !matches!(it.role, Role::Declaration | Role::Import)).into_iter();
+        let names = sample(snapshot, file, is_current_use).into_iter();
         names.filter(|name| !is_offered(name)).map(|name| (name, "is not offered".to_owned())).collect()
     });
 }

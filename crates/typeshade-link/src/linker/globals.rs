@@ -31,7 +31,8 @@ impl<'db> Linker<'db> {
         let mut holders: FxHashMap<Slot, &ir::Global> = FxHashMap::default();
         let mut next = 0;
         for &(def, lowered) in kept {
-            let mut global = ir::Global::clone(&lowered.global);
+            let writable = self.program.setting.writable.apply(self.db, global_id(def), &lowered.global);
+            let mut global = writable.unwrap_or_else(|| ir::Global::clone(&lowered.global));
             let (GlobalKind::Uniform(slot) | GlobalKind::Storage(slot, _) | GlobalKind::Handle(slot)) =
                 &mut global.kind
             else {

@@ -38,7 +38,7 @@ pub fn fixes<'a>(context: &Text<'a>, stmt: &'a Stmt, looped: &'a Loop, body: &Bo
 fn may_be_proved(context: &Text<'_>, body: &Body<'_>, moved: &[LocalId]) -> bool {
     let is_reduced = |variable: LocalId| context.resource(variable).is_none() && !moved.contains(&variable);
     let reduces = body.accesses.iter().any(|access| access.is_write() && is_reduced(access.variable));
-    !reduces || !matches!(context.function.kind, FunctionKind::Kernel { workgroup_size: Some(_) })
+    !reduces || !matches!(context.function.kind, FunctionKind::Kernel { workgroup_size: Some(_), .. })
 }
 
 /// The proof follows only a `const`.

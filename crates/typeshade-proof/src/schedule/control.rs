@@ -7,7 +7,8 @@ use typeshade_ir::build::{Operand, assign, either, hold, literal, looping, not, 
 use typeshade_ir::{BinaryOp, Block, Case, Expr, ExprKind, Literal, LocalKind, Loop, Node, Root, Stmt, StmtKind, Type};
 
 use super::{Refusal, Scheduler, Sequence, any_step, has_parallel};
-use crate::{code, jumps};
+use crate::code;
+use typeshade_strict::jumps;
 
 impl Scheduler<'_> {
     pub(super) fn block(&mut self, block: &[Stmt], out: &mut Sequence) {

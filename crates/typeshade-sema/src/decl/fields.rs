@@ -5,7 +5,7 @@ use typeshade_syntax::ast::{DeclKind, Visibility};
 
 use super::{MemberKind, settled, shape};
 use crate::infer::{Outcome, summary};
-use crate::resolve::Resolver;
+use crate::resolve::{Mark, Resolver};
 use crate::ty::{Absent, Length};
 use crate::{Database, DefId, Instance, Query, StructTy, Ty, limits};
 
@@ -100,7 +100,8 @@ impl Resolver<'_> {
             return init.is_none().then_some(Ty::Error);
         };
         let range = self.item[written].range;
-        let ty = self.resolve_value(written);
+        let ty = self.resolve_unsized(written);
+        let ty = self.not_void(ty, range);
         if matches!(ty, Ty::Texture(_) | Ty::Sampler { .. }) {
             self.error(typeshade_diagnostics::Rule::UnknownType, range, format!("a field cannot hold `{ty}`"))
                 .help("declare it as a resource, or pass it as a parameter");
@@ -108,6 +109,13 @@ impl Resolver<'_> {
         }
         Some(if is_optional { self.optional(ty, Absent::UNDEFINED, range) } else { ty })
     }
+}
+
+/// Whether a field is written `readonly T[]`.
+pub(crate) fn is_readonly_array(db: &Database, field: DefId) -> bool {
+    let Some(mut resolver) = Resolver::quiet(db, field) else { return false };
+    let DeclKind::Field { ty: Some(ty), .. } = resolver.decl().kind else { return false };
+    resolver.resolve_marked(ty).1 == Mark::Brackets { is_readonly: true }
 }
 
 /// What a type holds, at any depth.

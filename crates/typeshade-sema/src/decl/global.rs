@@ -34,7 +34,8 @@ pub enum GlobalKind {
     Override,
     /// A slot is here only when the legacy form names one. That form's initializer is not typed.
     Uniform(Option<Slot>),
-    Storage(Option<Slot>, Access),
+    /// With no access, the program's writes decide it.
+    Storage(Option<Slot>, Option<Access>),
     Handle,
     /// Reported; or no value at all, as a `unique symbol` and an applied mixin are not.
     Refused,
@@ -224,7 +225,7 @@ impl Resolver<'_> {
             }
             (true, true, Mark::Uniform) => GlobalKind::Uniform(None),
             (true, true, Mark::Storage(access)) => GlobalKind::Storage(None, *access),
-            (true, false, Mark::Storage(_)) => GlobalKind::Storage(None, Access::ReadWrite),
+            (true, false, Mark::Storage(_)) => GlobalKind::Storage(None, Some(Access::ReadWrite)),
             (true, true, Mark::None) if is_handle => GlobalKind::Handle,
             (_, true, Mark::Override) => GlobalKind::Override,
             (true, ..) if ty.is_error() => return Declared::REFUSED,
@@ -309,7 +310,7 @@ impl Resolver<'_> {
                         ("binding", ..) => binding = Some(*value),
                         ("access", ExprKind::String(mode), Mark::Storage(access)) if mode.starts_with("read") => {
                             is_valid &= matches!(mode.as_str(), "read" | "read_write");
-                            *access = if mode == "read" { Access::Read } else { Access::ReadWrite };
+                            *access = Some(if mode == "read" { Access::Read } else { Access::ReadWrite });
                         }
                         _ => is_valid = false,
                     }
@@ -377,14 +378,9 @@ impl Resolver<'_> {
     pub(crate) fn writable_fix(&self, binding: DefId) -> Option<Fix> {
         let (item, decl) = declaration(self.db, binding)?;
         let DeclKind::Variable { ty: Some(ty), .. } = decl.kind else { return None };
-        let edit = match &item[ty].kind {
-            TypeKind::Name { name, args } if name == "storage" => match args[..] {
-                [held] => Edit::new(binding.span(item[held].range).end(), ", \"read_write\""),
-                [_, access] => Edit::new(binding.span(item[access].range), "\"read_write\""),
-                _ => return None,
-            },
-            _ => return None,
-        };
+        let TypeKind::Name { name, args } = &item[ty].kind else { return None };
+        let access = *args.get(1).filter(|_| name == "storage")?;
+        let edit = Edit::new(binding.span(item[access].range), "\"read_write\"");
         Some(Fix::suggestion(format!("Make `{}` \"read_write\"", decl.name.text), vec![edit]))
     }
 }

@@ -4,10 +4,10 @@ use smol_str::SmolStr;
 use typeshade_diagnostics::{Rule, TextRange};
 use typeshade_ir::{TextureClass, TextureType};
 use typeshade_syntax::ast::{
-    self, DeclKind, ExprId, ExprKind, FunctionBody, Item, MethodKind, StmtId, StmtKind, TypeKind,
+    self, DeclKind, ExprId, ExprKind, FunctionBody, Item, MethodKind, StmtId, StmtKind, TypeId, TypeKind,
 };
 
-use super::{facts, size_limits};
+use super::{facts, returned_array, size_limits};
 use crate::body::Qualifier;
 use crate::infer::{Outcome, summary};
 use crate::resolve::{Mark, Resolver};
@@ -24,6 +24,8 @@ pub struct Signature {
     pub type_params: Vec<SmolStr>,
     /// Whether every `return` gives `this`, or fields of it.
     pub returns_part_of_this: bool,
+    /// Whether it is a kernel function that returns an array with no size.
+    pub(crate) returns_array: bool,
     pub(crate) has_written_result: bool,
 }
 
@@ -35,6 +37,8 @@ pub struct Param {
     pub qualifier: Qualifier,
     /// Whether it has a default or a `?`.
     pub can_omit: bool,
+    /// Whether it is a `readonly T[]`.
+    pub is_readonly: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,6 +59,12 @@ pub(crate) enum Role {
     Local,
 }
 
+impl Param {
+    pub(crate) const fn plain(name: SmolStr, ty: Ty) -> Self {
+        Self { name, ty, qualifier: Qualifier::None, can_omit: false, is_readonly: false }
+    }
+}
+
 impl Signature {
     /// Of what is no function, or has been removed by an edit.
     pub(crate) const NONE: Self = Self {
@@ -63,6 +73,7 @@ impl Signature {
         kind: FunctionKind::Plain,
         type_params: Vec::new(),
         returns_part_of_this: false,
+        returns_array: false,
         has_written_result: true,
     };
 
@@ -104,6 +115,17 @@ pub(crate) fn returns(item: &Item, function: &ast::Function, visit: &mut impl Fn
     }
 }
 
+/// For a kernel function whose result is not written.
+fn returns_any_array(item: &Item, function: &ast::Function, params: &[Param]) -> bool {
+    let mut found = returned_array(item, function, false).is_some();
+    returns(item, function, &mut |value| {
+        if let Some(ExprKind::Name(name)) = value.map(|value| &item[item.bare(value)].kind) {
+            found |= params.iter().any(|param| param.name == *name && param.ty.is_runtime_array());
+        }
+    });
+    found
+}
+
 /// How many fields of `this` an expression goes through, if it is such a path.
 fn depth_under_this(item: &Item, expr: ExprId) -> Option<u32> {
     match item[item.bare(expr)].kind {
@@ -123,11 +145,12 @@ impl<'db> Resolver<'db> {
             .filter(|param| !matches!(constructed, Some(TypeKind::Name { name, .. }) if name == param))
             .collect();
         let written: Vec<_> = function.params.iter().map(|param| param.ty.map(|ty| self.resolve_marked(ty))).collect();
+        let written_result = function.result.map(|result| (self.resolve_unsized(result), result));
         let role = match decl.kind {
             DeclKind::Method { kind, .. } => Role::Member(kind),
             _ if decl.is_entry() => Role::Entry,
             _ if !type_params.is_empty() => Role::Generic,
-            _ if self.is_kernel(function, &written) => Role::Kernel,
+            _ if self.is_kernel(function, &written, written_result.as_ref()) => Role::Kernel,
             _ => Role::Function,
         };
         let params = self.params(function, written, role);
@@ -141,7 +164,14 @@ impl<'db> Resolver<'db> {
             });
         }
         let returns_part_of_this = is_member && values > 0 && deepest.is_some();
-        let result = match function.result.map(|result| self.result_type(result, role)) {
+        let written_result = written_result.map(|(ty, id)| match role {
+            // The array that it makes has the error.
+            _ if role != Role::Kernel && ty.is_runtime_array() && returned_array(item, function, true).is_some() => {
+                Ty::Error
+            }
+            _ => self.checked_result(ty, item[id].range, role),
+        });
+        let result = match written_result {
             _ if matches!(role, Role::Member(MethodKind::Constructor | MethodKind::Setter)) => Some(Ty::Void),
             Some(Ty::Struct(_)) | None if returns_part_of_this && deepest == Some(0) => {
                 self.owner.clone().map(Ty::Struct)
@@ -155,9 +185,12 @@ impl<'db> Resolver<'db> {
             Role::Kernel => FunctionKind::Kernel,
             _ => FunctionKind::Plain,
         };
+        let returns_array = role == Role::Kernel
+            && result.as_ref().map_or_else(|| returns_any_array(item, function, &params), Ty::is_runtime_array);
         Signature {
             params,
             result,
+            returns_array,
             kind,
             type_params,
             returns_part_of_this,
@@ -165,20 +198,41 @@ impl<'db> Resolver<'db> {
         }
     }
 
-    fn is_kernel(&self, function: &ast::Function, written: &[Option<(Ty, Mark)>]) -> bool {
+    fn is_kernel(
+        &self,
+        function: &ast::Function,
+        params: &[Option<(Ty, Mark)>],
+        result: Option<&(Ty, TypeId)>,
+    ) -> bool {
         let decl = self.decl();
-        // The syntax is asked too, so that a bad element type does not unmake a kernel function.
-        let takes_array = function.params.iter().zip(written).any(|(param, written)| match (written, param.ty) {
-            (Some((Ty::Error, _)), Some(ty)) => match &self.item[ty].kind {
-                TypeKind::Name { name, args } => (name == "array" && args.len() == 1) || name == "texture_storage_2d",
-                kind => matches!(kind, TypeKind::Array(_)),
-            },
+        if decl.parent.is_some() || !(decl.modifiers.is_exported || self.scope.lists_as_export(&decl.name.text)) {
+            return false;
+        }
+        let takes_array = function.params.iter().zip(params).any(|(param, written)| match (written, param.ty) {
             (Some((Ty::Texture(TextureType { class: TextureClass::Storage(..), is_array: false, .. }), _)), _) => true,
-            (written, _) => written.as_ref().is_some_and(|(ty, _)| ty.is_runtime_array()),
+            (Some((ty, _)), Some(id)) => {
+                let is_texture =
+                    matches!(&self.item[id].kind, TypeKind::Name { name, .. } if name == "texture_storage_2d");
+                self.is_unsized_array(ty, id) || (ty.is_error() && is_texture)
+            }
+            _ => false,
         });
-        takes_array
-            && decl.parent.is_none()
-            && (decl.modifiers.is_exported || self.scope.lists_as_export(&decl.name.text))
+        let returns_array = || match result {
+            Some((ty, id)) => self.is_unsized_array(ty, *id),
+            None => returned_array(self.item, function, false).is_some(),
+        };
+        takes_array || returns_array()
+    }
+
+    /// The syntax is asked too, so that a bad element type does not unmake a kernel function.
+    fn is_unsized_array(&self, ty: &Ty, written: TypeId) -> bool {
+        match &self.item[written].kind {
+            _ if !ty.is_error() => ty.is_runtime_array(),
+            TypeKind::Name { name, args } => {
+                matches!(name.as_str(), "array" | "Array" | "ReadonlyArray") && args.len() == 1
+            }
+            kind => matches!(kind, TypeKind::Array { .. }),
+        }
     }
 
     /// The other half of the accessor that this resolver is in.
@@ -239,6 +293,7 @@ impl<'db> Resolver<'db> {
                 (Ty::Error, Mark::None)
             });
             let qualifier = self.qualifier(param, &mark, &ty, role);
+            let is_readonly = mark == Mark::Brackets { is_readonly: true };
             let mut ty = self.param_type((ty, mark), type_range, role);
             let shape_fault = match role {
                 Role::Entry if param.is_optional || param.default.is_some() => {
@@ -264,7 +319,8 @@ impl<'db> Resolver<'db> {
                     .help("generated code gives that name to `this`");
             }
             follows_optional = param.is_optional;
-            params.push(Param { name, ty, qualifier, can_omit: param.is_optional || param.default.is_some() });
+            let can_omit = param.is_optional || param.default.is_some();
+            params.push(Param { name, ty, qualifier, can_omit, is_readonly });
         }
         params
     }
@@ -321,12 +377,7 @@ impl<'db> Resolver<'db> {
         }
         let is_kernel_array = role == Role::Kernel && ty.is_runtime_array();
         let is_helper_array = ty.is_runtime_array() && self.may_take_arrays(role) && !self.is_portable();
-        let mark =
-            if (is_kernel_array || is_helper_array) && mark == Mark::Brackets || matches!(mark, Mark::Qualified(_)) {
-                Mark::None
-            } else {
-                mark
-            };
+        let mark = if matches!(mark, Mark::Brackets { .. } | Mark::Qualified(_)) { Mark::None } else { mark };
         let ty = self.plain((ty, mark), range);
         let ty = self.not_void(ty, range);
         match &ty {
@@ -352,6 +403,9 @@ impl<'db> Resolver<'db> {
     }
 
     pub(crate) fn checked_result(&mut self, ty: Ty, range: TextRange, role: Role) -> Ty {
+        if role == Role::Kernel && ty.is_runtime_array() {
+            return ty;
+        }
         if ty.is_runtime_array() || matches!(ty, Ty::Atomic(_) | Ty::Texture(_) | Ty::Sampler { .. }) {
             return self.refuse_unpassable(&ty, range);
         }
@@ -407,8 +461,8 @@ impl<'db> Resolver<'db> {
             ),
             Ty::Array(_) => (
                 Rule::FunctionShape,
-                format!("`{ty}` has no size, so no function can return it"),
-                "write `array<T, N>`, or let a kernel function write into an array that it takes",
+                format!("`{ty}` has no size, so only a kernel function can return it"),
+                "write `array<T, N>`, or export the function for the host to call",
             ),
             _ => {
                 (Rule::FunctionShape, format!("a function cannot return `{ty}`"), "name the resource where it is used")

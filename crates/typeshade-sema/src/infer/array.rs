@@ -54,7 +54,11 @@ impl Checker<'_> {
         offered.extend(is_sized.then(|| whole.clone()));
         let result = match method {
             ArrayMethod::Slice => self.copied(call.expr, whole),
-            ArrayMethod::Fill => self.fill_array(object, call.args[0], &element),
+            // Only a kernel function's `return` can take an array with no size.
+            ArrayMethod::Fill if !is_sized && !call.hint.is_runtime_array() => {
+                self.fill_array(object, call.args[0], &element, Ty::Void)
+            }
+            ArrayMethod::Fill => self.fill_array(object, call.args[0], &element, whole),
             ArrayMethod::IndexOf | ArrayMethod::LastIndexOf => self.sought(call.args[0], &element, Ty::I32),
             ArrayMethod::Includes => self.sought(call.args[0], &element, Ty::BOOL),
             ArrayMethod::Reduce => self.reduce(call, object, offered, is_sized),
@@ -94,19 +98,19 @@ impl Checker<'_> {
         result
     }
 
-    fn mapped(&mut self, call: Call<'_>, element: Ty, length: Length) -> Ty {
+    pub(super) fn mapped(&mut self, call: Call<'_>, element: Ty, length: Length) -> Ty {
         match self.usable_element(call.args[call.args.len() - 1], element) {
             Ty::Array(_) => self.refuse_nested_array(call.expr),
             element => Ty::array(element, length),
         }
     }
 
-    fn fill_array(&mut self, array: ExprId, value: ExprId, element: &Ty) -> Ty {
+    fn fill_array(&mut self, array: ExprId, value: ExprId, element: &Ty, result: Ty) -> Ty {
         if !self.check(value, element) || !self.check_writable(array, Write::Into) {
             return Ty::Error;
         }
         self.note_write_into(array);
-        Ty::Void
+        result
     }
 
     fn sought(&mut self, value: ExprId, element: &Ty, result: Ty) -> Ty {

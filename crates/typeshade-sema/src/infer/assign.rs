@@ -242,6 +242,9 @@ impl Checker<'_> {
             match self.meaning(part) {
                 &Meaning::Local(local) => return self.check_local_write(target, local, is_whole, write),
                 &Meaning::Global(def) => return self.check_global_write(target, def, rule(Rule::ReadOnlyWrite)),
+                &Meaning::Field(field) if object.is_some_and(|object| self.is_readonly_array(object, field)) => {
+                    break (Rule::ReadOnlyWrite, "this array is `readonly`", "take `readonly` out of its type");
+                }
                 Meaning::Accessor(_) if is_whole && write == Write::Assign => return true,
                 Meaning::Accessor(halves) if halves.get.as_ref().is_some_and(names_a_part) => {}
                 Meaning::Accessor(_) => {
@@ -320,6 +323,12 @@ impl Checker<'_> {
         false
     }
 
+    fn is_readonly_array(&self, object: ExprId, field: u32) -> bool {
+        let Ty::Struct(owner) = self.narrowed_ty(object) else { return false };
+        let slot = &decl::field_slots(self.db, owner)[field as usize];
+        slot.written.as_ref().is_some_and(Ty::is_runtime_array) && decl::is_readonly_array(self.db, slot.def)
+    }
+
     fn check_local_write(&mut self, target: ExprId, id: LocalId, is_whole: bool, write: Write) -> bool {
         let variable = &self.variables[id.0 as usize];
         let (name, ty) = (&variable.local.name, &variable.local.ty);
@@ -384,7 +393,7 @@ impl Checker<'_> {
             GlobalKind::Private
                 | GlobalKind::Workgroup
                 | GlobalKind::Static
-                | GlobalKind::Storage(_, typeshade_ir::Access::ReadWrite)
+                | GlobalKind::Storage(_, None | Some(typeshade_ir::Access::ReadWrite))
         );
         if !is_writable {
             self.refuse_read_only(target, def, rule);
@@ -395,7 +404,7 @@ impl Checker<'_> {
     pub(super) fn refuse_read_only(&mut self, expr: ExprId, def: DefId, rule: Rule) {
         let kind = decl::global_info(self.db, def).kind;
         let (what, help) = match kind {
-            GlobalKind::Storage(..) => ("read-only storage", "declare it as `storage<T, \"read_write\">`"),
+            GlobalKind::Storage(..) => ("read-only storage", "take `\"read\"` or `readonly` out of its type"),
             GlobalKind::Uniform(_) => ("a uniform", "change a copy that a `let` holds"),
             GlobalKind::Override => ("an override", "only the host sets it"),
             GlobalKind::Handle => ("a resource", "only the host sets it"),

@@ -104,9 +104,7 @@ impl Checker<'_> {
             (LocalKind::Function(function), _) => self.closure_call(call, function),
             (LocalKind::Math, _) => self.math_call(call, self.variables[id.0 as usize].math),
             (_, Ty::Function(ty)) => {
-                let param =
-                    |ty: &Ty| Param { name: "".into(), ty: ty.clone(), qualifier: Qualifier::None, can_omit: false };
-                let params: Vec<Param> = ty.params.iter().map(param).collect();
+                let params: Vec<Param> = ty.params.iter().map(|ty| Param::plain("".into(), ty.clone())).collect();
                 if !self.arguments(call, &params, &[]) {
                     return Ty::Error;
                 }
@@ -168,6 +166,9 @@ impl Checker<'_> {
     }
 
     fn member_call(&mut self, call: Call<'_>, object: ExprId, name: &Name) -> Ty {
+        if name.text == "from" && self.is_free_name(object, "Array") {
+            return self.array_from(call);
+        }
         match self.container(object) {
             Some(Container::Names(names)) => {
                 let symbol = self.exported(&names, name, Rule::UnknownFunction);
@@ -317,6 +318,11 @@ impl Checker<'_> {
     pub(super) fn check_callable(&mut self, callee: ExprId, signature: &Signature) -> bool {
         match signature.kind {
             FunctionKind::Plain => true,
+            FunctionKind::Kernel if signature.returns_array => {
+                let message = "this kernel function returns an array with no size, so only the host can call it";
+                self.refuse(Rule::Unsupported, callee, message, "let it write into an array that it takes");
+                false
+            }
             FunctionKind::Kernel => self.may_call_kernel(callee),
             FunctionKind::Entry => {
                 let message = "this is an entry, which only the host can call";

@@ -340,12 +340,7 @@ impl Checker<'_> {
                     Some((Meaning::Closure(function), params, self.closures.get(&function)?.result.clone()))
                 }
                 (_, Ty::Function(ty)) => {
-                    let param = |ty: &Ty| Param {
-                        name: "parameter".into(),
-                        ty: ty.clone(),
-                        qualifier: Qualifier::None,
-                        can_omit: false,
-                    };
+                    let param = |ty: &Ty| Param::plain("parameter".into(), ty.clone());
                     Some((Meaning::Local(id), ty.params.iter().map(param).collect(), ty.result.clone()))
                 }
                 _ => None,

@@ -31,8 +31,11 @@ impl Checker<'_> {
                 self.shared.push((def, variable));
                 Ty::Variable(variable)
             }
-            Ty::Optional(ref payload, absent) if matches!(**payload, Ty::Unsettled(_)) => {
+            Ty::Optional(ref payload, absent) if matches!(**payload, Ty::Unsettled(_) | Ty::Array(_)) => {
                 self.import(payload).with_absent(absent)
+            }
+            Ty::Array(ref array) if matches!(array.element, Ty::Unsettled(_)) => {
+                Ty::array(self.import(&array.element), array.length)
             }
             _ => ty.clone(),
         }
@@ -168,7 +171,7 @@ impl Checker<'_> {
         };
         let expr = self.item.bare(expr);
         match &self.item[expr].kind {
-            ExprKind::Name(_) | ExprKind::Member { .. } if self.open_value(expr).is_none() => {
+            ExprKind::Name(_) | ExprKind::Member { .. } | ExprKind::Index { .. } if self.open_value(expr).is_none() => {
                 self.numbers.demand(variable, Bounds { is_declared: true, ..Bounds::ANY });
             }
             ExprKind::Name(name) => {

@@ -7,20 +7,16 @@ use typeshade_syntax::ast::{BinaryOp, ExprId, ExprKind, Name};
 use super::Checker;
 use super::call::Call;
 use crate::Ty;
-use crate::body::{Callee, LocalKind, Meaning, Target};
+use crate::body::{Callee, Meaning, Target};
 use crate::ty::{ArrayTy, CollectionTy, Length};
 
 impl Checker<'_> {
     pub(super) fn push(&mut self, call: Call<'_>, object: ExprId, array: &ArrayTy, name: &Name) -> Ty {
         self.resolver.refer(name.range, Target::Builtin(Builtin::ArrayPush));
-        let is_parameter = matches!(*self.meaning(self.item.bare(object)), Meaning::Local(id) if matches!(self.local(id).kind, LocalKind::Param(_)));
-        if !(is_parameter && self.context.is_kernel && array.length == Length::Runtime) {
-            self.error_at(
-                Rule::Unsupported,
-                name.range,
-                "only an array parameter of a kernel function can be pushed to",
-            )
-            .help("this array cannot grow: keep a count, and write at that index");
+        if !(self.is_kernel_array(object) && self.context.is_kernel && array.length == Length::Runtime) {
+            let message = "only a kernel function's array parameter, or the array that it grows, can be pushed to";
+            self.error_at(Rule::Unsupported, name.range, message)
+                .help("this array cannot grow: keep a count, and write at that index");
         } else if !self.context.is_in_loop {
             self.error_at(Rule::Unsupported, name.range, "`push` can only stand inside a loop of the kernel function");
         } else if self.check_count(call, 1, 1) {

@@ -108,6 +108,7 @@ impl<'db> Checker<'db> {
                 ty => ty,
             },
             ExprKind::Member { .. } | ExprKind::Index { .. } => return self.access(expr, Access::Read),
+            ExprKind::Call { .. } | ExprKind::New { .. } if let Some(ty) = self.new_array(expr, hint) => ty,
             ExprKind::Call { callee, type_args, args } => {
                 self.call(Call { expr, callee: *callee, type_args, args, hint })
             }
@@ -225,25 +226,22 @@ impl<'db> Checker<'db> {
     }
 
     fn list(&mut self, expr: ExprId, elements: &[ExprId], hint: &Ty) -> Ty {
+        if hint == NO_HINT && !elements.is_empty() {
+            return match self.common_type(elements) {
+                Ty::Array(_) => self.refuse_nested_array(expr),
+                element => self.copied(expr, Ty::array(element, Length::Fixed(elements.len() as u32))),
+            };
+        }
         let Ty::Array(array) = hint.payload() else {
             self.pass_over(elements);
             return match hint {
                 Ty::Error => Ty::Error,
-                Ty::Void => {
-                    let rule = if self.mismatch_rule() == Rule::ModuleVariable {
-                        Rule::ModuleVariable
-                    } else {
-                        Rule::UnknownType
-                    };
-                    self.refuse(
-                        rule,
-                        expr,
-                        "a list needs a declared array type",
-                        format!("annotate it with `array<T, {}>`, or write `array(…)`", elements.len()),
-                    );
-                    self.offer_call(expr, elements, "array");
-                    Ty::Error
-                }
+                Ty::Void => self.refuse(
+                    Rule::UnknownType,
+                    expr,
+                    "`[]` has no element to take a type from",
+                    "for the result of a kernel function, write the type: `const out: f32[] = []`",
+                ),
                 Ty::Vector(..) => {
                     let message = format!("expected `{hint}`, but this is a list");
                     self.refuse(self.mismatch_rule(), expr, message, format!("write `{hint}(…)`"));

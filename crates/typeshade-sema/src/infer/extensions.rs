@@ -6,7 +6,6 @@ use typeshade_syntax::ast::{BinaryOp, ExprId, ExprKind};
 
 use super::Checker;
 use crate::Ty;
-use crate::body::{LocalKind, Meaning};
 
 impl Checker<'_> {
     /// `n++` or `--n`, whose value is used.
@@ -76,8 +75,7 @@ impl Checker<'_> {
 
     /// A function's `array<T>` comes from the host, by way of a kernel function.
     pub(super) fn check_array_argument(&mut self, arg: ExprId) {
-        let is_parameter = matches!(*self.meaning(self.item.bare(arg)), Meaning::Local(id) if matches!(self.local(id).kind, LocalKind::Param(_)));
-        if !is_parameter && self.ty(arg).is_runtime_array() {
+        if !self.is_kernel_array(arg) && self.ty(arg).is_runtime_array() {
             let message = "only a parameter can be passed as an array with no size";
             self.refuse(
                 Rule::FunctionShape,

@@ -64,6 +64,7 @@ impl Checker<'_> {
             patterns: self.patterns,
             narrowed: self.narrowed,
             converted: self.converted,
+            output: self.output,
             findings,
             signature: self.signature,
             first_expr: self.first_expr,
@@ -99,17 +100,20 @@ impl Checker<'_> {
             }
         }
         let absent = self.result.absent();
-        let outcome = match *self.result.payload() {
-            Ty::Variable(variable) => {
-                let (root, bounds) = (self.numbers.root(variable), self.numbers.bounds(variable));
-                let own = self.instance.def;
-                match shared.iter().find(|(known, _)| *known == root) {
-                    Some((_, defs)) => Outcome::Type(
-                        Ty::Unsettled(if defs.contains(&own) { own } else { defs[0] }).with_absent(absent),
-                    ),
-                    None if bounds.bound.is_none() => Outcome::Open { bounds, absent },
-                    None => Outcome::Type(self.solved(&self.result)),
-                }
+        let unsettled = |variable: u32| {
+            let (_, defs) = shared.iter().find(|(known, _)| *known == self.numbers.root(variable))?;
+            Some(Ty::Unsettled(if defs.contains(&self.instance.def) { self.instance.def } else { defs[0] }))
+        };
+        let outcome = match self.result.payload() {
+            &Ty::Variable(variable) if let Some(ty) = unsettled(variable) => Outcome::Type(ty.with_absent(absent)),
+            &Ty::Variable(variable) if self.numbers.bounds(variable).bound.is_none() => {
+                Outcome::Open { bounds: self.numbers.bounds(variable), absent }
+            }
+            Ty::Array(array)
+                if let Ty::Variable(variable) = array.element
+                    && let Some(element) = unsettled(variable) =>
+            {
+                Outcome::Type(Ty::array(element, array.length).with_absent(absent))
             }
             _ => Outcome::Type(self.solved(&self.result)),
         };

@@ -8,7 +8,7 @@ use super::numbers::Bounds;
 use super::{Checker, NO_HINT};
 use crate::Ty;
 use crate::body::{LocalId, LocalKind};
-use crate::decl::{FunctionKind, Param, Role};
+use crate::decl::{self, FunctionKind, Param, Role};
 use crate::ty::Absent;
 
 /// The function whose statements are being checked.
@@ -64,6 +64,10 @@ impl<'db> Checker<'db> {
         self.context.is_kernel = signature.kind == FunctionKind::Kernel;
         self.context.takes_arrays =
             self.context.is_kernel || signature.params.iter().any(|it| it.ty.is_runtime_array());
+        let is_declared = signature.result.as_ref().is_some_and(|ty| ty.is_runtime_array() || ty.is_error());
+        if self.context.is_kernel {
+            self.made = decl::returned_array(self.item, function, is_declared).and_then(|binding| binding.init);
+        }
         self.declare_this();
         self.frame.returns = match &signature.result {
             Some(ty) => Returns::Declared(self.import(ty)),
@@ -112,7 +116,9 @@ impl<'db> Checker<'db> {
             self.predeclare(written.pattern, kind, function.range, first);
             self.bind(written.pattern, ty, None);
             let local = self.pattern_local(written.pattern);
-            locals.push(local.unwrap_or_else(|| self.add_local("_".into(), written.range, function.range, kind)));
+            let local = local.unwrap_or_else(|| self.add_local("_".into(), written.range, function.range, kind));
+            self.variable(local).local.is_readonly = param.is_readonly;
+            locals.push(local);
         }
         for (written, &local) in function.params.iter().zip(&locals) {
             if let Some(default) = written.default {
@@ -174,6 +180,9 @@ impl<'db> Checker<'db> {
                 let earlier = ty.clone();
                 self.inferred_return(value, earlier);
             }
+        }
+        if let Some(value) = value.filter(|_| self.context.is_kernel && self.frame.function.is_none()) {
+            self.note_returned(value);
         }
         self.flow = Flow::UNREACHABLE;
     }

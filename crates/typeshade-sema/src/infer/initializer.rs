@@ -45,16 +45,18 @@ impl Checker<'_> {
         }
         let ty = self.value(init, NO_HINT);
         let shows_type = match (self.meaning(init), &self.item[self.item.unparenthesized(init)].kind) {
-            (Meaning::Call(callee), _) => matches!(**callee, Callee::Construct | Callee::New { .. }),
+            (Meaning::Call(callee), _) => {
+                matches!(**callee, Callee::Construct | Callee::New { .. } | Callee::NewArray { .. } | Callee::ArrayFrom)
+            }
             (meaning, kind) => {
                 matches!(meaning, Meaning::Number(_))
-                    || matches!(kind, ExprKind::Bool(_) | ExprKind::Claim { ty: Some(_), .. })
+                    || matches!(kind, ExprKind::Bool(_) | ExprKind::List(_) | ExprKind::Claim { ty: Some(_), .. })
             }
         };
         if !shows_type && !ty.is_error() {
             let (range, ty) = (self.resolver.decl().name.range, self.solved(&ty));
             self.error_at(Rule::StructField, range, format!("the field `{name}` needs a type")).help(format!(
-                "write `{name}: {ty}`; only a number, a `bool`, a constructor or a `new` gives a field its type"
+                "write `{name}: {ty}`; only a number, a `bool`, a list, a constructor or a `new` gives a field its type"
             ));
             self.discard(init);
             return Ty::Error;
@@ -65,12 +67,16 @@ impl Checker<'_> {
     /// The type of this declaration, which an open number leaves to its uses.
     fn unannotated(&mut self, ty: Ty, init: ExprId) -> Ty {
         let ty = self.held(ty, init);
-        if let Ty::Variable(_) = ty {
-            let own = self.import(&Ty::Unsettled(self.instance.def));
-            self.coerce(init, &ty, &own);
-            return own;
-        }
-        self.force(&ty)
+        let unsettled = Ty::Unsettled(self.instance.def);
+        let own = match &ty {
+            Ty::Variable(_) => self.import(&unsettled),
+            Ty::Array(array) if matches!(array.element, Ty::Variable(_)) => {
+                Ty::array(self.import(&unsettled), array.length)
+            }
+            _ => return self.force(&ty),
+        };
+        self.coerce(init, &ty, &own);
+        own
     }
 
     fn global_initializer(&mut self) -> Ty {
@@ -153,6 +159,7 @@ impl Checker<'_> {
                 Callee::Construct | Callee::StructuredClone | Callee::ArrayFunction(ArrayFunction::Fill) => {
                     return among(args);
                 }
+                Callee::NewArray { fill, .. } => return among(fill.as_slice()),
                 Callee::New { .. } => "`new` runs a constructor, so it is no constant",
                 _ => "this call runs code, so it is no constant",
             },

@@ -43,7 +43,8 @@ impl<'db> Checker<'db> {
 
     pub(super) fn add_local(&mut self, name: SmolStr, range: TextRange, scope: TextRange, kind: LocalKind) -> LocalId {
         let owner = self.frame.function;
-        let local = Local { name, range, scope, ty: Ty::Error, kind, owner, is_reassigned: false, is_read: false };
+        let (ty, is_reassigned, is_read, is_readonly) = (Ty::Error, false, false, false);
+        let local = Local { name, range, scope, ty, kind, owner, is_reassigned, is_read, is_readonly };
         self.variables.push(Variable {
             local,
             is_declared: false,
@@ -175,6 +176,9 @@ impl<'db> Checker<'db> {
         {
             return parts.iter().for_each(|(key, part)| self.bind_math(key, *part));
         }
+        if self.binds_unsized_array(binding) {
+            return;
+        }
         let written = binding.ty.map(|ty| self.local_type(ty, binding.init.is_some()));
         let Some(init) = binding.init else {
             if written.is_none() {
@@ -229,6 +233,9 @@ impl<'db> Checker<'db> {
                 if self.is_float(&ty) && self.numbers.demand(variable, Bounds::exactly(Scalar::F32)) =>
             {
                 Ty::F32
+            }
+            Ty::Array(array) if matches!(array.element, Ty::Variable(_)) => {
+                Ty::array(self.held(array.element.clone(), init), array.length)
             }
             ty => {
                 self.limit(&ty, Bounds::HELD);

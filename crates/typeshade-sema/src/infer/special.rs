@@ -100,7 +100,7 @@ impl Checker<'_> {
         };
         values.iter().for_each(|&value| _ = self.check(value, &Ty::Scalar(scalar)));
         if let Some(def) = self.root_global(place)
-            && let GlobalKind::Storage(_, Access::Read) = decl::global_info(self.db, def).kind
+            && let GlobalKind::Storage(_, Some(Access::Read)) = decl::global_info(self.db, def).kind
         {
             self.refuse_read_only(call.expr, def, Rule::ReadOnlyWrite);
             return Ty::Error;

@@ -89,7 +89,8 @@ impl<'db> Lowerer<'db> {
             ArrayMethod::Fill => {
                 let value = self.value(first);
                 let value = self.snapshot("value", value, &mut walk.stmts);
-                self.fill(&mut walk, value)
+                let nothing = self.fill(&mut walk, value);
+                if *ty == Ty::Void { nothing } else { walk.array.clone() }
             }
             _ => self.search(&mut walk, method, first),
         };
@@ -242,6 +243,44 @@ impl<'db> Lowerer<'db> {
         looped.body.push(assign(filled.clone().at(counter), None, value, origin));
         stmts.push(Stmt::new(StmtKind::Loop(looped), origin));
         after(stmts, copy(CopyDepth::Deep, filled, origin))
+    }
+
+    /// `new Array(N).fill(value)`, or zeros. As in JavaScript, an object is not copied for each element.
+    pub fn repeated(&mut self, value: Option<ExprId>, ty: &Ty, origin: Span) -> Expr {
+        let (zero, Ty::Array(array)) = (Expr::zero(self.ty(ty), origin), ty) else { return self.invalid(origin) };
+        let Some(value) = value else { return zero };
+        if !array.element.is_object() || self.is_initializer() {
+            return self.filled_array(value, ty, origin);
+        }
+        let mut stmts = Block::new();
+        let value = self.value_as(value, &array.element);
+        let value = self.snapshot("value", value, &mut stmts);
+        let filled = self.temporary("filled", LocalKind::Let, zero, &mut stmts);
+        let bound = self.length(filled.clone()).convert(Type::I32);
+        let (mut looped, counter) = self.counting_loop(LoopForm::Method("fill"), "index", bound, origin);
+        looped.body.push(assign(filled.clone().at(counter), None, value, origin));
+        stmts.push(Stmt::new(StmtKind::Loop(looped), origin));
+        after(stmts, filled)
+    }
+
+    /// `Array.from({ length }, callback)`
+    pub fn array_from(&mut self, callback: ExprId, ty: &'db Ty, origin: Span) -> Expr {
+        let Ty::Array(result) = ty else { return self.invalid(origin) };
+        let (zero, mut stmts) = (Expr::zero(self.ty(ty), origin), Block::new());
+        let array = self.temporary("elements", LocalKind::Let, zero, &mut stmts);
+        let (name, element, header) = ("from", &result.element, origin);
+        let (is_kernel_array, is_candidate) = (false, false);
+        let mut walk =
+            Walk { name, array, array_ty: ty, element, is_kernel_array, is_candidate, header, origin, stmts };
+        let (mut looped, counter) = self.trips(&walk);
+        let offers = vec![
+            Offer { value: Expr::literal(Literal::F32(0.0), origin), ty: &Ty::F32, role: Role::Element },
+            Offer { value: counter.clone(), ty: &Ty::I32, role: Role::Counter },
+        ];
+        let step = Step::Store(walk.array.clone().at(counter), element.clone(), None);
+        self.run_callback(&walk, callback, offers, step, &mut looped.body);
+        walk.finish(looped);
+        after(walk.stmts, located(walk.array, origin))
     }
 
     /// The methods that look for an element, by a predicate or by its value.

@@ -51,6 +51,8 @@ impl<'db> Lowerer<'db> {
                 return self.array_method(method, object, args, ty, header, origin);
             }
             (&Callee::ArrayFunction(function), _) => return self.array_function(function, args, ty, origin),
+            (&Callee::NewArray { fill, .. }, _) => return self.repeated(fill, ty, origin),
+            (Callee::ArrayFrom, _) => return self.array_from(args[1], ty, origin),
             _ => return self.builtin_call(callee, *function, args, ty, origin),
         };
         let result = self.ty(ty);

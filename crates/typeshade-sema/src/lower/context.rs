@@ -131,6 +131,15 @@ impl<'db> Lowerer<'db> {
     }
 
     /// Stands for code that has an error.
+    /// Reports what only this compiler accepts: by the dialect's `rule` under `portable`, and else by a hint.
+    pub fn not_portable(&mut self, rule: Rule, at: Span, message: impl Into<String>) -> &mut Diagnostic {
+        if crate::db::is_portable(self.db, at.anchor.file) {
+            return self.error(rule, at, message);
+        }
+        let message = format!("the reference compiler would refuse this: {}", message.into());
+        Diagnostic::push(&mut self.uses.diagnostics, Rule::NotPortable, at, message)
+    }
+
     pub fn invalid(&mut self, origin: Span) -> Expr {
         if !self.has_errors {
             self.has_errors = true;

@@ -7,8 +7,8 @@ use typeshade_ir::{self as ir, Block, LocalKind, Passing, Stmt, StmtKind, Type};
 use typeshade_syntax::ast::{self, ExprId, FunctionBody};
 
 use super::context::{Binding, Exit, Lowerer};
-use super::key::{Callable, Captured, Code, Key, Variable};
-use super::{Lowered, names};
+use super::key::{Callable, Captured, Code, FunctionRef, Key, Variable};
+use super::{Lowered, Uses, names};
 use crate::body::{self, Body, Qualifier};
 use crate::decl::FunctionKind;
 use crate::ty::Absent;
@@ -28,6 +28,13 @@ pub(super) struct Source<'db> {
 
 pub(super) fn lower(db: &Database, key: &Key) -> Lowered {
     let Callable { instance, code, .. } = &key.callee;
+    if *code == Code::ArrayStart
+        && let kernel = super::lowered(db, &FunctionRef::plain(instance.clone(), Code::Declared))
+        && let Some(function) = kernel.start.clone()
+    {
+        let uses = Uses { globals: kernel.uses.globals.clone(), ..Uses::default() };
+        return Lowered { function, uses, start: None };
+    }
     let declaration = db::declaration(db, instance.def).map(|(_, declaration)| declaration);
     let has_body = *code != Code::New || declaration.is_some_and(|it| it.function().is_some());
     let mut lowerer = Lowerer::new(db, instance, if has_body { body::body(db, instance) } else { &NO_BODY });
@@ -48,9 +55,10 @@ pub(super) fn lower(db: &Database, key: &Key) -> Lowered {
         function.body.push(lowerer.invalid_stmt(function.origin));
     }
     lowerer.reach_local_functions();
-    function.locals = lowerer.locals;
+    function.locals = std::mem::take(&mut lowerer.locals);
+    let start = lowerer.finish_output(&mut function).map(Arc::new);
     function.has_errors = lowerer.has_errors;
-    Lowered { function: Arc::new(function), uses: lowerer.uses }
+    Lowered { function: Arc::new(function), uses: lowerer.uses, start }
 }
 
 impl<'db> Lowerer<'db> {
@@ -60,6 +68,7 @@ impl<'db> Lowerer<'db> {
         let declared = declaration.function().map(|it| self.declared_source(it));
         let source = match code {
             Code::Declared => declared?,
+            Code::ArrayStart => return None,
             Code::New => {
                 function.kind = ir::FunctionKind::Constructor;
                 self.parameters(key, None, &body.params, &[], function);
@@ -84,13 +93,17 @@ impl<'db> Lowerer<'db> {
                 FunctionKind::Plain => ir::FunctionKind::Plain,
                 FunctionKind::Entry => ir::FunctionKind::Entry,
                 FunctionKind::Kernel => {
-                    ir::FunctionKind::Kernel { workgroup_size: surface::kernel_workgroup_size(self.db, instance.def) }
+                    let workgroup_size = surface::kernel_workgroup_size(self.db, instance.def);
+                    ir::FunctionKind::Kernel { workgroup_size, output: None }
                 }
             };
             self.parameters(key, body.this, source.params, &[], function);
         }
-        function.result = self.ty(source.result);
-        self.exit = Exit::Function(source.result.clone());
+        // A kernel function's array goes back as a parameter does.
+        let result = if function.is_kernel() && source.result.is_runtime_array() { &Ty::Void } else { source.result };
+        let source = Source { result, ..source };
+        function.result = self.ty(result);
+        self.exit = Exit::Function(result.clone());
         if function.is_kernel() {
             self.kernel_body(source, function);
         } else {
@@ -221,6 +234,7 @@ fn is_constructor(declaration: &ast::Decl) -> bool {
 fn passing(param: &body::Local, is_kernel: bool) -> Passing {
     match param.kind {
         body::LocalKind::This => Passing::Receiver,
+        _ if param.is_readonly => Passing::ReadOnly,
         _ if param.ty.is_runtime_array() || (is_kernel && matches!(param.ty, Ty::Collection(_))) => Passing::InOut,
         body::LocalKind::Param(Qualifier::InOut) => Passing::InOut,
         body::LocalKind::Param(Qualifier::Out) => Passing::Out,

@@ -16,7 +16,8 @@ use crate::{Database, DefId, Query, Ty, body, db, scope};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct LoweredGlobal {
-    /// A resource has the default slot unless it names one, and a static field is a constant. Linking settles both.
+    /// A resource has the default slot unless it names one, a static field is a constant, and
+    /// storage whose access is inferred is read-only. Linking settles these.
     pub global: Arc<ir::Global>,
     pub kind: GlobalKind,
     /// Whether it is a static field that the language lets a program write.
@@ -93,7 +94,11 @@ fn lower(db: &Database, def: DefId) -> Option<LoweredGlobal> {
             _ => Literal::of(ty.scalar().unwrap_or(ir::Scalar::F32), 0.0),
         }),
         GlobalKind::Uniform(slot) => ir::GlobalKind::Uniform(slot.unwrap_or_default()),
-        GlobalKind::Storage(slot, access) => ir::GlobalKind::Storage(slot.unwrap_or_default(), access),
+        GlobalKind::Storage(slot, access) => {
+            // WGSL has atomics only in writable storage.
+            let unwritten = if decl::facts(db, &ty).has_atomic { ir::Access::ReadWrite } else { ir::Access::Read };
+            ir::GlobalKind::Storage(slot.unwrap_or_default(), access.unwrap_or(unwritten))
+        }
         GlobalKind::Handle => ir::GlobalKind::Handle(ir::Slot::default()),
     };
     if let Ty::Array(array) = &ty
@@ -105,7 +110,8 @@ fn lower(db: &Database, def: DefId) -> Option<LoweredGlobal> {
     let name = if display_name.contains('.') { names::identifier(&display_name).into() } else { display_name.clone() };
     let may_be_written =
         kind == GlobalKind::Static && !(declaration.modifiers.is_readonly && matches!(ty, Ty::Scalar(_)));
-    let global = Arc::new(ir::Global { name, display_name, ty: lowered_ty, kind: lowered, origin });
+    let is_inferred = matches!(kind, GlobalKind::Storage(_, None));
+    let global = Arc::new(ir::Global { name, display_name, ty: lowered_ty, kind: lowered, is_inferred, origin });
     Some(LoweredGlobal { global, kind, may_be_written, has_errors, uses })
 }
 

@@ -28,6 +28,8 @@ pub enum Code {
     New,
     /// The default of the parameter at this position.
     Default(usize),
+    /// What a host runs before it calls a kernel function that makes an array.
+    ArrayStart,
     Closure(Arc<ClosureCode>),
 }
 

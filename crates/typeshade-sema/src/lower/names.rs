@@ -61,6 +61,7 @@ fn callable_name(db: &Database, callable: &Callable) -> String {
             let param = decl::signature(db, instance).params.get(*position).map_or("", |param| &param.name);
             format!("{}_default_{param}", instance_name(db, instance))
         }
+        (Code::ArrayStart, _) => instance_name(db, instance) + "_start",
         (Code::Closure(closure), _) => {
             format!("{}_{}", instance_name(db, instance), closure.name.as_deref().unwrap_or("callback"))
         }

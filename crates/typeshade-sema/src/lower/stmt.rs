@@ -98,6 +98,9 @@ impl Lowerer<'_> {
     fn binding(&mut self, binding: &ast::Binding, origin: Span, out: &mut Block) {
         match binding.init {
             _ if self.needs_no_variable(binding.pattern) => {}
+            Some(init) if self.frame.body.output.is_some_and(|it| self.pattern_local(binding.pattern) == Some(it)) => {
+                self.declare_output(init, origin, out);
+            }
             Some(init) => {
                 let value = self.value(init);
                 self.pattern(binding.pattern, value, origin, out);

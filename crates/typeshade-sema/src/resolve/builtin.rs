@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use typeshade_diagnostics::{Rule, TextRange, count};
+use typeshade_diagnostics::{Edit, Fix, Rule, TextRange, count};
 use typeshade_ir::{Access, Dimension, Scalar, StageValue, TexelFormat, TextureClass, TextureType, Type};
 use typeshade_syntax::ast::{TypeId, TypeKind};
 
@@ -21,7 +21,7 @@ pub const TYPE_NAMES: &[&str] = &[
     "vec2", "vec3", "vec4", "vec2f", "vec3f", "vec4f", "vec2i", "vec3i", "vec4i", "vec2u", "vec3u", "vec4u",
     "vec2b", "vec3b", "vec4b", "vec2f64", "vec3f64", "vec4f64",
     "mat2", "mat3", "mat4", "mat2x2", "mat2x3", "mat2x4", "mat3x2", "mat3x3", "mat3x4", "mat4x2", "mat4x3", "mat4x4",
-    "array", "atomic", "Record", "Set", "Map", "uniform", "storage", "override", "workgroup", "builtin", "location",
+    "array", "Array", "ReadonlyArray", "atomic", "Record", "Set", "Map", "uniform", "storage", "override", "workgroup", "builtin", "location",
     "sampler", "sampler_comparison", "texture_1d", "texture_2d", "texture_2d_array", "texture_3d", "texture_cube",
     "texture_cube_array", "texture_multisampled_2d", "texture_depth_2d", "texture_depth_2d_array",
     "texture_depth_cube", "texture_depth_cube_array", "texture_depth_multisampled_2d", "texture_storage_2d",
@@ -80,6 +80,7 @@ impl Resolver<'_> {
             "uniform" | "override" | "workgroup" | "perInvocation" | "inout" | "out" | "Ref" | "atomic" | "Set"
             | "Readonly" => (1, 1),
             "array" | "storage" => (1, 2),
+            "Array" | "ReadonlyArray" => return Some(self.javascript_array(name, args, range)),
             "Record" | "Map" => (2, 2),
             "builtin" => (1, 3),
             "location" => (2, 3),
@@ -105,14 +106,14 @@ impl Resolver<'_> {
         }
         let mark = match name {
             "uniform" => Mark::Uniform,
-            "storage" => Mark::Storage(self.storage_access(args.get(1).copied())),
+            "storage" => return Some(self.storage(args[0], args.get(1).copied())),
             "override" => Mark::Override,
             "workgroup" => return Some((self.workgroup_type(args[0]), Mark::Workgroup)),
             "perInvocation" => Mark::PerInvocation,
             "inout" | "out" | "Ref" => {
                 let qualifier = if name == "out" { Qualifier::Out } else { Qualifier::InOut };
                 return Some(match self.resolve_marked(args[0]) {
-                    (ty, Mark::Brackets) => (ty, Mark::Brackets),
+                    marked @ (_, Mark::Brackets { .. }) => marked,
                     marked => (self.plain(marked, range), Mark::Qualified(qualifier)),
                 });
             }
@@ -154,14 +155,40 @@ impl Resolver<'_> {
         }
     }
 
+    fn javascript_array(&mut self, name: &str, args: &[TypeId], range: TextRange) -> Marked {
+        if let [element] = *args {
+            return self.brackets(element, name == "ReadonlyArray");
+        }
+        let error = self.error(Rule::UnknownType, range, format!("`{name}` takes 1 type argument"));
+        error.help("write `T[]` for an array with no size, or `array<T, N>`");
+        if args.len() == 2 {
+            let word = error.at.with_range(name_at(&name.into(), range).range);
+            error.fix(Fix::suggestion("Change to `array`", vec![Edit::new(word, "array")]));
+        }
+        REFUSED
+    }
+
+    fn storage(&mut self, held: TypeId, access: Option<TypeId>) -> Marked {
+        let (written, range) = (access.map(|access| self.storage_access(access)), self.item[held].range);
+        match self.resolve_marked(held) {
+            (ty, Mark::Brackets { is_readonly }) => {
+                (ty, Mark::Storage(if is_readonly { Some(Access::Read) } else { written }))
+            }
+            marked => {
+                let ty = self.plain(marked, range);
+                (self.not_void(ty, range), Mark::Storage(written))
+            }
+        }
+    }
+
     /// A bad mode counts as `read_write`, so that writes add no second message.
-    pub fn storage_access(&mut self, written: Option<TypeId>) -> Access {
-        match written.map(|id| (&self.item[id].kind, self.item[id].range)) {
-            None => Access::Read,
-            Some((TypeKind::String(mode), _)) if mode == "read" => Access::Read,
-            Some((TypeKind::String(mode), _)) if mode == "read_write" => Access::ReadWrite,
-            Some((_, range)) => {
-                self.refuse_type(range, "the access of storage is the literal `\"read\"` or `\"read_write\"`");
+    fn storage_access(&mut self, written: TypeId) -> Access {
+        match &self.item[written].kind {
+            TypeKind::String(mode) if mode == "read" => Access::Read,
+            TypeKind::String(mode) if mode == "read_write" => Access::ReadWrite,
+            _ => {
+                let message = "the access of storage is the literal `\"read\"` or `\"read_write\"`";
+                self.refuse_type(self.item[written].range, message);
                 Access::ReadWrite
             }
         }

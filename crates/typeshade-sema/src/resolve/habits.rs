@@ -7,7 +7,6 @@ pub(super) fn type_habit(name: &str) -> Option<String> {
         "int" => Some("i32"),
         "uint" => Some("u32"),
         "boolean" => Some("bool"),
-        "Array" | "ReadonlyArray" => Some("array"),
         "Float32Array" => Some("array<f32>"),
         "Int32Array" => Some("array<i32>"),
         "Uint32Array" => Some("array<u32>"),
@@ -57,6 +56,7 @@ pub(crate) fn function_habit(name: &str) -> Option<String> {
         "floatBitsToUint" | "asuint" => "bitcast<u32>",
         "uintBitsToFloat" | "asfloat" => "bitcast<f32>",
         "InterlockedAdd" => "atomicAdd",
+        "Array" => "array",
         "Number" => "f32",
         "Boolean" => "bool",
         _ => return type_habit(name),
@@ -70,7 +70,8 @@ pub(crate) fn value_habit(name: &str) -> Option<&'static str> {
         "gl_FragCoord" | "gl_Position" => "use a parameter or a field of type `builtin<\"position\">`",
         "gl_GlobalInvocationID" => "take a parameter of type `builtin<\"global_invocation_id\">`",
         "gl_VertexID" | "gl_VertexIndex" => "take a parameter of type `builtin<\"vertex_index\">`",
-        "Date" | "Object" | "Array" | "JSON" | "window" | "document" | "globalThis" | "performance" => {
+        "Array" => "an array is made by `[a, b]`, `new Array(n).fill(v)` or `Array.from({ length: N }, f)`",
+        "Date" | "Object" | "JSON" | "window" | "document" | "globalThis" | "performance" => {
             "of JavaScript's globals, a shader has only `Math`, `Number`, `console`, `structuredClone`, `Infinity`, `NaN`, `isNaN` and `isFinite`"
         }
         _ => return None,

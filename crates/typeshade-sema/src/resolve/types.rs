@@ -19,13 +19,16 @@ use crate::{Database, DefId, Query, Ty, decl, limits};
 pub(crate) enum Mark {
     None,
     Uniform,
-    Storage(Access),
+    /// `None` when the type names no access.
+    Storage(Option<Access>),
     Override,
     Workgroup,
     PerInvocation,
     Qualified(Qualifier),
-    /// `T[]`
-    Brackets,
+    /// `T[]` and `Array<T>`, or their `readonly` forms.
+    Brackets {
+        is_readonly: bool,
+    },
     /// An enum or a union of whole numbers, with its values.
     Integers(Vec<i64>),
 }
@@ -91,9 +94,9 @@ impl Resolver<'_> {
             (_, Mark::Qualified(_)) => {
                 (Rule::UnknownType, "only a parameter can be `inout` or `out`", "write the type of the value")
             }
-            (_, Mark::Brackets) => (
+            (_, Mark::Brackets { .. }) => (
                 Rule::UnknownType,
-                "`T[]` has no size, and only a kernel function's parameter may be written so",
+                "this array has no size, so only storage and a kernel function's parameter or result can be one",
                 "write `array<T, N>`",
             ),
             (Ty::Collection(_), _) => (
@@ -119,6 +122,14 @@ impl Resolver<'_> {
     pub fn resolve_value(&mut self, id: TypeId) -> Ty {
         let ty = self.resolve(id);
         self.not_void(ty, self.item[id].range)
+    }
+
+    /// As [`Self::resolve`], where an array may have no size.
+    pub fn resolve_unsized(&mut self, id: TypeId) -> Ty {
+        match self.resolve_marked(id) {
+            (ty, Mark::Brackets { .. }) => ty,
+            marked => self.plain(marked, self.item[id].range),
+        }
     }
 
     pub fn not_void(&mut self, ty: Ty, range: TextRange) -> Ty {
@@ -147,7 +158,7 @@ impl Resolver<'_> {
                 Some(owner) => Ty::Struct(owner.clone()),
                 None => return self.refuse_type(range, "the type `this` belongs inside a class"),
             },
-            TypeKind::Array(element) => return (Ty::array(self.element(*element), Length::Runtime), Mark::Brackets),
+            &TypeKind::Array { element, is_readonly } => return self.brackets(element, is_readonly),
             TypeKind::Tuple(elements) => self.tuple(elements, range),
             TypeKind::Union(members) => return self.union(members, range),
             TypeKind::Intersection(members) => return self.intersection(members, range),
@@ -161,6 +172,10 @@ impl Resolver<'_> {
             TypeKind::Missing => Ty::Error,
         };
         (ty, Mark::None)
+    }
+
+    pub(super) fn brackets(&mut self, element: TypeId, is_readonly: bool) -> Marked {
+        (Ty::array(self.element(element), Length::Runtime), Mark::Brackets { is_readonly })
     }
 
     fn named_type(&mut self, text: &SmolStr, args: &[TypeId], range: TextRange) -> Marked {
@@ -191,7 +206,6 @@ impl Resolver<'_> {
         if let Some(spelling) = type_habit(text) {
             let help = match text {
                 "number" => "write `f32`, or `i32` or `u32` for a whole number".to_owned(),
-                "Array" | "ReadonlyArray" => "write `array<T, N>`".to_owned(),
                 _ => format!("write `{spelling}`"),
             };
             suggest(self.error(Rule::UnknownType, name.range, foreign), &spelling).help(help);

@@ -110,12 +110,14 @@ pub fn check_roots(program: &Program<'_>, function: &Function, diagnostics: &mut
     let mut reported: Vec<Span> = Vec::new();
     program.each_write(function, &mut |write| {
         let (what, origin, help, rule) = match write.place.root() {
-            Some(root @ Root::Global(id)) if program.is_read_only(root) => {
+            // The linker makes a binding with no written access writable, once it sees this write.
+            Some(root @ Root::Global(id)) if program.is_read_only(root) && !program.module[id].is_inferred => {
                 let global = &program.module[id];
                 let (kind, help) = match global.kind {
-                    GlobalKind::Storage(..) => {
-                        ("read-only storage", "declare it with `\"read_write\"`, or change a copy that a `let` holds")
-                    }
+                    GlobalKind::Storage(..) => (
+                        "read-only storage",
+                        "take `\"read\"` or `readonly` out of its type, or change a copy that a `let` holds",
+                    ),
                     GlobalKind::Uniform(_) => ("a uniform", "change a copy that a `let` holds"),
                     _ => ("a constant", "change a copy that a `let` holds"),
                 };
@@ -160,6 +162,24 @@ pub fn check_roots(program: &Program<'_>, function: &Function, diagnostics: &mut
             .label(origin, "declared here")
             .help(help);
     });
+}
+
+/// Refuses the writes of a strict function into its `readonly` arrays.
+pub fn check_promises(
+    program: &Program<'_>,
+    function: &Function,
+    arrays: &[LocalId],
+    diagnostics: &mut Vec<Diagnostic>,
+) {
+    for stmt in function.body.iter().filter(|_| !arrays.is_empty()) {
+        program.effects().writes(Node::Stmt(stmt), &mut |write| {
+            let Some(array) = write.root.local().filter(|local| arrays.contains(local)) else { return };
+            let message = format!("`{}` is `readonly`, so it cannot be written", function[array].name);
+            Diagnostic::push(diagnostics, Rule::ReadOnlyWrite, write.site.via, message)
+                .label(function[array].origin, "declared here")
+                .help("write its type as `T[]`, or put the result into another array");
+        });
+    }
 }
 
 /// Where the author wrote a write, and what it is an argument of. That of a captured variable is inside the closure.

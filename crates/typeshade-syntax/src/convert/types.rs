@@ -57,7 +57,12 @@ impl Converter<'_> {
         loop {
             ty = match ty {
                 js::TsType::TsParenthesizedType(it) => &it.type_ann,
-                js::TsType::TsTypeOperator(it) if it.op == js::TsTypeOperatorOp::ReadOnly => &it.type_ann,
+                js::TsType::TsTypeOperator(it) if it.op == js::TsTypeOperatorOp::ReadOnly => {
+                    if it.type_ann.is_ts_array_type() {
+                        break;
+                    }
+                    &it.type_ann
+                }
                 js::TsType::TsUnionOrIntersectionType(js::TsUnionOrIntersectionType::TsUnionType(it))
                     if it.types.len() == 1 =>
                 {
@@ -98,7 +103,13 @@ impl Converter<'_> {
                 js::TsLit::Tpl(_) => TypeKind::Other("a template type"),
                 js::TsLit::BigInt(_) => TypeKind::Other("a big integer"),
             },
-            js::TsType::TsArrayType(it) => TypeKind::Array(self.ty(&it.elem_type)),
+            js::TsType::TsArrayType(it) => TypeKind::Array { element: self.ty(&it.elem_type), is_readonly: false },
+            js::TsType::TsTypeOperator(it)
+                if it.op == js::TsTypeOperatorOp::ReadOnly
+                    && let js::TsType::TsArrayType(array) = &*it.type_ann =>
+            {
+                TypeKind::Array { element: self.ty(&array.elem_type), is_readonly: true }
+            }
             js::TsType::TsTupleType(it) => {
                 TypeKind::Tuple(it.elem_types.iter().map(|it| self.tuple_element(it)).collect())
             }

@@ -2,7 +2,7 @@
 
 use std::io::IsTerminal;
 
-use typeshade_compiler::{BuildOptions, CheckOptions, Contents, Output, Severity};
+use typeshade_compiler::{BuildOptions, CheckOptions, Contents, Output, Severity, Target};
 use typeshade_diagnostics::count;
 use typeshade_disk::write_output;
 
@@ -16,10 +16,15 @@ pub fn run(args: &Build) -> Result<Exit, Failure> {
     if args.out_dir.is_none() && roots.len() > 1 {
         return Err(Failure::new(format!("building {} needs `--out-dir`", count(roots.len(), "file"))));
     }
-    let options = BuildOptions { target: args.target, fp64_flavor: args.emulation.fp64_flavor };
+    if args.console && args.target != Target::Js {
+        return Err(Failure::new("`--console` needs `--target js`, since the runtime prints the lines"));
+    }
+    let options =
+        BuildOptions { target: args.target, fp64_flavor: args.emulation.fp64_flavor, records_console: args.console };
     let built = project.build_all(roots, &options).map_err(|error| Failure::new(error.to_string()))?;
 
     let mut warnings = project.check(roots, &CheckOptions::default()).findings;
+    warnings.extend(roots.iter().filter(|_| args.console).flat_map(|&root| project.unrecorded_calls(root)));
     warnings.retain(|finding| finding.severity == Severity::Warning);
     workspace.tell(&warnings);
     workspace.tell(&built.errors);

@@ -23,7 +23,7 @@ fn link_files(files: &[(&str, &str)]) -> Linked {
             files.iter().zip(&ids).map(|((stem, _), &id)| (format!("./{stem}").into(), Ok(id))).collect(),
         );
     }
-    typeshade_link::whole(&db, Program { root: ids[0], objects: None }).clone()
+    typeshade_link::whole(&db, Program::new(ids[0], None)).clone()
 }
 
 #[track_caller]

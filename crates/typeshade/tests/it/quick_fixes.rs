@@ -56,7 +56,6 @@ fn a_number_is_compared_with_zero() {
 
 #[test]
 fn a_list_becomes_a_call() {
-    gives("const all = [b, 2]; return all[0] + all[1];", ["= array(b, 2);"], 8);
     gives("const v: vec2u = [b, 2]; return v.y;", ["= vec2u(b, 2);"], 2);
 }
 

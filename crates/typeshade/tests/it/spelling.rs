@@ -119,7 +119,7 @@ fn a_hint_comes_alone_where_no_rewrite_keeps_the_result() {
         "function two(@inout i: i32, @inout j: i32) { i = 1; j = 2; }\n\
          export function g() { let i: i32 = 0; let xs: array<i32, 2> = [0, 0]; two(i, xs[i]); return xs; }",
         "@fragment @diagnostic(\"off\", \"derivative_uniformity\")\n\
-         export function fs(@location(0) x: f32): f32 { if (x > 0.) { return dpdx(x); } return 0.; }",
+         export function fs(@location(0) x: f32): f32 { let y = x; while (y < 1.) { y += dpdx(y); } return y; }",
     ];
     for source in sources {
         let checked = check(source);

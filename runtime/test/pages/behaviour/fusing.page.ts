@@ -56,7 +56,15 @@ export async function threeKernelsOfTwoModulesAreOneDispatch(): Promise<void> {
     square(b, c);
     offset(0.5, c, d);
   });
-  const groups = [{ calls: ['double', 'square', 'offset'], fused: true, workgroupShapes: [[64, 1, 1]] }];
+  const groups = [
+    {
+      calls: ['double', 'square', 'offset'],
+      fused: true,
+      tier: 'webgpu',
+      dispatches: 1,
+      workgroupShapes: [[64, 1, 1]],
+    },
+  ];
   equal(report, { tier: 'webgpu', dispatches: 1, submissions: 1, groups });
 }
 

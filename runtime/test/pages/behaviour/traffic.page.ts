@@ -1,8 +1,9 @@
 // What a host's calls cost at the API of each GPU tier: uploads, dispatches and downloads.
 
-import 'typeshade/fuse';
+import { array, uniform, zeros } from 'typeshade/runtime';
 import type { Device } from 'typeshade/runtime';
 import { double, total } from './arrays.shade.ts';
+import { Body, Frame, divide, rise, sum, summarize } from './buffers.shade.ts';
 import { withDevice } from './devices.ts';
 import { bump, mark } from './entries.shade.ts';
 import { equal } from './expect.ts';
@@ -54,7 +55,7 @@ export function anEntryWithOtherConstantsIsOneDispatchAndOneSubmission(): Promis
     const bindings = { marks: device.array(16, 'u32'), visits: device.array(1, 'u32') };
     const constants = { LANES: 8, STEP: 3 };
     const counts = await counted(() => device.fuse(() => mark(bindings, 2, { constants })));
-    const groups = [{ calls: ['mark'], fused: false, workgroupShapes: [[8, 1, 1]] }];
+    const groups = [{ calls: ['mark'], fused: false, tier: 'webgpu', dispatches: 1, workgroupShapes: [[8, 1, 1]] }];
     equal([counts.result.dispatches, counts.result.submissions, counts.result.groups], [1, 1, groups]);
     equal([counts.dispatches, counts.submissions, counts.pipelines], [[[2, 1, 1]], 1, [constants]]);
     equal(await bindings.marks.read(), new Uint32Array(16).fill(3));
@@ -82,5 +83,49 @@ export function aTimeLoopCostsOnlyItsDispatches(): Promise<void> {
     equal(result, [499_501, 499_502, 499_500]);
     // One submission is the read's, and one upload the array's.
     equal([dispatches.length, submissions, bindGroups, uploads.length], [2000, 2, 2, 2]);
+  });
+}
+
+export function aChainThroughBuffersReadsNothingBack(): Promise<void> {
+  return withDevice({}, async (device) => {
+    using _ = device.use();
+    const xs = array(new Float32Array(LENGTH).fill(2));
+    const { downloads, result } = await counted(async () => {
+      divide(xs, sum(xs));
+      const { range } = summarize(xs);
+      await device.wait();
+      return range;
+    });
+    equal([downloads, await result.read()], [[], [1 / LENGTH, 1 / LENGTH]]);
+  });
+}
+
+export async function aChangedFieldUploadsOnlyItsRange(): Promise<void> {
+  const [bodies, frame] = [zeros(Body, LENGTH), uniform(Frame, { time: 1 })];
+  const step = async (): Promise<number> => {
+    rise({ bodies, frame }, LENGTH / 8);
+    return (await bodies.read())[7].height();
+  };
+  await step();
+  bodies.at(7).speed.set(3);
+  bodies.at(9).set({ place: [1, 2, 3], speed: 4 });
+  frame.time.set(2);
+  const changed = await counted(step);
+  equal([changed.uploads, changed.result], [[4, 16, 4], 6]);
+  frame.time.set(2);
+  equal((await counted(step)).uploads, []);
+}
+
+export function fuseTimesItsGroupsWhereItCan(): Promise<void> {
+  return withDevice({ features: ['timestamp-query'], prefer: ['webgpu'] }, async (device) => {
+    const values = device.array(new Float32Array(1 << 16));
+    const { groups } = await device.fuse(() => {
+      void total(values);
+      offset(1, values, device.array(1 << 16, 'f32'));
+    });
+    equal(
+      groups.map(({ gpuTime = 0 }) => gpuTime > 0),
+      [true, true],
+    );
   });
 }

@@ -41,7 +41,10 @@ export async function make(path: string, request: Request, tier: TierName, isTun
 
   const options = { prefer: [tier], fp64Flavor: request.fp64 ?? 'float' };
   configure(options);
-  const parameters = plan?.parameters ?? program.parameters!.map((it) => ({ ...it, kind: 'value' }) as Parameter);
+  const output = plan?.output && plan.parameters[plan.output.parameter];
+  const isGiven = (it: Parameter, at: number): boolean => at < arity || it.kind !== 'array';
+  const parameters =
+    plan?.parameters.filter(isGiven) ?? program.parameters!.map((it) => ({ ...it, kind: 'value' }) as Parameter);
   const device = () => (devices[JSON.stringify(options)] ??= createDevice(options));
   const args: unknown[] = [];
   for (const parameter of parameters) args.push(await argument(parameter, request.args?.[parameter.name], device));
@@ -53,7 +56,11 @@ export async function make(path: string, request: Request, tier: TierName, isTun
   const written: Record<string, unknown> = {};
   for (const [at, parameter] of parameters.entries())
     if (parameter.written) written[parameter.name] = await json(parameter, args[at]);
-  return { kind: plan?.kind ?? 'function', result: plain(result), written: plain(written) };
+  return {
+    kind: plan?.kind ?? 'function',
+    result: plain(output ? await json(output, result) : result),
+    written: plain(written),
+  };
 }
 
 async function argument(parameter: Parameter, given: unknown, device: () => Promise<Device>): Promise<unknown> {

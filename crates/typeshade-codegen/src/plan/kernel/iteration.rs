@@ -193,7 +193,7 @@ impl Planner<'_> {
 
     pub(super) fn chosen_workgroup(&self) -> Option<u32> {
         match self.source.function.kind {
-            FunctionKind::Kernel { workgroup_size } => workgroup_size.map(|(size, _)| size),
+            FunctionKind::Kernel { workgroup_size, .. } => workgroup_size.map(|(size, _)| size),
             _ => None,
         }
     }

@@ -94,12 +94,16 @@ impl Planner<'_> {
             let place = self.unit.add_global("position", Type::U32, GlobalKind::Private(None));
             let length = self.on_device.get(&Root::Local(target)).copied();
             let field = length.unwrap_or_else(|| self.add_state_field(&format!("{name}_added"), Type::U32));
-            running.push(Running { name: name.to_string(), how: Reduce::By(Combine::Add), place, start: None, field });
+            // A count that wrapped would make too little room.
+            let how =
+                if source.function.grown_array() == Some(target) { Reduce::Count } else { Reduce::By(Combine::Add) };
+            running.push(Running { name: name.to_string(), how, place, start: None, field });
         }
         let scan = self.scan_of(bound, shape, running);
         let trial = self.trial_function(&scan);
         self.trial_pass(&scan, &trial);
         self.workgroups_pass(&scan);
+        self.make_room(looped);
         self.final_pass(&scan, &trial);
     }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 use typeshade_analysis::Analysis;
-use typeshade_analysis::effects::UseKind;
+use typeshade_analysis::effects::{Special, UseKind};
 use typeshade_analysis::kernel::Kernel;
 use typeshade_analysis::schedule::{Step, host_can_answer};
 use typeshade_ir::build::first_free;
@@ -24,6 +24,9 @@ pub struct Source<'a> {
     pub runs_alone: bool,
     /// Whether its tuned passes may need features of the device.
     pub may_use_features: bool,
+    /// As in [`crate::plan::PlanOptions`].
+    pub keeps_result: bool,
+    pub records_console: bool,
     /// By position.
     pub touches: Vec<Touches>,
     /// By position. A step that is no statement has none.
@@ -48,6 +51,8 @@ pub struct Touches {
     /// The textures whose size it asks for.
     pub measured: OrderedSet<LocalId>,
     pub uses_binding: bool,
+    /// Whether it calls `console`.
+    pub logs: bool,
 }
 
 impl<'a> Source<'a> {
@@ -106,6 +111,8 @@ impl<'a> Source<'a> {
             facts,
             runs_alone: true,
             may_use_features: true,
+            keeps_result: false,
+            records_console: false,
             touches,
             statements,
             names,
@@ -163,6 +170,7 @@ impl<'a> Source<'a> {
                     None => touches.resources.push((resource, is_write)),
                 }
             });
+            self.analysis.effects.specials(node, &mut |special, _| touches.logs |= special == Special::Console);
             if let Node::Stmt(stmt) = node
                 && let StmtKind::Let { local, .. } = stmt.kind
                 && self.is_variable(Root::Local(local))

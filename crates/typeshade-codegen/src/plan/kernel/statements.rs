@@ -74,13 +74,17 @@ impl Planner<'_> {
             _ => None,
         };
 
-        let (fields, range) = self.run_on_device(run.clone(), &saved, ranged, is_last);
+        let host_repeats = !is_last || source.facts.schedule.result.is_some();
+        let is_on_host = |position: &usize| host_repeats && repeated.contains(position);
+        let logs = |position: &usize| source.records_console && source.touches[*position].logs && !is_on_host(position);
+        let logged: Vec<usize> = run.clone().filter(logs).collect();
+        let (fields, range) = self.run_on_device(run.clone(), &logged, &saved, ranged, is_last);
         if is_last && source.facts.schedule.result.is_some() {
             let used = repeated.iter().flat_map(|&position| &source.touches[position].used);
             let in_result = source.touches[run.end].used.iter().filter(|&it| !saved.contains(it));
             self.fetch(&used.chain(in_result).copied().collect());
         }
-        if !is_last || source.facts.schedule.result.is_some() {
+        if host_repeats {
             repeated.into_iter().for_each(|position| self.host.statement(position));
         }
         self.totals.retain(|total| !saved.contains(&total.variable()) && !matches!(next, Next::Jump(_)));
@@ -88,10 +92,11 @@ impl Planner<'_> {
         range
     }
 
-    /// Gives the field of the state that each of `saved` is left in.
+    /// Gives the field of the state that each of `saved` is left in. The statements at `logged` run for what they print.
     fn run_on_device(
         &mut self,
         run: Range<usize>,
+        logged: &[usize],
         saved: &OrderedSet<Root>,
         ranged: Option<Looped>,
         is_last: bool,
@@ -99,7 +104,7 @@ impl Planner<'_> {
         let source = self.source;
         let header: Vec<Node> = ranged.into_iter().flat_map(header).collect();
         let wanted = &source.touches(header.iter().copied()).used | saved;
-        let kept = source.slice(run.clone(), wanted, |position| source.touches[position].stores());
+        let kept = source.slice(run.clone(), wanted, |it| source.touches[it].stores() || logged.contains(&it));
         if kept.is_empty() && saved.is_empty() && ranged.is_none() {
             return (Vec::new(), None);
         }
@@ -157,7 +162,7 @@ impl Planner<'_> {
         (fields, range)
     }
 
-    fn combine_totals(&mut self, totals: &[Total], binder: &Binder, code: &mut Builder) {
+    pub(super) fn combine_totals(&mut self, totals: &[Total], binder: &Binder, code: &mut Builder) {
         for of_loop in totals.chunk_by(|left, right| left.resource == right.resource) {
             let result = self.bind_totals(of_loop[0].resource, &of_loop[0].element, Access::Read).element(0);
             for total in of_loop {
@@ -198,6 +203,7 @@ impl Planner<'_> {
     /// Plans the statements at the end of the function, and its result.
     pub(super) fn return_result(&mut self, run: Range<usize>) {
         let (source, position) = (self.source, run.end);
+        self.keep_result(run.clone());
         self.statements(run, Next::Result);
         if let Some(result) = &source.facts.schedule.result {
             self.fetch(&source.touches[position].used);

@@ -10,7 +10,8 @@ use super::super::Scheduler;
 use super::super::counting::Counted;
 use super::super::parallel::Roles;
 use super::strides::Stride;
-use crate::{code, jumps};
+use crate::code;
+use typeshade_strict::jumps;
 
 impl Scheduler<'_> {
     pub(super) fn rows(&mut self, levels: &[Level], mut body: Block) -> Option<Rows> {

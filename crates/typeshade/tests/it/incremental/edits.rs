@@ -206,7 +206,7 @@ impl Session {
         assert!(self.project.analysis(file).unwrap() == fresh.analysis(file).unwrap(), "{texts}");
 
         // Leaving out what is not notable loses no finding.
-        let program = Program { root: file, objects: None };
+        let program = Program::new(file, None);
         let errors = |all: &[Diagnostic]| {
             let mut errors: Vec<_> =
                 all.iter().filter(|it| it.is_error()).map(|it| (it.at, it.message.clone())).collect();

@@ -26,11 +26,25 @@ impl Planner<'_> {
         self.append_by(target, "count", position, binder, |_| None);
     }
 
-    /// Beyond the end of the array, a push is counted and not stored.
+    /// Has the host wait for the length that a grown array has after the loop, and make that room.
+    pub(super) fn make_room(&mut self, looped: Looped) {
+        let Some(array) = self.source.function.grown_array().filter(|it| looped.step.appends.contains(it)) else {
+            return;
+        };
+        let length = looped.value("room");
+        self.download_state([(self.on_device[&Root::Local(array)], length.clone())]);
+        self.draft.steps.push(Step::Grow { parameter: self.source.position(array), length });
+    }
+
+    /// Beyond the end of the caller's array, a push is counted and not stored.
     pub(in crate::plan::kernel) fn push_at(&mut self, array: LocalId, position: &Expr, binder: &mut Binder) {
         let container = binder.containers[&array].clone();
         let (elements, capacity) = container.elements.zip(container.capacity).expect("the pass fills the array");
-        let store = |element| Some(when(position.below(capacity), [assign(elements.element(position), element)]));
+        let has_room = self.source.function.grown_array() == Some(array);
+        let store = |element| {
+            let store = assign(elements.element(position), element);
+            Some(if has_room { store } else { when(position.below(capacity), [store]) })
+        };
         self.append_by(array, "append", position, binder, store);
     }
 
