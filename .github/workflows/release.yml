@@ -36,6 +36,12 @@ jobs:
       - run: npm ci && npm run package -- --out-dir ../archives
         shell: bash
         working-directory: vscode-extension
+      - run: node scripts/pack-npm --binary target/release/typeshade${{ runner.os == 'Windows' && '.exe' || '' }} --out-dir archives
+        shell: bash
+      # Every platform packs the same runtime, and the release takes one.
+      - if: matrix.os != 'ubuntu-24.04'
+        run: rm archives/typeshade-[0-9]*.tgz
+        shell: bash
       - uses: actions/upload-artifact@v7
         with:
           name: typeshade-${{ matrix.os }}
@@ -52,8 +58,8 @@ jobs:
         with:
           merge-multiple: true
       - run: |
-          sha256sum -- *.tar.gz *.vsix > SHA256SUMS
-          gh release create "$GITHUB_REF_NAME" --draft --generate-notes -- *.tar.gz *.vsix SHA256SUMS
+          sha256sum -- *.tar.gz *.tgz *.vsix > SHA256SUMS
+          gh release create "$GITHUB_REF_NAME" --draft --generate-notes -- *.tar.gz *.tgz *.vsix SHA256SUMS
         env:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}

@@ -14,9 +14,11 @@ import type {
   Triple,
   Words,
 } from './call.js';
+import { zeroOf } from './flat.js';
 import type { Held } from './held.js';
 import type { Owner } from './owner.js';
 import type { ArrayLayout, Layout, Parameter } from './plan.js';
+import { RenderTexture } from './programs/texture.js';
 import { recording } from './recording.js';
 import { Resident, Texture } from './resident.js';
 import { checkSizes } from './sizes.js';
@@ -43,8 +45,9 @@ import {
   writeBack,
 } from './values.js';
 import type { Collection, NumberArray, Value } from './values.js';
+import { interfaceOf } from './webgpu/types.js';
 
-const WORDS: ArrayLayout = { kind: 'array', element: { kind: 'scalar', scalar: 'u32' }, stride: 4 };
+export const WORDS: ArrayLayout = { kind: 'array', element: { kind: 'scalar', scalar: 'u32' }, stride: 4 };
 
 /** For each plain array or collection that a call has yet to write, the last such call. */
 const pendingWrites = new WeakMap<object, Promise<unknown>>();
@@ -189,11 +192,11 @@ export class Order {
   }
 
   /** For when every check has passed: the changes of the host go before the call. Gives its owner. */
-  commit(): Owner {
+  commit(isRecorded = recording.current !== undefined): Owner {
     const owner = this.owner!;
     for (const [buffer, layout] of this.#buffers) buffer.lend(owner, layout);
-    // Calls that share a dispatch may have seen different values.
-    if (!recording.current) for (const [uniform, argument] of this.#uniforms) argument.copy = uniform.copyFor(owner);
+    // Calls that share a dispatch or a pass may have seen different values.
+    if (!isRecorded) for (const [uniform, argument] of this.#uniforms) argument.copy = uniform.copyFor(owner);
     return owner;
   }
 
@@ -228,7 +231,15 @@ export class Order {
     this.call.args[position] = under(parameter.name, () => this.#argument(parameter, given));
   }
 
+  /** For a vertex attribute, or the indices of a drawing. */
+  takeArray(name: string, layout: ArrayLayout, given: unknown): BufferArgument {
+    return under(name, () => this.#buffer({ name: '', written: false }, layout, given));
+  }
+
   #argument(parameter: Parameter, given: unknown): Argument {
+    // A kernel function needs the lengths and the sizes of what it takes.
+    const own = this.program.plan.kind === 'kernel' ? undefined : ownResource(parameter, given);
+    if (own) return { kind: 'own', resource: own };
     switch (parameter.kind) {
       case 'value':
         return this.#value(parameter, parameter.layout, given);
@@ -246,6 +257,7 @@ export class Order {
       case 'texture':
         return this.#texture(parameter, given);
       case 'sampler': {
+        if (parameter.comparison) throw Misfit.expected('a GPUSampler that compares', given);
         const { filter = 'linear', address = 'clamp' } = withKeys(given, ['filter', 'address']);
         const word = <T extends string>(step: string, value: unknown, keys: T[]): T =>
           keys[under(step, () => fromHost({ kind: 'scalar', scalar: 'u32', keys }, value)) as number];
@@ -280,6 +292,16 @@ export class Order {
     };
   }
 
+  #residentValue({ name }: Parameter, layout: Layout, given: Resident): Argument {
+    const argument = { kind: 'value' as const, value: zeroOf(layout) };
+    this.hold(given, '', false);
+    this.#late.push(async () => {
+      const data = await given.store.onHost(false);
+      argument.value = checking(this.program.plan.name, () => under(name, () => fromHost(layout, data)));
+    });
+    return argument;
+  }
+
   /** The length of resident data as `layout`. */
   #resident(held: Resident | Buffer, name: string, layout: Layout, writes: boolean): number {
     if (held instanceof Buffer) {
@@ -297,6 +319,8 @@ export class Order {
 
   #binding(parameter: Parameter & { kind: 'binding' }, given: unknown): Argument {
     const layout = idLayout(parameter);
+    if (parameter.space === 'uniform' && given instanceof Resident)
+      return this.#residentValue(parameter, layout, given);
     if (parameter.space === 'uniform') return this.#value(parameter, layout, given);
     if (parameter.layout.kind !== 'scalar') return this.#buffer(parameter, layout, given);
     const { scalar } = parameter.layout;
@@ -327,7 +351,8 @@ export class Order {
     const store = new Store(packed && !written ? numbers : read(value));
     if (packed && !written) this.#borrowed.push(store);
     this.#temporaries.push(store);
-    this.#passed.push({ position: this.#position, given: given as object, layout });
+    // An attribute has no name here, and is no parameter.
+    if (name) this.#passed.push({ position: this.#position, given: given as object, layout });
     this.#afterWrites(given as object, () => store.replace(read()));
     if (written) {
       this.outputs.push({
@@ -423,6 +448,14 @@ export class Order {
   }
 }
 
+function ownResource({ kind }: Parameter, given: unknown): object | undefined {
+  const name = interfaceOf(given);
+  if (kind === 'texture' && given instanceof RenderTexture) return given.view;
+  if (kind === 'texture' && name === 'GPUTexture') return (given as GPUTexture).createView();
+  const wanted = { binding: 'GPUBuffer', texture: 'GPUTextureView', sampler: 'GPUSampler' }[kind as string];
+  return wanted && name === wanted ? (given as object) : undefined;
+}
+
 function memoryOf(target: object): object {
   return ArrayBuffer.isView(target) ? target.buffer : target;
 }
@@ -443,7 +476,7 @@ function idLayout(parameter: Parameter & { layout: Layout }): Layout {
 }
 
 /** An object with no key but those of `names`. */
-function withKeys(given: unknown, names: string[]): Record<string, unknown> {
+export function withKeys(given: unknown, names: string[]): Record<string, unknown> {
   if (!isObject(given)) throw Misfit.expected('an object', given);
   const stray = Object.keys(given).find((key) => !names.includes(key));
   if (stray === undefined) return given;

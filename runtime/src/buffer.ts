@@ -5,6 +5,7 @@
 import { Cells, checkIndex } from './cells.js';
 import type { Path } from './cells.js';
 import { layoutOfClass } from './classes.js';
+import { hasDoubles } from './doubles.js';
 import type { Accessor, BufferOf, Changes, ClassOf, Contents, Scalars, f32, f64, i32, u32 } from './elements.js';
 import { valueAt, widthOf } from './flat.js';
 import { Held } from './held.js';
@@ -27,6 +28,10 @@ import {
   under,
 } from './values.js';
 import type { NumberArray, Value } from './values.js';
+import { BUFFER } from './webgpu/flags.js';
+import { adopt, share } from './webgpu/sharing.js';
+import { interfaceOf } from './webgpu/types.js';
+import type { GpuBuffer } from './webgpu/types.js';
 
 interface Origin {
   /** `undefined` for zeros. */
@@ -35,6 +40,8 @@ interface Origin {
   open?: number[];
   /** For a binding that a shader exports. */
   exported?: { isSized: boolean };
+  /** The host's own, which holds the data. */
+  wrapped?: GpuBuffer;
 }
 
 export class Buffer<T = unknown> extends Held implements BufferOf<T> {
@@ -51,6 +58,8 @@ export class Buffer<T = unknown> extends Held implements BufferOf<T> {
   /** The last call that writes it, until a `read()` after that call. */
   #writer: object | undefined;
   #error: unknown;
+  /** Whether the host has its `GPUBuffer`, and so may have changed it. */
+  #isShared: boolean;
   readonly #cells = new Cells({
     check: (path) => {
       this.#checkKnown('an accessor');
@@ -61,10 +70,12 @@ export class Buffer<T = unknown> extends Held implements BufferOf<T> {
   });
 
   /** @internal */
-  constructor(owner: Owner, rows: Rows, length: number, { data, open, exported }: Origin = {}) {
+  constructor(owner: Owner, rows: Rows, length: number, { data, open, exported, wrapped }: Origin = {}) {
     super(owner, new Store(data, data === undefined ? () => rows.zeros(length) : undefined));
     [this.#rows, this.#length, this.#known, this.#open, this.#exported] = [rows, length, data, open, exported];
     this.#isUnclaimed = exported !== undefined;
+    this.#isShared = wrapped !== undefined;
+    if (wrapped) adopt(this, wrapped, { layout: rows.list, length: length * rows.width });
   }
 
   /** The count of elements. */
@@ -89,6 +100,15 @@ export class Buffer<T = unknown> extends Held implements BufferOf<T> {
       if (writer && writer === this.#writer) this.#know(data);
       return rows.toHost(data) as Contents<T>;
     });
+  }
+
+  /** Its buffer on WebGPU, once the calls so far are submitted. It keeps that buffer, and so its length, from now on. */
+  gpuBuffer(): Promise<GpuBuffer> {
+    this.checkUsable('gpuBuffer()');
+    this.#checkFilled('gpuBuffer()');
+    this.lend(ownerInUse(), this.#rows.list);
+    this.#isShared = true;
+    return share(this, { layout: this.#rows.list, length: this.#length * this.#rows.width });
   }
 
   /** One element, to get and to set. Only what changes is uploaded again. */
@@ -179,7 +199,7 @@ export class Buffer<T = unknown> extends Held implements BufferOf<T> {
     if (layout.kind === 'struct' || layout.kind === 'array') throw new Misfit('cannot be a Buffer');
     if (this.#numbersAs(layout.scalar === 'bool' ? 'u32' : layout.scalar) !== widthOf(layout))
       throw new Misfit(`must be a Buffer of one element, not of ${this.#length}`);
-    if (this.#writer) return undefined;
+    if (this.#writer || this.#isShared) return undefined;
     const data = (this.#open?.slice() ?? copyOf(this.#known) ?? this.#rows.zeros(this.#length)) as number[];
     this.#rows.apply(asTyped(data), this.#cells.all());
     return valueAt(layout, layout.scalar === 'f32' ? data.map(Math.fround) : data);
@@ -263,6 +283,8 @@ export class Buffer<T = unknown> extends Held implements BufferOf<T> {
   }
 
   #checkLength(method: string, length: number): void {
+    if (this.#isShared && (length !== this.#length || method === 'resize()'))
+      throw new TypeError(`${method}: a Buffer that shares its GPUBuffer keeps its ${elements(this.#length)}`);
     if (this.#exported?.isSized && length !== this.#length)
       throw new TypeError(`${method}: the binding has ${elements(this.#length)}, and cannot have ${length}`);
   }
@@ -307,6 +329,19 @@ export function zeros<T>(type: ClassOf<T>, length: number): Buffer<T> {
   const rows = new Rows(layoutOfClass('zeros()', type));
   checkZeros('a Buffer', length, 'u32');
   return new Buffer(ownerInUse(), rows, length);
+}
+
+/** A `Buffer` whose data is in a `GPUBuffer` of the host's, of the device in use. It has as many elements as fit. */
+export function wrap<E extends keyof Scalars>(buffer: GpuBuffer, element: E): Buffer<Scalars[E]>;
+export function wrap<T>(buffer: GpuBuffer, type: ClassOf<T>): Buffer<T>;
+export function wrap(buffer: GpuBuffer, element: unknown): Held {
+  const needed = BUFFER.STORAGE | BUFFER.COPY_SRC | BUFFER.COPY_DST;
+  if (interfaceOf(buffer) !== 'GPUBuffer') throw new TypeError(`wrap() takes a GPUBuffer, not ${describe(buffer)}`);
+  if ((buffer.usage & needed) !== needed) throw new TypeError('wrap() needs the usages STORAGE, COPY_SRC and COPY_DST');
+  if (typeof element !== 'function') checkZeros('a Buffer', 1, element);
+  const rows = typeof element === 'function' ? new Rows(layoutOfClass('wrap()', element)) : Rows.of(element as 'f32');
+  if (hasDoubles(rows.list)) throw new TypeError('wrap() is not for f64, which a GPU holds in parts');
+  return new Buffer(ownerInUse(), rows, Math.floor(buffer.size / rows.list.stride), { wrapped: buffer });
 }
 
 /** For `export declare const xs: storage<C[]>`, and with `length` for a sized array. */

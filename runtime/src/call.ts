@@ -1,7 +1,7 @@
 // What a generated module gives the runtime, and one checked call of it.
 
 import type { Place } from './cells.js';
-import type { GpuPlan, HostCall, Layout, Plan } from './plan.js';
+import type { ArrayLayout, GpuPlan, HostCall, Layout, Plan } from './plan.js';
 import type { Rows } from './rows.js';
 import type { Store } from './store.js';
 import type { TierName } from './tier.js';
@@ -11,7 +11,7 @@ import type { Pass as WebGl2Pass } from './webgl2/plan.js';
 
 export type Triple = [number, number, number];
 
-/** One kernel function, compute entry or full-screen fragment entry. */
+/** One kernel function or entry. */
 export interface Program {
   plan: Plan;
   /** Replaces `plan.gpu` under the integer flavour of `f64`, where that differs. */
@@ -31,6 +31,15 @@ export interface Program {
   /** The parameters that the function pushes to. */
   pushed?: number[];
   result?: Layout;
+  /** For a vertex or a fragment entry. */
+  io?: { inputs: Located[]; outputs: Located[] };
+}
+
+/** A value of a stage that has a location. `layout` is that of an array of it. */
+export interface Located {
+  name: string;
+  location: number;
+  layout: ArrayLayout;
 }
 
 /** `values` has one value for each parameter, and holds the written ones afterwards. */
@@ -71,6 +80,12 @@ export type TextureArgument = { kind: 'texture'; width: number; height: number }
   | { store: Store; format: string; image?: undefined }
 );
 
+/** A buffer, a texture's view or a sampler that the host has made with WebGPU. */
+export interface OwnArgument {
+  kind: 'own';
+  resource: object;
+}
+
 export type Argument =
   /** A value parameter or a uniform. A `Uniform` keeps a `copy` on the device. */
   | { kind: 'value'; value: Value; copy?: UniformCopy }
@@ -80,6 +95,7 @@ export type Argument =
   /** A tier adds to `entries`, and the caller's own collection gets them afterwards. */
   | { kind: 'collection'; entries: Collection }
   | TextureArgument
+  | OwnArgument
   | { kind: 'sampler'; filter: 'nearest' | 'linear'; address: 'clamp' | 'repeat' | 'mirror' };
 
 export type Canvas = HTMLCanvasElement | OffscreenCanvas;

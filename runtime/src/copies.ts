@@ -6,7 +6,8 @@ import { firstOutlier, hasDoubles, restore } from './doubles.js';
 import type { Backend } from './driver.js';
 import type { Layout } from './plan.js';
 import type { Copy, Range } from './store.js';
-import { signature } from './values.js';
+import { fromHost, packing, signature, unsizedLength } from './values.js';
+import type { NumberArray } from './values.js';
 
 /** With more ranges than this, one upload of all the data is quicker. */
 const MOST_RANGES = 1024;
@@ -15,21 +16,24 @@ function haveSameBytes(left: Layout, right: Layout): boolean {
   return (isTight(left) && isTight(right)) || signature(left) === signature(right);
 }
 
-class BufferCopy<B> implements Copy {
+export class BufferCopy<B> implements Copy {
+  /** What frees its buffer. One that the host holds too must never go to the pool. */
+  free = (): void => this.backend.destroy(this.buffer);
   readonly buffer: B;
   readonly isInRange: boolean;
   /** What was uploaded, if it has doubles: the device holds only some of their bits. */
   readonly #uploaded: unknown;
 
-  /** `data` is `undefined` for zeros. */
+  /** `data` is `undefined` for zeros, and for what the host's own `buffer` holds. */
   constructor(
     readonly backend: Backend<B, unknown, never>,
     readonly layout: Layout,
     readonly length: number,
     data: unknown,
+    buffer?: B,
   ) {
     const bytes = data === undefined ? undefined : pack(layout, data, length);
-    this.buffer = backend.createBuffer(backend.bufferSize(layout, length), bytes, 'storage');
+    this.buffer = buffer ?? backend.createBuffer(backend.bufferSize(layout, length), bytes, 'storage');
     this.#uploaded = hasDoubles(layout) ? data : undefined;
     this.isInRange = data === undefined || firstOutlier(layout, data) === undefined;
   }
@@ -49,8 +53,16 @@ class BufferCopy<B> implements Copy {
     return true;
   }
 
+  overwrite(data: unknown): void {
+    const { layout, length } = this;
+    const width = packing(layout)?.width;
+    const given = width ? (data as NumberArray).length / width : unsizedLength(layout, fromHost(layout, data));
+    if (given !== length) throw new TypeError(`an array that shares its GPUBuffer keeps its length, ${length}`);
+    this.backend.write?.(this.buffer, 0, pack(layout, data, length));
+  }
+
   destroy(): void {
-    this.backend.destroy(this.buffer);
+    this.free();
   }
 }
 

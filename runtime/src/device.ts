@@ -8,13 +8,15 @@ import { fuseOn } from './fuse.js';
 import type { FuseOptions, FuseReport, FuseScope } from './fuse.js';
 import { checkOptions } from './options.js';
 import type { DeviceOptions } from './options.js';
-import { Owner, defaultOwner, ownerInUse, uses } from './owner.js';
+import { Owner, base, ownerInUse, uses } from './owner.js';
+import type { Runtime } from './programs/runtime.js';
 import { refuseWhileRecording } from './recording.js';
 import { Resident, Texture } from './resident.js';
 import type { Elements, TextureOptions } from './resident.js';
 import type { Tier, TierName } from './tier.js';
 import { checking } from './values.js';
 import { WebGpuTier } from './webgpu/tier.js';
+import type { GpuDevice } from './webgpu/types.js';
 
 /** What WebGPU says of the adapter. */
 export interface DeviceInfo {
@@ -128,10 +130,17 @@ export async function createDevice(options: DeviceOptions = {}): Promise<Device>
 }
 
 /** Changes the options of the default owner, for the calls made after it. */
-export function configure(options: DeviceOptions): void {
+export function configure(options: DeviceOptions & { runtime?: Runtime }): void {
   checking('configure', () => checkOptions(options));
-  const copy = { ...options };
-  void defaultOwner.enqueue(() => defaultOwner.reconfigure(copy));
+  const { runtime, ...copy } = options;
+  const owner = (base.owner = runtime?.owner ?? base.owner);
+  void owner.enqueue(() => owner.reconfigure(copy));
+}
+
+/** The `GPUDevice` on which the calls of the device in use run. It rejects where there is no WebGPU. */
+export function gpuDevice(): Promise<GpuDevice> {
+  const owner = ownerInUse();
+  return owner.enqueue(async () => (await owner.webGpu('gpuDevice()')).backend.device);
 }
 
 /** Zeros that stay on the device, with no upload. */

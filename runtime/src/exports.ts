@@ -6,9 +6,9 @@ import { throwUnreported, watch } from './failures.js';
 import { ownerInUse } from './owner.js';
 import { checkCount, required } from './plain.js';
 import type { HostFunction } from './plain.js';
-import { PLAN_VERSION } from './plan.js';
 import { recording } from './recording.js';
 import { resultOf } from './results.js';
+import { checkFormat, register } from './shaders.js';
 import { Misfit, checking, under } from './values.js';
 
 /** A kernel function that reaches bindings takes them after its own arguments. */
@@ -23,7 +23,7 @@ export function kernel(program: Program): HostFunction {
 }
 
 export function compute(program: Program): HostFunction {
-  return queued(program, (order, given) => {
+  return entry(program, (order, given) => {
     checkCount(given.length, 2, 3);
     order.takeBindings(given[0]);
     order.takeWorkgroups(given[1]);
@@ -32,7 +32,7 @@ export function compute(program: Program): HostFunction {
 }
 
 export function fragment(program: Program): HostFunction {
-  return queued(program, (order, given) => {
+  return entry(program, (order, given) => {
     checkCount(given.length, order.hasBindings ? 2 : 1, 3);
     order.takeCanvas(given[0]);
     order.takeBindings(given[1] ?? {});
@@ -41,11 +41,19 @@ export function fragment(program: Program): HostFunction {
   });
 }
 
+/** An entry that is no function, but a part of a drawing. */
+export function stage(program: Program): object {
+  return register(Object.freeze({ name: program.plan.name, stage: program.plan.kind }), program);
+}
+
+function entry(program: Program, take: Parameters<typeof queued>[1]): HostFunction {
+  return register(queued(program, take), program);
+}
+
 export function queued(program: Program, take: (order: Order, given: unknown[]) => void): HostFunction {
-  const { name, version } = program.plan;
+  const { name } = program.plan;
   return (...given) => {
-    if (version !== PLAN_VERSION)
-      throw new Error(`${name} was built by another version of typeshade than this runtime; rebuild it with this one`);
+    checkFormat(program);
     throwUnreported();
     const order = new Order(program);
     const recorder = recording.current;

@@ -29,9 +29,11 @@ export type TexelFormat = keyof typeof FORMATS;
 /** The channels of a texture, as its format stores them. */
 export type Texels<F extends TexelFormat = TexelFormat> = (typeof FORMATS)[F]['array']['prototype'];
 
+/** For a format whose channels all have the bits that its name says, as `rgba16float` and `depth32float` do. */
 export function texelSize(format: string): number {
-  const { channels, array } = FORMATS[format as TexelFormat];
-  return channels * array.BYTES_PER_ELEMENT;
+  const [, channels, bits] = /^(rgba|bgra|rg|r|depth)(8|16|32)[a-z-]+$/.exec(format) ?? [];
+  if (!bits) throw new TypeError(`the texels of ${format} cannot be read`);
+  return ((channels === 'depth' ? 1 : channels.length) * Number(bits)) / 8;
 }
 
 export function texelsIn(format: string, bytes: Uint8Array): Texels {

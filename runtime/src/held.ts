@@ -91,8 +91,12 @@ export abstract class Held {
   /** @internal */
   protected replace(data: unknown, zeros?: () => unknown): void {
     void this.owner.enqueue(() => {
-      this.store.replace(data, zeros);
-      this.store.failure = undefined;
+      try {
+        this.store.replace(data, zeros);
+        this.store.failure = undefined;
+      } catch (error) {
+        this.store.failure = Promise.resolve(error);
+      }
     });
   }
 }

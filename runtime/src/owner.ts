@@ -8,10 +8,11 @@ import type { Refusal } from './fallbacks.js';
 import type { DeviceOptions } from './options.js';
 import { Pacing } from './pacing.js';
 import { declined } from './preflight.js';
-import { TIER_NAMES, firstFailure } from './tier.js';
+import { TIER_NAMES, firstFailure, throwFailure } from './tier.js';
 import type { Outcome, Tier, TierName } from './tier.js';
 import { openWebGl2 } from './webgl2/tier.js';
 import { openWebGpu } from './webgpu/tier.js';
+import type { WebGpuTier } from './webgpu/tier.js';
 
 /** A canvas has one kind of context for good. */
 const canvasTiers = new WeakMap<Canvas, TierName>();
@@ -76,9 +77,10 @@ export class Owner {
     for (const tier of this.openTiers) await tier.wait();
   }
 
-  /** The first tier that can run the call, with the reasons of those before it. */
-  async choose(call: Call): Promise<{ tier: Tier; reasons: string[] }> {
-    const fixed = call.canvas && canvasTiers.get(call.canvas);
+  /** The first tier that can run the call, and the others of its `drawing`. It gives the reasons of those before it. */
+  async choose(call: Call, drawing?: { canvas: Canvas; calls: Call[] }): Promise<{ tier: Tier; reasons: string[] }> {
+    const canvas = drawing?.canvas ?? call.canvas;
+    const fixed = canvas && canvasTiers.get(canvas);
     const reasons: string[] = [];
     const refusals: Refusal[] = [];
     for (const name of this.prefer) {
@@ -87,9 +89,9 @@ export class Owner {
         continue;
       }
       const tier = await this.tier(name);
-      const reason = typeof tier === 'string' ? tier : await this.#refusal(tier, call);
+      const reason = typeof tier === 'string' ? tier : await this.#refusal(tier, call, drawing?.calls);
       if (reason === undefined) {
-        if (call.canvas) canvasTiers.set(call.canvas, name);
+        if (canvas) canvasTiers.set(canvas, name);
         reportFallback(call.program, name, refusals);
         return { tier: tier as Tier, reasons };
       }
@@ -100,8 +102,26 @@ export class Owner {
     throw this.prefer.includes('cpu') ? new TypeError(message) : new Error(message);
   }
 
-  #refusal(tier: Tier, call: Call): string | undefined | Promise<string | undefined> {
-    return (tier.name === 'cpu' ? undefined : declined(call, this.prefer.includes('cpu'))) ?? tier.refuse(call);
+  async #refusal(tier: Tier, call: Call, drawn?: Call[]): Promise<string | undefined> {
+    if (drawn && !tier.draw) return 'draw() needs a GPU';
+    for (const each of drawn ?? [call]) {
+      const own = each.args.findIndex((argument) => argument.kind === 'own');
+      if (own >= 0 && tier.name !== 'webgpu') return `\`${each.program.plan.parameters[own].name}\` is WebGPU's own`;
+      const early = tier.name === 'cpu' ? undefined : declined(each, this.prefer.includes('cpu'));
+      const reason = early ?? (await tier.refuse(each));
+      if (reason !== undefined) return reason;
+    }
+    return undefined;
+  }
+
+  /**
+   * Only a task may call it. `what` needs WebGPU.
+   * @internal
+   */
+  async webGpu(what: string): Promise<WebGpuTier> {
+    const tier = this.prefer.includes('webgpu') ? await this.tier('webgpu') : '`prefer` leaves it out';
+    if (typeof tier === 'string') throw new Error(`${what} needs WebGPU, but ${tier}`);
+    return tier as WebGpuTier;
   }
 
   /** Queues one call. */
@@ -136,6 +156,7 @@ export class Owner {
       try {
         const inherited = held.map(([{ store }]) => store.failure);
         const outcome = await run();
+        held.forEach(([{ store }]) => store.flush());
         const failure = firstFailure([...inherited, outcome.failure]);
         spoil(failure);
         for (const { deliver } of orders.flatMap((order) => order.outputs)) {
@@ -157,17 +178,15 @@ export class Owner {
   }
 }
 
-export async function throwFailure(failure: Promise<unknown> | undefined): Promise<void> {
-  const error = await failure;
-  if (error) throw error;
-}
-
 /** The owner of new data, and of calls that take none, while no device is in use. */
 export const defaultOwner = new Owner({});
 
 /** The handles of `device.use()` that are not disposed, the latest last. */
 export const uses: { owner: Owner }[] = [];
 
+/** `configure({ runtime })` sets it. */
+export const base = { owner: defaultOwner };
+
 export function ownerInUse(): Owner {
-  return uses.at(-1)?.owner ?? defaultOwner;
+  return uses.at(-1)?.owner ?? base.owner;
 }

@@ -21,6 +21,8 @@ import {
   withArticle,
 } from './values.js';
 import type { NumberArray } from './values.js';
+import { share } from './webgpu/sharing.js';
+import type { GpuBuffer } from './webgpu/types.js';
 
 export interface Elements {
   f32: Float32Array;
@@ -90,6 +92,15 @@ export class Resident<T = unknown> extends Destroyable {
   /** A new copy of the data. It rejects with the error of a queued call that failed to write it. */
   read(): Promise<T> {
     return this.download(copyOf) as Promise<T>;
+  }
+
+  /** Its buffer on WebGPU, once the calls so far are submitted. It keeps that buffer, and so its length, from now on. */
+  gpuBuffer(): Promise<GpuBuffer> {
+    this.checkUsable('gpuBuffer()');
+    const contents = this.#contents;
+    if (!('element' in contents)) return share(this, undefined);
+    const layout = { kind: 'array', element: { kind: 'scalar', scalar: contents.element }, stride: 4 } as const;
+    return share(this, { layout, length: contents.numbers });
   }
 
   /** Replaces the data with a copy of `value`, which may have another length. */

@@ -3,10 +3,12 @@
 import type { BufferOf, u32 } from './elements.js';
 import type { Resident } from './resident.js';
 
-export { array, zeros } from './buffer.js';
+export { array, wrap, zeros } from './buffer.js';
 export type { Buffer } from './buffer.js';
-export { configure, createDevice, resident, texture } from './device.js';
+export { configure, createDevice, gpuDevice, resident, texture } from './device.js';
 export type { Device, DeviceInfo, DeviceUse } from './device.js';
+export { draw } from './drawing.js';
+export type { Attribute, DrawOptions, Drawing } from './drawing.js';
 export type { Accessor, BufferOf, UniformOf, f32, f64, i32, u32, vec2, vec3, vec4 } from './elements.js';
 export type { FuseGroup, FuseOptions, FuseReport, FuseScope } from './fuse.js';
 export { uniform } from './uniform.js';
@@ -14,6 +16,13 @@ export type { Uniform } from './uniform.js';
 export type { TexelFormat } from './formats.js';
 export type { DeviceOptions } from './options.js';
 export type { Resident, Texture, TextureOptions } from './resident.js';
+export { createRuntime, runtime } from './programs/runtime.js';
+export type { Runtime, RuntimeOptions } from './programs/runtime.js';
+export type { Frame, Geometry, PassTargets, RenderPass } from './programs/frame.js';
+export type { ComputePipeline, Program, RenderPipeline, RenderState } from './programs/program.js';
+export type { RenderTexture } from './programs/texture.js';
+export { shaderOf } from './shaders.js';
+export type { FragmentEntry, Manifest, Shader, VertexEntry } from './shaders.js';
 export type { TierName } from './tier.js';
 
 /** How many workgroups to dispatch. `indirect` holds three counts, from its element `offset`. */

@@ -16,6 +16,8 @@ export interface Copy {
   read(): Promise<unknown>;
   /** Changes ranges that are given in `layout`. False if it cannot. */
   write?(layout: Layout, ranges: Range[]): boolean;
+  /** Replaces all of it, where it is. Throws if the data has another length. */
+  overwrite?(data: unknown): void;
   destroy(): void;
 }
 
@@ -25,6 +27,10 @@ export class Store {
   #data: unknown;
   #zeros: (() => unknown) | undefined;
   #copy: Copy | undefined;
+  /** Whether the host holds the copy too. It may then change at any time, and must stay where it is. */
+  #isShared = false;
+  /** For shared data: whether a call on the CPU has changed it, and the copy has yet to follow. */
+  #isAhead = false;
 
   /** Gives the error of the queued call that spoiled the data, if one did. */
   failure: Promise<unknown> | undefined;
@@ -41,10 +47,28 @@ export class Store {
     return this.#data;
   }
 
+  get copy(): Copy | undefined {
+    return this.#copy;
+  }
+
+  /** From now on the data lives in `copy`. */
+  share(copy: Copy): void {
+    if (copy !== this.#copy) this.#dropCopy();
+    [this.#copy, this.#isShared, this.#data, this.#zeros] = [copy, true, undefined, undefined];
+  }
+
+  /** Ends a call. */
+  flush(): void {
+    if (this.#isAhead) this.#copy?.overwrite?.(this.#data);
+    this.#isAhead = false;
+  }
+
   /** The data itself, downloaded if need be. A caller that `writes` changes it in place, or calls `replace`. */
   async onHost(writes: boolean): Promise<unknown> {
-    this.#data = this.data ?? (await this.#copy?.read());
-    if (writes) this.#dropCopy();
+    const isCurrent = !this.#isShared || this.#isAhead;
+    this.#data = (isCurrent ? this.data : undefined) ?? (await this.#copy?.read());
+    if (writes && this.#isShared) this.#isAhead = true;
+    else if (writes) this.#dropCopy();
     return this.#data;
   }
 
@@ -57,7 +81,9 @@ export class Store {
     fits: (copy: Copy) => boolean,
     upload: (data: unknown) => C,
   ): Promise<C> {
+    this.flush();
     if (!this.#copy || !fits(this.#copy)) {
+      if (this.#isShared) throw new TypeError('an array stays in the GPUBuffer that it shares, and in its layout');
       const data = this.#zeros ? undefined : await this.onHost(false);
       this.#dropCopy();
       this.#copy = upload(data);
@@ -74,11 +100,19 @@ export class Store {
 
   /** Has `change` change the host's data. The copy gets only the `ranges`, which say the same. */
   async patch(change: (data: unknown) => void, layout: Layout, ranges: Range[]): Promise<void> {
+    if (this.#isShared) {
+      if (!this.#copy?.write?.(layout, ranges)) change(await this.onHost(true));
+      return this.flush();
+    }
     change(await this.onHost(false));
     if (!this.#copy?.write?.(layout, ranges)) this.#dropCopy();
   }
 
+  /** With neither argument, it frees the data. */
   replace(data: unknown, zeros?: () => unknown): void {
+    this.#isAhead = false;
+    if (this.#isShared && (data ?? zeros)) return this.#copy?.overwrite?.(data ?? zeros?.());
+    this.#isShared = false;
     this.#dropCopy();
     this.#data = data;
     this.#zeros = zeros;

@@ -1,6 +1,7 @@
 // A place where calls run. An owner asks its tiers in order, and runs one call at a time.
 
 import type { Call, Triple } from './call.js';
+import type { Scene } from './scene.js';
 import type { Value } from './values.js';
 
 export type TierName = 'webgpu' | 'webgl2' | 'cpu';
@@ -19,6 +20,8 @@ export interface Tier {
    * reads plain ones back. It need not wait for the device, and it rejects once that is lost.
    */
   run(call: Call): Promise<Outcome>;
+  /** As `run`, for several entries in one pass. The CPU has none. */
+  draw?(scene: Scene): Promise<Outcome>;
   /** Waits for the work that was submitted. */
   wait(): Promise<void>;
   dispose(): void;
@@ -40,3 +43,8 @@ export async function firstFailure(failures: (Promise<unknown> | undefined)[]): 
 
 /** Tests set this, to run the tuned passes on small calls and on a GPU that is emulated. */
 export const tuning = { isForced: false };
+
+export async function throwFailure(failure: Promise<unknown> | undefined): Promise<void> {
+  const error = await failure;
+  if (error) throw error;
+}

@@ -8,8 +8,8 @@ import type { Machine } from './harness.js';
 const PORTABLE = ['returns', 'classes', 'buffers'];
 
 const PAGES: [Machine, string[]][] = [
-  ['webgpu', ['everywhere', 'answers', ...PORTABLE, 'webgpu', 'fusing', 'traffic']],
-  ['webgl2', ['everywhere', 'answers', ...PORTABLE]],
+  ['webgpu', ['everywhere', 'answers', ...PORTABLE, 'webgpu', 'fusing', 'traffic', 'drawing', 'sharing']],
+  ['webgl2', ['everywhere', 'answers', ...PORTABLE, 'drawing']],
   ['cpu', ['everywhere', 'answers']],
 ];
 

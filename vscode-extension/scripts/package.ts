@@ -43,7 +43,11 @@ function stageCode(): void {
     platform: 'node',
     external: ['vscode'],
   });
-  const forPage = buildSync({ ...common, entryPoints: ['src/run/page.ts', 'src/run/page.css'] });
+  const forPage = buildSync({
+    ...common,
+    entryPoints: ['run/page.ts', 'run/page.css', 'preview/page.ts', 'preview/page.css', 'preview/worker.ts'].map((it) => `src/${it}`),
+    alias: { 'typeshade/runtime': '../runtime/src/runtime.ts', 'typeshade/internal': '../runtime/src/internal.ts' },
+  });
   stageRuntimeTypes(join(STAGE, 'node_modules', name, 'runtime'));
   writeFileSync(join(STAGE, 'node_modules', name, 'package.json'), JSON.stringify({ name, version }));
   writeFileSync(join(STAGE, 'package.json'), JSON.stringify({ ...manifest, dependencies: { [name]: version } }));

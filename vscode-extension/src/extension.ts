@@ -4,8 +4,10 @@ import type { Position } from 'vscode-languageclient';
 import { Binary } from './binary';
 import { build } from './build';
 import { CodeViews } from './code-views';
+import { provideDebugger, startDebugging } from './debugging';
 import { provideReferencesInHosts } from './host-names';
 import { connectTypeScript } from './host-types';
+import { PreviewPanel } from './preview/panel';
 import type { Target } from './protocol';
 import { RunPanel } from './run/panel';
 import { Server } from './server';
@@ -29,10 +31,12 @@ export function activate(context: ExtensionContext): void {
   const running = (server = new Server(binary));
   const views = new CodeViews(running);
   const panel = new RunPanel(running, context.extensionUri);
+  const preview = new PreviewPanel(running, context.extensionUri);
 
   running.takeOver<LensArgument>('typeshade.showCode', (it) => views.show(it.uri, it.target ?? 'wgsl', it.position));
   running.takeOver<LensArgument>('typeshade.showTiers', (it) => listTiers(running, it.uri, it.export));
   running.takeOver<LensArgument>('typeshade.run', (it) => panel.show(it.uri, it.export));
+  running.takeOver<LensArgument>('typeshade.render', (it) => preview.show(it.uri, it.export));
 
   const command = (name: string, action: (clicked?: Uri) => unknown) =>
     commands.registerCommand(`typeshade.${name}`, (clicked?: Uri) => running.reportingErrors(() => action(clicked)));
@@ -43,6 +47,8 @@ export function activate(context: ExtensionContext): void {
     running,
     views,
     panel,
+    preview,
+    provideDebugger(binary, running),
     adoptFilesWithDirective(),
     connectTypeScript(binary),
     provideReferencesInHosts(),
@@ -53,9 +59,14 @@ export function activate(context: ExtensionContext): void {
     command('showReflection', (clicked) => views.show(shader(clicked), 'reflect')),
     command('listTiers', (clicked) => listTiers(running, activeShader(clicked))),
     command('runFunction', (clicked) => panel.show(activeShader(clicked))),
+    command('previewEntry', (clicked) => preview.show(activeShader(clicked))),
+    command('debugFunction', (clicked) => startDebugging(activeShader(clicked), undefined)),
+    commands.registerCommand('typeshade.debug', (it: LensArgument) =>
+      running.reportingErrors(() => startDebugging(it.uri, it.export)),
+    ),
     command('buildFile', (clicked) => build(running, activeShader(clicked))),
     command('buildWorkspace', () => build(running)),
-    command('restartServer', () => running.restart()),
+    command('restartServer', () => binary.update() || running.restart()),
     command('showLog', () => running.log.show(true)),
     workspace.onDidOpenTextDocument((document) => isShader(document) && running.start()),
   );

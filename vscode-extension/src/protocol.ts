@@ -1,7 +1,7 @@
 // The server's own requests and commands, as docs/lsp.md describes them.
 
 import type { Location } from 'vscode-languageclient';
-import type { FileTiers, GeneratedCode, Samples } from './generated/protocol';
+import type { FileTiers, GeneratedCode, Preview, Samples } from './generated/protocol';
 
 export type * from './generated/protocol';
 
@@ -16,6 +16,7 @@ export type Values = Record<string, unknown>;
 export interface Requests {
   generatedCode: { params: { target: Target }; result: GeneratedCode };
   tiers: { params: object; result: FileTiers };
+  preview: { params: { export: string }; result: Preview };
   sampleArguments: { params: { export: string }; result: Samples };
 }
 
@@ -34,6 +35,7 @@ export interface Outcome {
   pushed?: Record<string, number>;
   times: { totalMs: number; gpuMs: number | null };
   passedOver?: { tier: Tier; reason: string }[];
+  faults?: { rule: string; file: string; line: number; message: string }[];
   console?: { method: string; args: unknown[] }[];
 }
 

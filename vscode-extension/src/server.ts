@@ -177,7 +177,7 @@ export class Server {
 class Client extends LanguageClient {
   protected override fillInitializeParams(params: InitializeParams): void {
     super.fillInitializeParams(params);
-    params.capabilities.experimental = { triggerParameterHints: true };
+    params.capabilities.experimental = { triggerParameterHints: true, debugCommand: true };
     // The library drops pulled diagnostics with a file's tab, minutes before it may tell the server. Pushed ones stay.
     delete params.capabilities.textDocument?.diagnostic;
   }

@@ -50,3 +50,17 @@ function wrapped(text: string): string[] {
   }
   return lines;
 }
+
+/** The function at the cursor comes first. */
+export async function chooseFunction(
+  uri: string,
+  functions: FunctionTiers[],
+  title: string,
+): Promise<FunctionTiers | undefined> {
+  if (functions.length === 1) return functions[0];
+  const line = visibleEditor(uri)?.selection.active.line ?? 0;
+  const nearest = functions.findLast((it) => it.range.start.line <= line);
+  const ordered = functions.toSorted((a, b) => Number(b === nearest) - Number(a === nearest));
+  const items = ordered.map((it) => ({ label: it.name, description: it.kind, function: it }));
+  return (await window.showQuickPick(items, { title }))?.function;
+}

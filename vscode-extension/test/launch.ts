@@ -17,8 +17,17 @@ import { Editor, PATIENCE_MS } from './editor';
 const CHROMIUM = process.env.CHROMIUM ?? '/usr/bin/chromium';
 const VSIX = process.env.TYPESHADE_VSIX ?? '';
 
+const SWIFTSHADER = [
+  '--enable-unsafe-webgpu',
+  '--enable-features=Vulkan',
+  '--use-vulkan=swiftshader',
+  '--use-webgpu-adapter=swiftshader',
+  '--use-angle=swiftshader',
+];
+
 const SETTINGS = {
   'chat.disableAIFeatures': true,
+  'editor.minimap.enabled': false,
   'files.autoSave': 'off',
   'files.refactoring.autoSave': false,
   'git.enabled': false,
@@ -44,10 +53,13 @@ export interface Workspace {
   isTrusted: boolean;
   /** For a workspace of several folders, their names. */
   folders?: string[];
+  /** For webviews. It makes the whole window slower. */
+  hasWebGpu?: boolean;
 }
 
 /** Everything ends and is removed with `test`. */
-export async function launch(test: TestContext, { files, isTrusted, folders }: Workspace): Promise<Editor> {
+export async function launch(test: TestContext, workspace: Workspace): Promise<Editor> {
+  const { files, isTrusted, folders, hasWebGpu } = workspace;
   const home = mkdtempSync(join(tmpdir(), 'vscode-'));
   const cleanUps: (() => unknown)[] = [() => rmSync(home, { recursive: true, force: true, maxRetries: 10 })];
   test.after(async () => {
@@ -78,7 +90,7 @@ export async function launch(test: TestContext, { files, isTrusted, folders }: W
   if (folders) writeFileSync(list, JSON.stringify({ folders: folders.map((path) => ({ path })) }));
   const query = folders ? `workspace=${encodeURIComponent(list)}` : `folder=${encodeURIComponent(root)}`;
   const url = `${await address}?${query}`;
-  const browser = await chromium.launch({ executablePath: CHROMIUM });
+  const browser = await chromium.launch({ executablePath: CHROMIUM, args: hasWebGpu ? SWIFTSHADER : [] });
   cleanUps.push(() => browser.close());
   const page = await browser.newPage({ viewport: { width: 1400, height: 800 } });
   page.setDefaultTimeout(PATIENCE_MS);

@@ -70,6 +70,26 @@ test('the server', needsEditor(), async (context) => {
   });
 });
 
+test("the project's own binary", needsEditor(), async (context) => {
+  const binary = `node_modules/@typeshade/${process.platform}-${process.arch}/typeshade`;
+  const installed = { 'node_modules/typeshade/package.json': '{}', [binary]: files['tools/wrapper'] };
+  const sources = { [SIGNAL]: files[SIGNAL], 'host.ts': files['host.ts'] };
+  const editor = await launch(context, { files: { ...sources, ...installed }, isTrusted: false });
+  const log = editor.path(`${binary}.log`);
+
+  await editor.step('does not run in an untrusted workspace', async () => {
+    await expectWorking(editor);
+    assert.equal(existsSync(log), false);
+  });
+
+  await editor.step('runs once the workspace is trusted', async () => {
+    await editor.start('workbench.trust.manage');
+    await editor.page.getByRole('button', { name: /^Trust(,|$)/ }).click();
+    await eventually(() => assert.match(readFileSync(log, 'utf8'), / lsp$/m));
+    await expectWorking(editor);
+  });
+});
+
 /** Both the language server and the plugin in TypeScript's server have run a binary. */
 async function expectWorking(editor: Editor): Promise<void> {
   await editor.open(SIGNAL);

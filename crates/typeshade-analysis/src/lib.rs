@@ -18,6 +18,8 @@ pub mod integers;
 pub mod kernel;
 mod operations;
 pub mod phrases;
+pub mod races;
+pub mod scene;
 pub mod schedule;
 pub mod stages;
 pub mod survey;

@@ -9,7 +9,7 @@ use smol_str::SmolStr;
 use typeshade_diagnostics::{Diagnostic, Span};
 use typeshade_ir::{BuiltinClass, Export, ExportKind, Function, FunctionId, Module, Stage};
 
-pub use self::entries::is_full_screen;
+pub use self::entries::{has_one_colour, is_full_screen};
 pub use self::plain::{has_host_value, runs_on_host};
 use crate::analysis::Analysis;
 use crate::capabilities::{Capabilities, Capability};

@@ -32,7 +32,7 @@ use self::stmt::Scope;
 use crate::names::{Language, Names};
 use crate::plan::{PlanOptions, compile_functions};
 use crate::writer::Writer;
-use crate::{Fp64Flavor, mark};
+use crate::{Fp64Flavor, Mapping, mark};
 
 const JAVASCRIPT: Language<'static> = Language {
     is_letter: |c| c == '_' || c.is_alphanumeric(),
@@ -43,8 +43,14 @@ const JAVASCRIPT: Language<'static> = Language {
     methods: &[],
 };
 
+pub struct Script {
+    pub text: String,
+    /// Of each function and statement of the CPU tier, in the order of their starts.
+    pub mappings: Vec<Mapping>,
+}
+
 /// The module of a program with no errors. `source` is the name of its root file.
-pub fn module(analysis: &Analysis, source: &str, records_console: bool) -> String {
+pub fn module(analysis: &Analysis, source: &str, records_console: bool) -> Script {
     let faces = faces(analysis);
     let planned = || faces.iter().filter_map(|(export, face)| Some((export.name.clone(), face.planned()?)));
     let compile = |fp64_flavor| {
@@ -72,6 +78,12 @@ pub fn module(analysis: &Analysis, source: &str, records_console: bool) -> Strin
     printer.out.comment(&mark::notice_from(source));
     printer.out.line(r#"import * as $ from "typeshade/internal";"#);
     printer.out.gap();
+    printer.out.line(format_args!(
+        "$.requireVersion({}, {});",
+        text::quote(env!("CARGO_PKG_VERSION")),
+        text::quote(source)
+    ));
+    printer.out.gap();
     printer.out.line("const f32 = Math.fround;");
     printer.out.gap();
     printer.globals();
@@ -81,7 +93,9 @@ pub fn module(analysis: &Analysis, source: &str, records_console: bool) -> Strin
     }
     printer.out.gap();
     let helpers: String = printer.helpers.values().map(|helper| format!("\n{helper}")).collect();
-    format!("{}\n{}{helpers}", printer.out.finish().0, exports.finish())
+    exports.add_manifest(analysis, &faces);
+    let (code, mappings) = printer.out.finish();
+    Script { text: format!("{code}\n{}{helpers}", exports.finish()), mappings }
 }
 
 struct Printer<'a> {

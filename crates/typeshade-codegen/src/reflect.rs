@@ -6,10 +6,11 @@ use smol_str::SmolStr;
 use typeshade_analysis::Effects;
 use typeshade_analysis::capabilities::Capabilities;
 use typeshade_analysis::effects::Special;
+use typeshade_analysis::scene::location;
 use typeshade_ir::layout::{self, Layout, Space};
 use typeshade_ir::{
-    Access, Dimension, Entry, Extent, FunctionId, GlobalId, GlobalKind, HostShape, IoBinding, Literal, Module, Scalar,
-    Stage, StageIo, TextureClass, TextureType, Type,
+    Access, Dimension, Entry, Extent, FunctionId, GlobalId, GlobalKind, HostShape, IoBinding, Length, Literal, Module,
+    Scalar, Stage, StageIo, TextureClass, TextureType, Type,
 };
 
 use crate::legalize::{console, doubles, prune};
@@ -343,11 +344,37 @@ fn flatten<'a>(name: Option<&'a SmolStr>, ty: &'a Type, io: &'a StageIo) -> Vec<
     }
 }
 
-fn entry_point(module: &Module, shader: &Shader, entry: &Entry) -> EntryPoint {
+fn inputs_and_outputs<'a>(module: &'a Module, entry: &'a Entry) -> [Vec<Flat<'a>>; 2] {
     let function = &module[entry.function];
     let params = function.params.iter().map(|param| &function[param.local]).zip(&entry.inputs);
-    let inputs: Vec<Flat<'_>> = params.flat_map(|(param, io)| flatten(Some(&param.name), &param.ty, io)).collect();
-    let outputs = entry.output.iter().flat_map(|io| flatten(None, &function.result, io));
+    let inputs = params.flat_map(|(param, io)| flatten(Some(&param.name), &param.ty, io));
+    [inputs.collect(), entry.output.iter().flat_map(|io| flatten(None, &function.result, io)).collect()]
+}
+
+/// An input or an output that has a location.
+pub(crate) struct Located<'a> {
+    pub name: SmolStr,
+    pub location: u32,
+    ty: &'a Type,
+}
+
+impl Located<'_> {
+    /// That of an array of it in storage, which is how a host gives a vertex attribute.
+    pub fn layout(&self) -> Layout {
+        Layout::of(&Type::array(self.ty.clone(), Length::Runtime), &HostShape::Plain, Space::Storage)
+    }
+}
+
+/// The inputs, and the outputs.
+pub(crate) fn located<'a>(module: &'a Module, entry: &'a Entry) -> [Vec<Located<'a>>; 2] {
+    let locate = |(name, ty, binding): Flat<'a>| {
+        Some(Located { name: name.cloned().unwrap_or_default(), location: location(binding)?, ty })
+    };
+    inputs_and_outputs(module, entry).map(|values| values.into_iter().filter_map(locate).collect())
+}
+
+fn entry_point(module: &Module, shader: &Shader, entry: &Entry) -> EntryPoint {
+    let (function, [inputs, outputs]) = (&module[entry.function], inputs_and_outputs(module, entry));
     let workgroup_shape = entry.workgroup_size.map(|extent| match extent {
         Extent::Fixed(size) => size,
         Extent::Override(id) if let GlobalKind::Override(default) = module[id].kind => default.as_f64() as u32,
@@ -364,7 +391,7 @@ fn entry_point(module: &Module, shader: &Shader, entry: &Entry) -> EntryPoint {
         stage: entry.stage,
         vertex: (entry.stage == Stage::Vertex).then(|| vertex_buffer(&inputs)),
         inputs: inputs.into_iter().map(stage_value).collect(),
-        outputs: outputs.map(stage_value).collect(),
+        outputs: outputs.into_iter().map(stage_value).collect(),
         workgroup: (entry.stage == Stage::Compute).then_some(workgroup),
     }
 }

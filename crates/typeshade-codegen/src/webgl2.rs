@@ -43,7 +43,7 @@ pub(crate) fn plan(analysis: &Analysis, id: FunctionId, draft: &Draft, module: &
 
 fn pass(analysis: &Analysis, id: FunctionId, draft: &DraftPass, module: &Module) -> Pass {
     let (name, module) = (&analysis.module[id].display_name, &reached_from(module, [draft.entry]));
-    if module.entry(draft.entry).is_some_and(|entry| entry.stage == Stage::Fragment) {
+    if module.entry(draft.entry).is_some_and(|entry| entry.stage != Stage::Compute) {
         return Pass { frame: Some(glsl::shader(module, draft.entry, FLAVOR)), ..Pass::default() };
     }
     if draft.iterations.is_none() && draft.level.is_none() {

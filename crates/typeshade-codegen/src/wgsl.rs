@@ -24,7 +24,11 @@ type Attributes = FxHashMap<Arc<StructType>, Vec<String>>;
 /// The WGSL of a strict module with no errors.
 pub fn emit(whole: &Module, options: &Options) -> Shader {
     let recording = if options.records_console { Recording::of(whole) } else { Recording::default() };
-    let guard_slot = recording.slot.map_or_else(|| next_slot(whole), |slot| Slot { binding: slot.binding + 1, ..slot });
+    let is_vertex = |entry: &typeshade_ir::Entry| entry.stage == typeshade_ir::Stage::Vertex;
+    // The other stage of a pipeline may record, where this one does not.
+    let may_record = recording.slot.is_some() || (options.records_console && whole.entries.iter().any(is_vertex));
+    let free = next_slot(whole);
+    let guard_slot = Slot { binding: free.binding.saturating_add(may_record.into()), ..free };
     let mut module = prune::prune(whole, options.scope);
     recording.apply(&mut module);
     initializers::defer(&mut module);

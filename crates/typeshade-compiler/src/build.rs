@@ -16,7 +16,7 @@ use typeshade_diagnostics::{FileId, Location, Rule, Span, TextRange};
 use typeshade_ir::plan::Plan;
 use typeshade_ir::{FunctionId, FunctionKind};
 
-use crate::{Finding, Snapshot, source};
+use crate::{Finding, Snapshot, SourceMap, source};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Target {
@@ -112,6 +112,8 @@ impl std::error::Error for BuildError {}
 pub struct Built {
     pub outputs: Vec<Output>,
     pub errors: Vec<Finding>,
+    /// One for each output of [`Target::Js`].
+    pub source_maps: Vec<SourceMap>,
 }
 
 /// Text to show beside the source.
@@ -131,8 +133,17 @@ pub struct Mapping {
 impl Snapshot {
     /// The files that the program of `root` becomes, named after it. naga checks the WGSL behind every target.
     pub fn build(&self, root: FileId, options: &BuildOptions) -> Result<Vec<Output>, BuildError> {
+        self.build_mapped(root, options).map(|(outputs, _)| outputs)
+    }
+
+    fn build_mapped(
+        &self,
+        root: FileId,
+        options: &BuildOptions,
+    ) -> Result<(Vec<Output>, Option<SourceMap>), BuildError> {
         let stem = source::stem(self.path(root));
         self.generate(root, |snapshot, analysis| {
+            let mut map = None;
             let whole = wgsl(analysis, Scope::Whole, options);
             let file = |ending: &str, contents| vec![Output { path: format!("{stem}.{ending}").into(), contents }];
             let validate = || naga_targets::validate(&whole.shader);
@@ -146,14 +157,16 @@ impl Snapshot {
                 Target::Hlsl => naga_targets::hlsl(&whole.shader).map(|it| file("hlsl", Contents::Text(it.text))),
                 Target::Js => validate().map(|_| {
                     let (analysis, name) = (snapshot.host_analysis(root), source::name(snapshot.path(root)));
-                    file("js", Contents::Text(js::module(analysis, &name, options.records_console)))
+                    let script = js::module(analysis, &name, options.records_console);
+                    map = Some(SourceMap::new(snapshot, format!("{stem}.js").into(), &script));
+                    file("js", Contents::Text(script.text))
                 }),
                 Target::Glsl => validate().map(|_| {
                     let files = glsl::files(analysis, Scope::Whole, options.fp64_flavor).into_iter();
                     files.flat_map(|it| file(&it.ending, Contents::Text(it.text))).collect()
                 }),
             };
-            outputs.map_err(|error| snapshot.invalid_output(root, &error))
+            Ok((outputs.map_err(|error| snapshot.invalid_output(root, &error))?, map))
         })
     }
 
@@ -180,8 +193,10 @@ impl Snapshot {
     pub fn build_below(&self, base: &Path, roots: &[FileId], options: &BuildOptions) -> Result<Built, BuildError> {
         let mut built = Built::default();
         let mut sources = rustc_hash::FxHashMap::default();
-        for (&root, outcome) in roots.iter().zip(self.map(roots, |snapshot, &root| snapshot.build(root, options))) {
-            let outputs = match outcome {
+        for (&root, outcome) in
+            roots.iter().zip(self.map(roots, |snapshot, &root| snapshot.build_mapped(root, options)))
+        {
+            let (outputs, mut map) = match outcome {
                 Ok(outputs) => outputs,
                 Err(BuildError::Errors(errors)) => {
                     built.errors.extend(errors);
@@ -191,6 +206,8 @@ impl Snapshot {
             };
             let inner = folder_of(self.path(root)).components().skip(base.components().count());
             let inner: PathBuf = inner.filter(|part| matches!(part, std::path::Component::Normal(_))).collect();
+            map.iter_mut().for_each(|map| map.output = inner.join(&map.output));
+            built.source_maps.extend(map);
             for Output { path, contents } in outputs {
                 let path = inner.join(path);
                 if let Some(other) = sources.insert(path.clone(), root).filter(|&other| other != root) {

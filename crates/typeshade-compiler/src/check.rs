@@ -158,6 +158,11 @@ impl Snapshot {
         link::host_analysis(self.db(), self.program(root, root))
     }
 
+    /// What a debugger steps through, for a program with no errors.
+    pub fn as_written(&self, root: FileId) -> link::AsWritten {
+        threads::on_big_stack(|| link::as_written(self.db(), self.program(root, root)))
+    }
+
     /// Where each exported function and entry of `root` can run.
     pub fn tiers(&self, root: FileId) -> Vec<Verdicts> {
         contained(root, || verdicts(link::analysis(self.db(), self.program(root, root)))).unwrap_or_default()

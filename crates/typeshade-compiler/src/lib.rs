@@ -19,6 +19,7 @@ mod project;
 mod resolve;
 mod snapshot;
 mod source;
+mod source_map;
 pub mod threads;
 
 pub use build::{
@@ -31,12 +32,13 @@ pub use fix::{Fixed, apply_edits, compatible_safe_fixes};
 pub use project::Project;
 pub use resolve::steers_imports;
 pub use snapshot::{Origin, Snapshot};
+pub use source_map::SourceMap;
 pub use typeshade_analysis::Analysis;
 pub use typeshade_analysis::tiers::{Kind, Tier, Verdicts};
 pub use typeshade_codegen::{Fp64Flavor, mark};
 pub use typeshade_diagnostics::{Encoding, FileId, LineIndex, Location, Position, Rule, Severity, TextRange};
 pub use typeshade_format::{FormatStyle, HAS_FORMATTER, Refusal, TrailingCommas};
-pub use typeshade_link::NotableFunction;
+pub use typeshade_link::{AsWritten, NotableFunction};
 pub use typeshade_query::{CancellationToken, Cancelled};
 pub use typeshade_sema::Database;
 pub use typeshade_syntax::has_directive;

@@ -111,6 +111,9 @@ rules! {
     Limit = "limit", "TS8099", Error, "The program is past one of the compiler's stated limits.";
     InternalError = "internal-error", "internal-error", Error, "The compiler failed. This is a fault of the compiler, not of the program.";
     RequireTier = "require-tier", "require-tier", Error, "A function cannot run on a tier that the project requires.";
+    Race = "race", "race", Warning, "Two invocations of an entry reach one word, one of them writes it, and nothing orders them.";
+    OutOfRange = "out-of-range", "out-of-range", Warning, "A checked run read or wrote outside an array or a texture.";
+    NotFinite = "not-finite", "not-finite", Warning, "A checked run made a NaN or an infinity from finite operands.";
     NoGpuForm = "no-gpu-form", "no-gpu-form", Info, "A kernel function passes the proof, yet runs on the CPU.";
     FloatCancellation = "float-cancellation", "float-cancellation", Info, "Code recovers an `f32` rounding error, which GPU drivers fold to zero.";
     SharedObject = "shared-object", "shared-object", Info, "A write changes an object through a second name.";

@@ -3,6 +3,7 @@
 mod bindings;
 mod bytes;
 mod doubles;
+mod draw;
 mod driver;
 mod pipeline;
 mod queue;

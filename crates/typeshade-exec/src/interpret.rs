@@ -8,11 +8,17 @@
 //! plan, and run before the interpreter does.
 
 mod builtins;
+mod checks;
 mod code;
 mod dispatch;
+mod faults;
+mod inspect;
 mod loops;
 mod machine;
 mod memory;
+mod races;
+pub(crate) mod sampling;
+mod team;
 mod trace;
 mod tree;
 
@@ -20,17 +26,23 @@ use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 pub use trace::{Access, AccessKind, LoopTrace};
 use typeshade_analysis::kernel::{Kernel, Kernels};
-use typeshade_diagnostics::{Span, count};
+use typeshade_diagnostics::{Diagnostic, Span, count};
 use typeshade_ir::value::Value;
-use typeshade_ir::{FunctionId, GlobalId, GlobalKind, Module, Type};
+use typeshade_ir::{FunctionId, GlobalId, GlobalKind, Module, SecondName, Type};
 
+pub use self::checks::Slip;
+pub use self::code::Pause;
 use self::code::{Code, Program};
+pub use self::dispatch::Position;
+pub use self::inspect::{Point, Statement};
 use self::loops::KernelRun;
-use self::machine::{Invocation, Stop};
 use self::memory::Cell;
+use self::races::Races;
+pub use self::team::{Event, Member, State, Team};
 use self::trace::Tracer;
 
 /// When to give up on a run.
@@ -40,6 +52,17 @@ pub struct Limits {
     pub steps: Option<u64>,
     /// Another thread sets it to stop the run.
     pub cancel: Option<Arc<AtomicBool>>,
+}
+
+/// What a run does besides computing.
+#[derive(Clone, Copy, Default)]
+pub struct Mode<'a> {
+    /// Whether it looks for faults. A kernel function then reduces its floats in program order.
+    pub is_checked: bool,
+    /// Whether its invocations are pixels, which have derivatives and can be discarded.
+    pub draws: bool,
+    /// With these it pauses at each statement, for a debugger.
+    pub second_names: Option<&'a FxHashMap<FunctionId, Vec<SecondName>>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -78,7 +101,7 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Returned {
     pub result: Value,
     /// What each parameter held at the end.
@@ -115,6 +138,11 @@ pub struct Interpreter<'a> {
     console: Vec<ConsoleEvent>,
     kernel: KernelRun<'a>,
     tracer: Option<Tracer>,
+    /// In a checked run of a compute entry.
+    races: Option<Races>,
+    /// In a checked run, those of the running operation.
+    operands: Vec<Value>,
+    faults: Vec<Diagnostic>,
 }
 
 impl<'a> Interpreter<'a> {
@@ -131,12 +159,20 @@ impl<'a> Interpreter<'a> {
             console: Vec::new(),
             kernel: KernelRun::default(),
             tracer: None,
+            races: None,
+            operands: Vec::new(),
+            faults: Vec::new(),
         }
     }
 
     /// Gives kernel functions their meaning: the order of reductions, and arrays that start empty.
     pub fn with_kernels(self, kernels: &'a Kernels) -> Self {
         Self { kernels: Some(kernels), ..self }
+    }
+
+    pub const fn with_mode(mut self, mode: Mode<'a>) -> Self {
+        self.program.mode = mode;
+        self
     }
 
     /// Sets a resource or an override.
@@ -153,12 +189,31 @@ impl<'a> Interpreter<'a> {
 
     /// Calls a plain function or a kernel function, with one value for each parameter. Module variables start anew.
     pub fn call(&mut self, function: FunctionId, arguments: Vec<Value>) -> Result<Returned, Error> {
+        let mut team = self.start_call(function, arguments)?;
+        self.finish(&mut team)?;
+        Ok(self.end_call(function, team))
+    }
+
+    /// The one invocation of a [call](Self::call).
+    pub fn start_call(&mut self, function: FunctionId, arguments: Vec<Value>) -> Result<Team<'a>, Error> {
         self.initialize()?;
-        let code = match self.facts(function) {
+        let code = match self.facts(function).filter(|_| !self.program.mode.is_checked) {
             Some(kernel) => Arc::new(self.program.kernel_code(function, kernel)),
             None => self.program.code(function),
         };
-        self.run_alone(function, code, arguments)
+        self.start_alone(function, code, arguments)
+    }
+
+    /// For the team of [`Self::start_call`], once it is done.
+    pub fn end_call(&mut self, function: FunctionId, mut team: Team<'a>) -> Returned {
+        let (run, member) = (std::mem::take(&mut self.kernel), &mut team.members[0]);
+        let base = self.program.private_count();
+        let cells = self.program.module[function].params.iter().map(|param| base + param.local.0 as usize);
+        Returned {
+            result: member.result().cloned().unwrap_or_default(),
+            pushed: cells.clone().map(|cell| run.pushed_length(Cell::Own(cell))).collect(),
+            arguments: cells.map(|cell| std::mem::take(&mut member.invocation.cells[cell])).collect(),
+        }
     }
 
     /// Calls a function in program order, whatever was proved, and records the loops with these `headers`.
@@ -170,9 +225,10 @@ impl<'a> Interpreter<'a> {
     ) -> Result<(Returned, Vec<LoopTrace>), Error> {
         self.initialize()?;
         self.tracer = Some(Tracer::new(self.program.module[function].locals.len()));
-        let returned = self.run_alone(function, Arc::new(self.program.traced_code(function, headers)), arguments);
+        let mut team = self.start_alone(function, Arc::new(self.program.traced_code(function, headers)), arguments)?;
+        let outcome = self.finish(&mut team);
         let loops = self.tracer.take().map(Tracer::into_loops).unwrap_or_default();
-        Ok((returned?, loops))
+        outcome.map(|()| (self.end_call(function, team), loops))
     }
 
     /// The `console` calls so far, by invocation and then in program order.
@@ -186,6 +242,20 @@ impl<'a> Interpreter<'a> {
         Some(self.kernels?.get(&function)?)
     }
 
+    /// As [`Self::call`], where the globals of any kind hold what they do in another run.
+    pub fn call_among(
+        &mut self,
+        globals: Vec<(GlobalId, Value)>,
+        function: FunctionId,
+        arguments: Vec<Value>,
+    ) -> Result<(), Error> {
+        self.initialize()?;
+        self.reset_workgroup_memory()?;
+        globals.into_iter().for_each(|(id, value)| self.bind(id, value));
+        let code = self.program.code(function);
+        self.finish(&mut Team::new([self.start(code, arguments)]))
+    }
+
     fn initialize(&mut self) -> Result<(), Error> {
         if self.is_initialized {
             return Ok(());
@@ -193,8 +263,9 @@ impl<'a> Interpreter<'a> {
         for (position, global) in self.program.module.globals.values().enumerate() {
             self.globals[position] = match &global.kind {
                 GlobalKind::Constant(init) | GlobalKind::Private(Some(init)) => {
-                    let mut invocation = self.start(Arc::new(self.program.initializer_code(init)), Vec::new());
-                    self.run_to_end(&mut invocation)?
+                    let mut team = Team::new([self.start(Arc::new(self.program.initializer_code(init)), Vec::new())]);
+                    self.finish(&mut team)?;
+                    team.members[0].result().cloned().unwrap_or_default()
                 }
                 GlobalKind::Private(None) => {
                     Value::zero(&global.ty).ok_or_else(|| Error::too_large(global.origin, &global.ty))?
@@ -206,7 +277,7 @@ impl<'a> Interpreter<'a> {
         Ok(())
     }
 
-    fn run_alone(&mut self, id: FunctionId, code: Arc<Code<'a>>, arguments: Vec<Value>) -> Result<Returned, Error> {
+    fn start_alone(&mut self, id: FunctionId, code: Arc<Code<'a>>, arguments: Vec<Value>) -> Result<Team<'a>, Error> {
         let function = &self.program.module[id];
         if arguments.len() != function.params.len() {
             let takes = count(function.params.len(), "argument");
@@ -214,26 +285,8 @@ impl<'a> Interpreter<'a> {
             return Err(Error::fault(function.origin, message));
         }
         self.reset_workgroup_memory()?;
-        let mut invocation = self.start(code, arguments);
-        let base = self.program.private_count();
-        self.kernel = KernelRun::new(self.facts(id), base);
-        let result = self.run_to_end(&mut invocation);
-        let run = std::mem::take(&mut self.kernel);
-        let cells = function.params.iter().map(|param| base + param.local.0 as usize);
-        Ok(Returned {
-            result: result?,
-            pushed: cells.clone().map(|cell| run.pushed_length(Cell::Own(cell))).collect(),
-            arguments: cells.map(|cell| std::mem::take(&mut invocation.cells[cell])).collect(),
-        })
-    }
-
-    /// An invocation that is alone has nothing to wait for at a barrier.
-    fn run_to_end(&mut self, invocation: &mut Invocation<'a>) -> Result<Value, Error> {
-        loop {
-            if let Stop::Returned(result) = self.resume(invocation)? {
-                return Ok(result);
-            }
-        }
+        self.kernel = KernelRun::new(self.facts(id), self.program.private_count());
+        Ok(Team::new([self.start(code, arguments)]))
     }
 
     fn step(&mut self, at: Span) -> Result<(), Error> {

@@ -8,6 +8,7 @@
 //! | a struct, a `Record` | an object |
 //! | a string key | its string |
 //! | a `Map` | a list of `[key, value]` pairs |
+//! | a sampler | `{ "filter": "linear", "address": "clamp" }`, which are the defaults |
 //! | a texture | `{ "width": 2, "height": 1, "texels": [[1, 0, 0, 1], [0, 1, 0, 1]] }`; without `texels` it is zero |
 
 mod compare;
@@ -28,6 +29,10 @@ use typeshade_ir::{HostShape, Literal, Type};
 pub fn to_json(value: &Value, ty: &Type, shape: &HostShape) -> Json {
     match (value, ty) {
         (Value::Void, _) => Json::Null,
+        (_, Type::Sampler { .. }) => {
+            let (filter, address) = crate::interpret::sampling::settings(value);
+            json!({ "filter": filter, "address": address })
+        }
         (Value::Scalar(literal), _) => scalar_to_json(*literal, shape),
         (Value::Vector(vector), _) => vector.lanes().map(number_to_json).collect(),
         (Value::Composite(columns), Type::Matrix { .. }) => {
@@ -93,21 +98,21 @@ fn number_from_json(json: &Json) -> Option<f64> {
     }
 }
 
-fn field_shape(shape: &HostShape, index: usize) -> &HostShape {
+pub fn field_shape(shape: &HostShape, index: usize) -> &HostShape {
     match shape {
         HostShape::Struct(fields) => fields.get(index).unwrap_or(&HostShape::Plain),
         _ => &HostShape::Plain,
     }
 }
 
-fn element_shape(shape: &HostShape) -> &HostShape {
+pub fn element_shape(shape: &HostShape) -> &HostShape {
     match shape {
         HostShape::Array(element) | HostShape::Record(_, element) => element,
         _ => &HostShape::Plain,
     }
 }
 
-fn collection_shapes(shape: &HostShape) -> (&HostShape, &HostShape) {
+pub fn collection_shapes(shape: &HostShape) -> (&HostShape, &HostShape) {
     match shape {
         HostShape::Collection(key, value) => (key, value),
         _ => (&HostShape::Plain, &HostShape::Plain),

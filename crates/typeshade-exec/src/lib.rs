@@ -7,3 +7,4 @@ pub mod interpret;
 pub mod json;
 pub mod run;
 pub mod table;
+pub mod text;

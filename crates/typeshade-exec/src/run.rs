@@ -2,7 +2,9 @@
 
 mod call;
 mod cpu;
+mod picture;
 mod rounding;
+mod stepper;
 #[cfg_attr(not(feature = "gpu"), path = "run/no_gpu.rs")]
 mod webgpu;
 
@@ -15,9 +17,11 @@ use typeshade_analysis::Analysis;
 use typeshade_analysis::effects::Special;
 pub use typeshade_analysis::tiers::Tier;
 pub use typeshade_codegen::Fp64Flavor;
-use typeshade_diagnostics::Span;
+use typeshade_diagnostics::{Diagnostic, Span};
 
 use self::call::{Call, Signature};
+pub use self::picture::{Binding, Control, Frame, Picture, Preview, Topology, preview};
+pub use self::stepper::{Ending, Stepper};
 use self::webgpu::Device;
 pub use crate::error::{ErrorKind, RunError};
 use crate::json::{Data, first_difference};
@@ -134,6 +138,18 @@ pub fn default_constants(analysis: &Analysis, export: &str) -> Result<Map<String
     Ok(Signature::of(analysis, export)?.default_constants())
 }
 
+/// A run on the CPU, with what went wrong in it.
+pub struct Checked {
+    pub faults: Vec<Diagnostic>,
+    /// The faults come first, since they may explain why it failed.
+    pub outcome: Result<Outcome<Written>, RunError>,
+}
+
+/// Looks for reads and writes outside an array, for NaNs and infinities at their birth, and for races.
+pub fn run_checked(analysis: &Analysis, request: &Request) -> Result<Checked, RunError> {
+    Ok(cpu::run_checked(&Call::new(analysis, request)?))
+}
+
 /// Opens the GPU when a call first needs it, and keeps it. Threads may share one.
 #[derive(Default)]
 pub struct Runner {
@@ -171,6 +187,23 @@ impl Runner {
                 Err(error) if error.is_about_the_tier() => on_cpu_because(error.message),
                 outcome => outcome,
             },
+        }
+    }
+
+    /// Draws the fragment entry that the request names. The bindings that it leaves out get sample values.
+    pub fn render(&self, analysis: &Analysis, request: &Request, size: [u32; 2]) -> Result<Picture, RunError> {
+        let frame = Frame::new(analysis, request, size)?;
+        let on_gpu = || {
+            let pixels = self.device.draw(&frame, request)?;
+            Ok(Picture { size, pixels, tier: Tier::WebGpu, passed_over: None })
+        };
+        let on_cpu = |passed_over| Ok(Picture { size, pixels: frame.draw()?, tier: Tier::Cpu, passed_over });
+        match request.tier {
+            Some(Tier::Cpu) => on_cpu(None),
+            Some(_) => on_gpu(),
+            None => {
+                on_gpu().or_else(|it: RunError| if it.is_about_the_tier() { on_cpu(Some(it.message)) } else { Err(it) })
+            }
         }
     }
 

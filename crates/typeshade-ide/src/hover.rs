@@ -17,7 +17,7 @@ use crate::occurrences::occurrence_at;
 use crate::{Definition, Kind, LastGood, render};
 
 /// What the letters in the signatures of built-ins stand for.
-const LETTERS: [(&str, &str); 13] = [
+pub(crate) const LETTERS: [(&str, &str); 13] = [
     ("F", "`f32` or a vector of it"),
     ("V", "a vector of `f32`"),
     ("D", "`f64` or a vector of it"),

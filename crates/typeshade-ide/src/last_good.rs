@@ -71,6 +71,11 @@ impl LastGood {
         Some(self.program(snapshot)?.analysis)
     }
 
+    /// The program as it is, if it can be built and run.
+    pub fn present_without_errors(&self, snapshot: &Snapshot) -> Option<&Analysis> {
+        Some(self.program(snapshot).filter(|facts| !facts.is_stale)?.analysis)
+    }
+
     /// The program as it is, errors and all.
     pub(crate) fn present(&self, snapshot: &Snapshot) -> Option<&Analysis> {
         self.present.as_ref()?.analysis(snapshot)

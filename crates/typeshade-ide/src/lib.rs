@@ -41,6 +41,8 @@ mod signature_help;
 mod symbols;
 
 #[cfg(test)]
+mod reference;
+#[cfg(test)]
 mod tests;
 
 pub use call_hierarchy::{Calls, call_item, incoming_calls, outgoing_calls};

@@ -37,7 +37,7 @@ pub struct Predeclared {
 
 macro_rules! predeclared {
     ($($owner:ident $kind:ident $name:literal [$($signature:literal),*] $summary:literal;)*) => {
-        static PREDECLARED: &[Predeclared] = &[$(Predeclared {
+        pub(crate) static PREDECLARED: &[Predeclared] = &[$(Predeclared {
             owner: Owner::$owner, name: $name, kind: Kind::$kind, signatures: &[$($signature),*], summary: $summary,
         },)*];
     };

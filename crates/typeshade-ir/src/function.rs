@@ -83,6 +83,17 @@ pub struct Local {
     pub origin: Span,
 }
 
+/// A local that stood for a place, and that a strict function has lost. Only a debugger wants it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SecondName {
+    pub local: Local,
+    /// Its indexes keep their values while the name is in scope.
+    pub place: Expr,
+    pub declaration: Span,
+    /// The origin of the statement that follows the declaration.
+    pub before: Span,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LocalKind {
     /// Never assigned whole. Its parts may be written.

@@ -121,7 +121,7 @@ pub enum Stage {
     Compute,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Entry {
     /// Its name is the entry's.
     pub function: FunctionId,
@@ -133,7 +133,7 @@ pub struct Entry {
     pub output: Option<StageIo>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Extent {
     Fixed(u32),
     Override(GlobalId),

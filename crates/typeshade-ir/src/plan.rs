@@ -12,7 +12,7 @@ use crate::layout::{Layout, Space};
 use crate::{Access, Scalar, TexelFormat};
 
 /// Changes whenever a driver of the old format would misread a plan.
-pub const VERSION: u32 = 4;
+pub const VERSION: u32 = 5;
 
 /// The most workgroups in one dimension of a dispatch.
 pub const MAX_WORKGROUPS: u32 = 65_535;
@@ -56,7 +56,8 @@ pub struct Plan {
 pub enum PlanKind {
     Kernel,
     Compute,
-    /// Its one pass is for a render pipeline.
+    /// The one pass of each of these two is for a render pipeline.
+    Vertex,
     Fragment,
     /// A plain function, inside an entry of one invocation.
     Function,

@@ -264,6 +264,24 @@ impl Type {
         }
     }
 
+    /// The field at a position, or what indexing gives.
+    pub fn part(&self, position: i64) -> Option<Self> {
+        match self {
+            Self::Struct(strukt) => Some(strukt.fields.get(position as usize)?.ty.clone()),
+            _ => self.element(),
+        }
+    }
+
+    /// What the source would put after a place to get that part: `.speed`, or `[3]`.
+    pub fn step_to(&self, position: i64) -> String {
+        match self {
+            Self::Struct(strukt) if let Some(field) = strukt.fields.get(position as usize) => {
+                format!(".{}", field.name)
+            }
+            _ => format!("[{position}]"),
+        }
+    }
+
     /// Whether JavaScript would give it an identity. Scalars, vectors and matrices are values.
     pub fn is_object(&self) -> bool {
         matches!(self, Self::Array(_) | Self::Struct(_))

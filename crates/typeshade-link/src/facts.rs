@@ -5,9 +5,9 @@ use std::sync::Arc;
 use typeshade_analysis::effects::EffectLookup;
 use typeshade_analysis::kernel::Kernel;
 use typeshade_analysis::survey::Survey;
-use typeshade_analysis::{cancellation, checks};
+use typeshade_analysis::{cancellation, checks, races};
 use typeshade_diagnostics::Diagnostic;
-use typeshade_ir::{Definitions, FunctionId, Global};
+use typeshade_ir::{Definitions, Entry, FunctionId, Global};
 use typeshade_proof::Subject;
 use typeshade_sema::{Database, Query, db};
 use typeshade_strict::objects::{self, Callees, Made, Outcome, Strict};
@@ -77,6 +77,15 @@ pub fn kernel(db: &Database, unit: Unit) -> Option<&Arc<Kernel>> {
         (!view.facts(unit).is_broken).then(|| typeshade_proof::kernel(subject(db, view, unit)))?.map(Arc::new)
     });
     KERNEL.get(db, &unit).as_ref()
+}
+
+/// The certain races of an entry that has no error.
+pub fn races<'db>(db: &'db Database, unit: Unit, entry: &Entry) -> &'db [Diagnostic] {
+    static RACES: Query<(Unit, Entry), Vec<Diagnostic>> = Query::new("races", |db, (unit, entry)| {
+        let view = &unit.view(db);
+        if view.facts(*unit).is_broken { Vec::new() } else { races::check(view, view, view, entry) }
+    });
+    RACES.get(db, &(unit, entry.clone()))
 }
 
 fn subject<'a>(db: &Database, view: &'a View<'_>, unit: Unit) -> Subject<'a> {

@@ -4,6 +4,7 @@
 //! below each function, so that the [`linker`] can leave out all that has nothing to report. [`rules`] gathers the
 //! findings of what it links, and adds those that take a whole program. Only [`assemble`] needs every function.
 
+mod as_written;
 mod assemble;
 mod classes;
 mod derivatives;
@@ -17,6 +18,7 @@ mod rules;
 mod view;
 mod writable;
 
+pub use as_written::{AsWritten, as_written};
 pub use assemble::{analysis, host_analysis};
 pub use linker::{Linked, whole};
 pub use rules::{Checked, NotableFunction, check};

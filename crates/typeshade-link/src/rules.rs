@@ -87,6 +87,7 @@ fn check_linked(db: &Database, program: Program, linked: &Linked) -> Checked {
     };
     found.extend(of_uniformity);
     found.extend(in_emit_order().flat_map(|facts| facts.proof_diagnostics.iter().cloned()));
+    found.extend(module.entries.iter().flat_map(|entry| facts::races(db, view.unit(entry.function), entry)).cloned());
     capabilities::check(module, view, view, &|id| view.is_all_glsl(id), &mut found);
 
     let notable = |&id: &FunctionId| NotableFunction {

@@ -31,6 +31,7 @@ pub struct ClientSupport {
     pub newer_kinds: NewerKinds,
     pub nests_symbols: bool,
     pub shows_lenses: bool,
+    pub has_debugger: bool,
     /// Whether it has VS Code's command that opens signature help.
     pub shows_signatures_on_command: bool,
     pub refreshes: Refreshes,
@@ -104,6 +105,7 @@ impl ClientSupport {
             },
             nests_symbols: has("/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport"),
             shows_lenses: has_object("/textDocument/codeLens"),
+            has_debugger: has("/experimental/debugCommand"),
             shows_signatures_on_command: has("/experimental/triggerParameterHints"),
             refreshes: Refreshes {
                 // Clients that are built on `lsp-types` drop the `s`.

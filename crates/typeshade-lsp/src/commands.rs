@@ -2,7 +2,9 @@
 
 mod build;
 pub mod fix;
-pub mod run;
+pub mod job;
+mod render;
+mod run;
 mod show;
 
 use std::path::PathBuf;
@@ -19,16 +21,20 @@ use crate::worker::failure;
 
 pub const BUILD: &str = "typeshade.build";
 pub const FIX: &str = "typeshade.fix";
+/// Only a client has it, and says so in its capabilities.
+pub const DEBUG: &str = "typeshade.debug";
+pub const RENDER: &str = "typeshade.render";
 pub const RUN: &str = "typeshade.run";
 pub const SHOW_CODE: &str = "typeshade.showCode";
 pub const SHOW_TIERS: &str = "typeshade.showTiers";
-pub const ALL: [&str; 5] = [BUILD, FIX, RUN, SHOW_CODE, SHOW_TIERS];
+pub const ALL: [&str; 6] = [BUILD, FIX, RENDER, RUN, SHOW_CODE, SHOW_TIERS];
 
 pub async fn execute(server: &Server, params: ExecuteCommandParams) -> Result<Json> {
     let token = params.work_done_progress_params.work_done_token.clone();
     match params.command.as_str() {
         BUILD => build::build(server, argument(params)?, token).await,
         FIX => fix::apply(server, argument(params)?).await,
+        RENDER => render::render(server, argument(params)?, token).await,
         RUN => run::run(server, argument(params)?, token).await,
         SHOW_CODE => show::code(server, argument(params)?).await,
         SHOW_TIERS => show::tiers(server, argument(params)?).await,

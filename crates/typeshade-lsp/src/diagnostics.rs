@@ -1,8 +1,11 @@
 //! Findings as the protocol's diagnostics.
 
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 use tower_lsp::lsp_types::*;
-use typeshade_compiler::{ConfigError, FileId, Finding, Rule, Severity};
+use typeshade_compiler::{ConfigError, FileId, Finding, Rule, Severity, Snapshot, TextRange};
 
 use crate::view::{Shader, View};
 
@@ -12,7 +15,38 @@ pub fn of(shader: &Shader<'_>) -> Vec<Diagnostic> {
     let mut findings = typeshade_ide::findings(&shader.snapshot, shader.file);
     // What a foreign document imports is not on this disk, or not as it was then.
     findings.retain(|finding| !(shader.document.is_foreign && finding.rule == Rule::Import));
+    let faults = shader.state.faults.iter().filter_map(|fault| fault.finding(shader));
+    findings.extend(faults.filter(|fault| fault.at.file == shader.file));
     findings.iter().map(|finding| convert(shader, finding)).collect()
+}
+
+/// A fault of a checked run, as another process has found it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Fault {
+    rule: String,
+    /// Each with its file, its bytes and its message. The fault's own comes first.
+    places: Vec<(PathBuf, [u32; 2], String)>,
+}
+
+impl Fault {
+    pub fn new(snapshot: &Snapshot, finding: &Finding) -> Self {
+        let related = finding.related.iter().map(|label| (label.at, &label.message));
+        let places = std::iter::once((finding.at, &finding.message)).chain(related);
+        let places =
+            places.map(|(at, text)| (snapshot.path(at.file).to_owned(), [at.range.start, at.range.end], text.clone()));
+        Self { rule: finding.rule.name().to_owned(), places: places.collect() }
+    }
+
+    fn finding(&self, view: &View<'_>) -> Option<Finding> {
+        let mut places = self.places.iter().map(|(path, [start, end], message)| {
+            let (file, range) = (view.snapshot.file_at(path)?, TextRange::new(*start, *end));
+            Some((typeshade_compiler::Location { file, range }, message))
+        });
+        let (rule, (at, message)) = (Rule::ALL.iter().find(|rule| rule.name() == self.rule)?, places.next()??);
+        let mut finding = Finding::new(*rule, at, format!("in the last run, {message}"));
+        places.flatten().for_each(|(at, message)| _ = finding.label(at, message));
+        Some(finding)
+    }
 }
 
 pub fn errors(view: &View<'_>, file: FileId) -> Vec<Diagnostic> {

@@ -25,8 +25,9 @@ mod worker;
 use std::io;
 use std::sync::Arc;
 
-pub use commands::run::{Call, RUN_JOB_COMMAND, RunJob};
-pub use transport::Ending;
+pub use commands::job::{Call, Drawing, JobAnswer, RUN_JOB_COMMAND, RunJob};
+pub use diagnostics::Fault;
+pub use transport::{Ending, frames};
 
 /// Serves one client on standard input and output, until it leaves.
 pub fn serve() -> io::Result<Ending> {

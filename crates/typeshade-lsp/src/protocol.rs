@@ -4,6 +4,7 @@ use serde::Serialize;
 use serde_json::{Map, Value as Json};
 use tower_lsp::lsp_types::{Location, Range};
 use ts_rs::TS;
+pub use typeshade_exec::run::Preview;
 
 #[derive(Serialize, TS)]
 pub struct GeneratedCode {

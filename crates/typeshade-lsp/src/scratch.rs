@@ -13,6 +13,13 @@ pub struct Scratch(Mutex<Option<TempDir>>);
 impl Scratch {
     /// Returns the file's absolute path.
     pub fn write(&self, path: &Path, text: &str) -> io::Result<PathBuf> {
+        let path = self.reserve(path)?;
+        typeshade_disk::write_atomically(&path, text.as_bytes())?;
+        Ok(path)
+    }
+
+    /// The absolute path of a file that is yet to be written.
+    pub fn reserve(&self, path: &Path) -> io::Result<PathBuf> {
         let mut folder = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let folder = match &mut *folder {
             Some(folder) => folder,
@@ -20,7 +27,6 @@ impl Scratch {
         };
         let path = folder.path().join(path);
         std::fs::create_dir_all(path.parent().unwrap_or(folder.path()))?;
-        typeshade_disk::write_atomically(&path, text.as_bytes())?;
         Ok(path)
     }
 

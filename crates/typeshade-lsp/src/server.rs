@@ -15,7 +15,7 @@ use crate::documents::Documents;
 use crate::events;
 use crate::features::{insight, navigation, typing};
 use crate::progress::Progress;
-use crate::protocol::{FileTiers, GeneratedCode, Samples};
+use crate::protocol::{FileTiers, GeneratedCode, Preview, Samples};
 use crate::scratch::Scratch;
 use crate::settings::{self, Settings};
 use crate::state::State;
@@ -56,6 +56,7 @@ impl Server {
             .custom_method("typeshade/generatedCode", Self::generated_code)
             .custom_method("typeshade/tiers", Self::tiers)
             .custom_method("typeshade/sampleArguments", Self::sample_arguments)
+            .custom_method("typeshade/preview", Self::preview)
             .finish())
     }
 
@@ -181,7 +182,12 @@ impl Server {
         self.about(params.text_document, Needs::LastGood, insight::tiers).await
     }
 
-    async fn sample_arguments(&self, params: insight::SampleArgumentsParams) -> Result<Option<Samples>> {
+    async fn preview(&self, params: insight::ExportParams) -> Result<Option<Preview>> {
+        let answer = move |shader: &Shader<'_>| insight::preview(shader, &params.export);
+        self.on_shader(params.text_document.uri, Needs::LastGood, answer).await
+    }
+
+    async fn sample_arguments(&self, params: insight::ExportParams) -> Result<Option<Samples>> {
         let answer = move |shader: &Shader<'_>| insight::sample_arguments(shader, &params.export);
         self.on_shader(params.text_document.uri, Needs::LastGood, answer).await
     }

@@ -17,7 +17,7 @@ use self::closed_files::ClosedFiles;
 pub use self::open_documents::Document;
 use self::saved_files::Index;
 use crate::capabilities::ClientSupport;
-use crate::diagnostics;
+use crate::diagnostics::{self, Fault};
 use crate::events::Event;
 use crate::scratch::Scratch;
 use crate::settings::Settings;
@@ -32,6 +32,10 @@ pub struct State {
     pub settings: Settings,
     pub scratch: Arc<Scratch>,
     pub index: Index,
+    /// Those of the last run, until the next edit.
+    pub faults: Vec<Fault>,
+    /// It tells whether a run has seen the text that is there now.
+    pub edit_count: u64,
     /// What the project reads through.
     disk: Arc<TrackedDisk>,
     /// Whether a document was opened since the last look at all files. A burst of them costs one look.
@@ -63,6 +67,8 @@ impl State {
             settings: Settings::default(),
             scratch,
             index: Index::default(),
+            faults: Vec::new(),
+            edit_count: 0,
             disk,
             doubts_disk: false,
             closed: ClosedFiles::default(),
@@ -89,6 +95,14 @@ impl State {
         if self.settings != settings {
             self.settings = settings;
             self.send(Event::Refresh);
+        }
+    }
+
+    /// `edit_count` is from when the run started.
+    pub fn show_faults(&mut self, faults: Vec<Fault>, edit_count: u64) {
+        if edit_count == self.edit_count && self.faults != faults {
+            self.faults = faults;
+            self.outdate_all();
         }
     }
 

@@ -3,7 +3,7 @@
 //! tower-lsp's own loop ends at the first bad frame, dies with a handler's panic, may start handlers out of order, and
 //! outlives `exit`. This one takes its place.
 
-mod frames;
+pub mod frames;
 mod spellings;
 
 use std::io;

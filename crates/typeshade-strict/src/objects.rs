@@ -35,7 +35,7 @@ use typeshade_diagnostics::{Diagnostic, SourceText};
 use typeshade_ir::fold::Folder;
 use typeshade_ir::{
     BuiltinClass, Definitions, Expr, ExprKind, Function, FunctionId, FunctionKind, Local, LocalKind, Node, Objects,
-    Passing, Root, Stmt, StmtKind,
+    Passing, Root, SecondName, Stmt, StmtKind,
 };
 
 use self::callees::{CallEffects, ReturnedPlace};
@@ -141,8 +141,8 @@ impl<'a> Program<'a> {
         if survey.traits.has_written_loop && survey.callees().any(|id| self.writes(id)) {
             writes::check_loop_conditions(self, &lowered, diagnostics);
         }
-        let (function, survey) = if self.needs_resolving(&lowered, survey) {
-            let mut function = self.resolve(id, &lowered, &mut call, diagnostics);
+        let (function, survey, second_names) = if self.needs_resolving(&lowered, survey) {
+            let (mut function, second_names) = self.resolve(id, &lowered, &mut call, diagnostics);
             self.describe(&function, &mut call);
             let mut survey = Survey::of(&function);
             with_copies = survey.traits.has_copy.then(|| function.clone());
@@ -151,22 +151,22 @@ impl<'a> Program<'a> {
                 tree::drop_real_copies(&mut function);
                 survey = Survey::of(&function);
             }
-            (Arc::new(function), survey)
+            (Arc::new(function), survey, second_names)
         } else {
             debug_assert!({
                 let mut found = Vec::new();
                 lowered.has_errors
-                    || (self.resolve(id, &lowered, &mut CallEffects::default(), &mut found) == *lowered
+                    || (self.resolve(id, &lowered, &mut CallEffects::default(), &mut found).0 == *lowered
                         && found.is_empty())
             });
             let mut function = lowered.clone();
             if function.params.iter().any(|param| is_open(param.passing)) {
                 self.choose_passing(Arc::make_mut(&mut function), survey);
             }
-            (function, survey.clone())
+            (function, survey.clone(), Vec::new())
         };
         let (effects, body) = self.effects().of_function(self.module, &function, survey);
-        Strict { function, effects, body, variant_of: None, lowered, with_copies, call }
+        Strict { function, effects, body, second_names, variant_of: None, lowered, with_copies, call }
     }
 
     /// The id of a changed copy of `original`. `change` runs once for each `key`.
@@ -226,7 +226,7 @@ impl<'a> Program<'a> {
         lowered: &Function,
         call: &mut CallEffects,
         diagnostics: &mut Vec<Diagnostic>,
-    ) -> Function {
+    ) -> (Function, Vec<SecondName>) {
         let mut function = lowered.clone();
         for local in function.locals.iter_mut().filter(|local| local.kind == LocalKind::Walked) {
             local.kind = if self.has_references { LocalKind::Const } else { LocalKind::Place };
@@ -242,7 +242,7 @@ impl<'a> Program<'a> {
         let mut names = Names::find(self, &mut function);
         let mut outcome = self.follow(id, &function, &mut names);
         writes::note_second_names(self, &function, &names, outcome.as_ref(), diagnostics);
-        names.substitute(&mut function);
+        let second_names = names.substitute(&mut function);
         writes::check_roots(self, &function, diagnostics);
         if aliases::resolve(self, &mut function, diagnostics) {
             outcome = self.follow(id, &function, &mut Names::default());
@@ -252,7 +252,7 @@ impl<'a> Program<'a> {
             call.leaves_shares = !outcome.summary.shares.is_empty();
             call.summary = Some(Box::new(outcome.summary));
         }
-        function
+        (function, second_names)
     }
 
     /// Runs the flow analysis, if the function needs it, until every name that is left keeps its place.

@@ -22,12 +22,16 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Set up an application, new or existing
+    Init(Init),
     /// Report errors, and loops that cannot run on a GPU
     Check(Check),
     /// Compile shaders to WGSL or another target
     Build(Build),
     /// Run one exported function or compute entry
     Run(Run),
+    /// Draw a fragment entry to a PNG file
+    Render(Render),
     /// Show where each exported function and entry can run
     Tiers(Tiers),
     /// Write the host views, which give tsc the types of a shader's exports
@@ -40,6 +44,8 @@ pub enum Command {
         #[arg(long)]
         stdio: bool,
     },
+    /// Serve a debugger by the Debug Adapter Protocol
+    Dap,
     #[command(name = typeshade_lsp::RUN_JOB_COMMAND, hide = true)]
     RunJob,
     /// Print the page of a rule, or list the rules
@@ -52,6 +58,16 @@ pub enum Command {
     Completions { shell: Shell },
     /// Print the JSON schema of typeshade.toml
     Schema,
+}
+
+#[derive(Args)]
+pub struct Init {
+    /// The application's folder
+    #[arg(default_value = ".", value_hint = ValueHint::DirPath)]
+    pub folder: PathBuf,
+    /// Under npx and its like: do not install the packages that are added
+    #[arg(long)]
+    pub no_install: bool,
 }
 
 #[derive(Args)]
@@ -98,6 +114,9 @@ pub struct Build {
     /// With `--target js`: `console` calls also print from WebGPU
     #[arg(long)]
     pub console: bool,
+    /// With `--target js`: where the source map goes [default: file with --out-dir, and otherwise none]
+    #[arg(long, value_enum, value_name = "WHERE")]
+    pub source_map: Option<SourceMapPlace>,
     #[command(flatten)]
     pub emulation: Emulation,
     #[command(flatten)]
@@ -116,6 +135,9 @@ pub struct Run {
     /// Run there or fail. By default, on the first tier that can
     #[arg(long, value_parser = one_of([Tier::Cpu, Tier::WebGpu].map(|it| (it.name(), it))))]
     pub tier: Option<Tier>,
+    /// Run on the CPU, and report accesses outside an array, new NaNs and infinities, and races
+    #[arg(long, conflicts_with_all = ["compare", "repeat"])]
+    pub checked: bool,
     /// Run on both tiers, and report the first difference
     #[arg(long, conflicts_with = "tier")]
     pub compare: bool,
@@ -134,6 +156,33 @@ pub struct Run {
     /// How to print the outcome
     #[arg(long, value_enum, default_value_t)]
     pub format: DataFormat,
+    #[command(flatten)]
+    pub emulation: Emulation,
+    #[command(flatten)]
+    pub verdicts: Verdicts,
+}
+
+#[derive(Args)]
+pub struct Render {
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub file: PathBuf,
+    /// The fragment entry
+    pub entry: String,
+    /// The width and the height, in pixels
+    #[arg(long, value_name = "WxH", default_value = "512x512", value_parser = size)]
+    pub size: [u32; 2],
+    /// Where to write the picture
+    #[arg(long, short, value_name = "FILE.png", value_hint = ValueHint::FilePath)]
+    pub out: PathBuf,
+    /// An object of bindings by name, as for run. What it leaves out gets sample values
+    #[arg(long, value_name = "JSON|@FILE")]
+    pub args: Option<String>,
+    /// Draw there or fail. By default, on the first tier that can
+    #[arg(long, value_parser = one_of([Tier::Cpu, Tier::WebGpu].map(|it| (it.name(), it))))]
+    pub tier: Option<Tier>,
+    /// Set an override
+    #[arg(long = "constant", value_name = "NAME=VALUE", value_parser = constant)]
+    pub constants: Vec<(String, Json)>,
     #[command(flatten)]
     pub emulation: Emulation,
     #[command(flatten)]
@@ -160,6 +209,9 @@ pub struct SyncViews {
     /// Write nothing: list the views that are missing or stale, and exit with 1 if there are any
     #[arg(long)]
     pub check: bool,
+    /// Succeed also when there is no shader
+    #[arg(long)]
+    pub if_any: bool,
     /// Print the view of standard input, as if it were saved at this path
     #[arg(long, value_name = "PATH", value_hint = ValueHint::FilePath)]
     pub stdin_filename: Option<PathBuf>,
@@ -217,6 +269,15 @@ pub enum DataFormat {
     Json,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum SourceMapPlace {
+    /// Beside the module
+    File,
+    /// In the module's last line
+    Inline,
+    None,
+}
+
 #[derive(Clone, Copy, Default, ValueEnum)]
 pub enum Color {
     #[default]
@@ -251,6 +312,12 @@ fn workgroups(text: &str) -> Result<[u32; 3], &'static str> {
         *counts.get_mut(axis).ok_or(usage)? = count.trim().parse().map_err(|_| usage)?;
     }
     Ok(counts)
+}
+
+fn size(text: &str) -> Result<[u32; 2], &'static str> {
+    let size =
+        text.split_once(['x', 'X']).and_then(|(width, height)| Some([width.parse().ok()?, height.parse().ok()?]));
+    size.ok_or("expected a width and a height, such as `640x480`")
 }
 
 fn constant(text: &str) -> Result<(String, Json), &'static str> {

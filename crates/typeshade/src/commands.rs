@@ -4,7 +4,10 @@ pub mod build;
 pub mod check;
 pub mod explain;
 pub mod fmt;
+pub mod init;
+pub mod job;
 pub mod lsp;
+pub mod render;
 pub mod run;
 pub mod sync;
 pub mod tiers;
@@ -25,4 +28,9 @@ pub fn completions(shell: Shell) -> Result<Exit, Failure> {
 
 pub fn schema() -> Result<Exit, Failure> {
     console::print_json(&Config::schema()).map(|()| Exit::Done)
+}
+
+pub fn dap() -> Result<Exit, Failure> {
+    typeshade_debug::serve();
+    Ok(Exit::Done)
 }

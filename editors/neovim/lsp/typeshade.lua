@@ -14,6 +14,10 @@ return {
   end,
 
   before_init = function(params)
+    local experimental = (params.capabilities.experimental or {}) --[[@as table]]
+    params.capabilities.experimental = vim.tbl_extend("keep", experimental, {
+      debugCommand = require("typeshade.debugger").dap() ~= nil,
+    })
     -- Neovim 0.11 does not pull a file's diagnostics again when an import changes, so the server has to push them.
     if not vim.lsp.handlers["workspace/diagnostic/refresh"] then
       params.capabilities.textDocument.diagnostic = nil
@@ -21,6 +25,14 @@ return {
   end,
 
   commands = {
+    ["typeshade.debug"] = function(command, context)
+      local argument = command.arguments[1] --[[@as { export: string }]]
+      require("typeshade.debugger").start(context.bufnr, argument.export)
+    end,
+    ["typeshade.render"] = function(command, context)
+      local argument = command.arguments[1] --[[@as { export: string }]]
+      require("typeshade.preview").open(context.bufnr, argument.export)
+    end,
     ["typeshade.showCode"] = function(command, context)
       local argument = command.arguments[1] --[[@as { target: typeshade.Target }]]
       require("typeshade.code_view").open(context.bufnr, argument.target)

@@ -9,6 +9,20 @@ if vim.fn.has("nvim-0.11") == 0 then
 end
 
 vim.treesitter.language.register("typescript", "typeshade")
+
+local group = vim.api.nvim_create_augroup("typeshade", {})
+
+-- It comes before the autocommand with which `vim.lsp.enable` starts the server.
+vim.api.nvim_create_autocmd("FileType", {
+  group = group,
+  pattern = "typeshade",
+  callback = function(event)
+    require("typeshade.project").choose_program(event.buf)
+    require("typeshade.server").warn_if_missing()
+    require("typeshade.debugger").register()
+  end,
+})
+
 vim.lsp.enable("typeshade")
 
 local command = vim.api.nvim_create_user_command
@@ -22,6 +36,10 @@ end
 command("TypeshadeTiers", function()
   require("typeshade.tiers").show(vim.api.nvim_get_current_buf())
 end, { bar = true, desc = "Show where each exported function runs" })
+
+command("TypeshadePreview", function(call)
+  require("typeshade.preview").open(vim.api.nvim_get_current_buf(), call.fargs[1])
+end, { bar = true, nargs = "?", desc = "Draw a fragment entry, and open the picture" })
 
 command("TypeshadeBuild", function(call)
   require("typeshade.build").run(vim.api.nvim_get_current_buf(), call.fargs, call.bang and "workspace" or "file")
@@ -43,16 +61,6 @@ for name, link in pairs({
 }) do
   vim.api.nvim_set_hl(0, name, { link = link, default = true })
 end
-
-local group = vim.api.nvim_create_augroup("typeshade", {})
-
-vim.api.nvim_create_autocmd("FileType", {
-  group = group,
-  pattern = "typeshade",
-  callback = function()
-    require("typeshade.server").warn_if_missing()
-  end,
-})
 
 vim.api.nvim_create_autocmd("LspAttach", {
   group = group,

@@ -23,7 +23,7 @@ local function test(name, body)
   io.flush()
 end
 
-for _, suite in ipairs({ "setup", "editing", "code_view", "commands" }) do
+for _, suite in ipairs({ "setup", "editing", "code_view", "commands", "seeing" }) do
   dofile(("%s/%s_test.lua"):format(here, suite))(test)
 end
 io.write(("%d of %d passed in Neovim %s\n"):format(ran - failed, ran, vim.version()))

@@ -88,6 +88,7 @@ function load(parameter: Parameter, argument: Argument): Loaded {
     case 'value':
       return argument;
     case 'source':
+    case 'own':
       throw new Error(`\`${parameter.name}\` was not loaded`);
     case 'collection':
       return { value: argument.entries };

@@ -1,6 +1,6 @@
 // Generated from `crates/typeshade-ir/src/plan.rs` by the test `typescript_types`. Do not edit.
 
-export const PLAN_VERSION = 4;
+export const PLAN_VERSION = 5;
 export const MAX_WORKGROUPS = 65535;
 export const MAX_ITERATIONS = 4000000000;
 
@@ -216,7 +216,7 @@ gpu?: GpuPlan,
  */
 reason?: string, };
 
-export type PlanKind = "kernel" | "compute" | "fragment" | "function";
+export type PlanKind = "kernel" | "compute" | "vertex" | "fragment" | "function";
 
 export type Preflight = {
 /**

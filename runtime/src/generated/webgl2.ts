@@ -46,7 +46,7 @@ export type Override = { name: string, macro: string, };
 
 export type Pass = { fold?: Fold, map?: Redraw, invocations?: Invocations,
 /**
- * Drawn to the canvas.
+ * A stage of what is drawn to a canvas. That of a vertex entry is a vertex shader.
  */
 frame?: Shader, };
 

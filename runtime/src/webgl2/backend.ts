@@ -13,7 +13,7 @@ import { BATCH_WORDS, Uniforms, Words } from './buffers.js';
 import type { Buffer } from './buffers.js';
 import type { Context } from './context.js';
 import { runInvocations } from './invocations.js';
-import type { Fold, Pass, Redraw, Shader } from './plan.js';
+import type { Fold, Pass, Redraw } from './plan.js';
 
 /** The slots in one block of a reduction's tree. */
 const BLOCK = 256;
@@ -25,13 +25,18 @@ export class WebGl2Backend implements Backend<Buffer, Handle, Pass> {
 
   constructor(readonly context: Context) {}
 
-  async run(call: Call, plan: GpuPlan<Pass>): Promise<Outcome> {
+  run(call: Call, plan: GpuPlan<Pass>): Promise<Outcome> {
+    this.#constants = call.constants;
+    return this.session(() => runPlan(this, call, plan));
+  }
+
+  /** Runs `work`, counts its draws, and frees the images that it has uploaded. */
+  async session(work: () => Promise<Partial<Outcome>>): Promise<Outcome> {
     const { context } = this;
     const before = context.draws;
     context.checkAlive();
-    this.#constants = call.constants;
     try {
-      const { result, failure } = await runPlan(this, call, plan);
+      const { result, failure } = await work();
       context.gl.flush();
       context.checkAlive();
       return { result, dispatches: context.draws - before, submissions: 0, failure };
@@ -93,7 +98,6 @@ export class WebGl2Backend implements Backend<Buffer, Handle, Pass> {
       targetOf(scene, pass.map).redraw();
     }
     if (pass.invocations) runInvocations(scene, pass.invocations, grid);
-    if (pass.frame) drawFrame(scene, pass.frame);
   }
 }
 
@@ -125,13 +129,4 @@ function fold(scene: Scene, { slots, halve, totals, words }: Fold, blocks: numbe
   } finally {
     values.destroy();
   }
-}
-
-function drawFrame(scene: Scene, shader: Shader): void {
-  const { gl } = scene.context;
-  gl.uniform1f(bind(scene, shader).location('ts_height'), gl.drawingBufferHeight);
-  gl.bindFramebuffer(gl.FRAMEBUFFER, null);
-  gl.viewport(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight);
-  gl.clear(gl.COLOR_BUFFER_BIT);
-  scene.context.cover();
 }

@@ -29,8 +29,12 @@ export function defines({ overrides }: Shader, constants: Constants): string {
 }
 
 /** Makes `shader` the current program, with all that the plan binds to it. */
-export function bind({ context, resources, constants }: Scene, shader: Shader): Program {
-  const program = context.use(shader.source, defines(shader, constants));
+export function bind(scene: Scene, shader: Shader): Program {
+  return bindTo(scene.context.use(shader.source, defines(shader, scene.constants)), scene, shader);
+}
+
+/** For one stage of the current program. */
+export function bindTo(program: Program, { context, resources }: Scene, shader: Shader): Program {
   for (const binding of shader.bindings) {
     const resource = resources[binding.resource!];
     if (binding.kind === 'block') {

@@ -11,6 +11,10 @@ void main() {
 
 const LOST = 'the WebGL2 context was lost';
 
+export function withDefines(source: string, defines: string): string {
+  return source.replace('\n', `\n${defines}`);
+}
+
 export class Context {
   readonly lost: Promise<string>;
   /** The most words in one texture. */
@@ -67,8 +71,9 @@ export class Context {
   /** The program, or the driver's complaint. `defines` go after the first line of `fragment`. */
   program(fragment: string, defines = '', vertex = COVER): Program | string {
     const variants = this.#programs.get(fragment) ?? new Map<string, Program | string>();
-    const program = variants.get(defines) ?? this.#link(vertex, fragment.replace('\n', `\n${defines}`));
-    this.#programs.set(fragment, variants.set(defines, program));
+    const key = vertex === COVER ? defines : defines + vertex;
+    const program = variants.get(key) ?? this.#link(vertex, withDefines(fragment, defines));
+    this.#programs.set(fragment, variants.set(key, program));
     return program;
   }
 

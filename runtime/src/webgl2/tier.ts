@@ -5,23 +5,28 @@ import type { Call, Canvas } from '../call.js';
 import type { GpuPlan } from '../plan.js';
 import { preflight } from '../preflight.js';
 import { outOfRange } from '../range.js';
+import { callsOf, fullScreen, otherContext } from '../scene.js';
+import type { Scene } from '../scene.js';
 import { loadSources } from '../sources.js';
 import type { Outcome, Tier } from '../tier.js';
 import { WebGl2Backend } from './backend.js';
 import { defines } from './bindings.js';
 import { Context } from './context.js';
 import type { Pass } from './plan.js';
+import { drawScene } from './render.js';
 
 /** A frame is opaque, and stays until the next draw. */
 const ATTRIBUTES: WebGLContextAttributes = {
   alpha: false,
   antialias: false,
-  depth: false,
   preserveDrawingBuffer: true,
 };
 
-/** A canvas has a context of its own, whichever device draws to it. */
-const canvasBackends = new WeakMap<Canvas, WebGl2Backend>();
+/**
+ * A canvas that a full-screen entry draws first gets a context of its own, whichever device draws to it. One that
+ * `draw` takes first gets copies of the tier's frames, since the arrays that it shows are in the tier's context.
+ */
+const surfaces = new WeakMap<Canvas, WebGl2Backend | 'copied'>();
 
 function open(canvas: Canvas): WebGl2Backend | undefined {
   const gl = (canvas as OffscreenCanvas).getContext('webgl2', ATTRIBUTES);
@@ -61,13 +66,28 @@ class WebGl2Tier implements Tier {
 
   async run(call: Call): Promise<Outcome> {
     const { canvas, program } = call;
+    if (canvas) return this.draw(fullScreen(call, canvas), true);
     await loadSources(call);
-    const plan = program.webgl2 as GpuPlan<Pass>;
-    if (!canvas) return this.backend.run(call, plan);
-    const backend = canvasBackends.get(canvas) ?? open(canvas);
-    if (!backend) throw new TypeError(`${program.plan.name}: \`canvas\` already has another kind of context`);
-    canvasBackends.set(canvas, backend);
-    return backend.run(call, plan);
+    return this.backend.run(call, program.webgl2 as GpuPlan<Pass>);
+  }
+
+  async draw(scene: Scene, wantsOwnContext = false): Promise<Outcome> {
+    const { canvas } = scene;
+    for (const call of scene.strokes.flatMap(callsOf)) await loadSources(call);
+    const surface = surfaces.get(canvas) ?? (wantsOwnContext ? open(canvas) : 'copied');
+    const copy = surface === 'copied' ? (canvas as OffscreenCanvas).getContext('2d', { alpha: false }) : undefined;
+    if (!surface || copy === null) throw otherContext(scene);
+    surfaces.set(canvas, surface);
+    const backend = surface === 'copied' ? this.backend : surface;
+    const frame = backend.context.gl.canvas;
+    return backend.session(async () => {
+      if (canvas.width * canvas.height === 0) return {};
+      if (frame.width !== canvas.width || frame.height !== canvas.height)
+        [frame.width, frame.height] = [canvas.width, canvas.height];
+      await drawScene(backend, scene);
+      copy?.drawImage(frame, 0, 0);
+      return {};
+    });
   }
 
   wait(): Promise<void> {
@@ -92,7 +112,7 @@ class WebGl2Tier implements Tier {
     return bytes > limit ? `\`${name}\` takes ${bytes} bytes, and a texture here holds ${limit}` : undefined;
   }
 
-  #unfitPass({ constants, program }: Call, { fold, map, invocations, frame }: Pass): string | undefined {
+  #unfitPass({ constants, program, canvas }: Call, { fold, map, invocations, frame }: Pass): string | undefined {
     const { context } = this.backend;
     const changed = program.plan.overrides.find(
       (it) => invocations?.fixed.includes(it.name) && constants[it.name] !== it.default,
@@ -102,7 +122,9 @@ class WebGl2Tier implements Tier {
     if (invocations && invocations.layers > context.layers) {
       return `an invocation keeps ${16 * invocations.layers} bytes between passes, and the limit is ${16 * context.layers}`;
     }
-    const shaders = [fold?.slots, fold?.halve, fold?.totals.shader, map?.shader, invocations?.shader, frame];
+    const shaders = [fold?.slots, fold?.halve, fold?.totals.shader, map?.shader, invocations?.shader];
+    // A stage links only with the other, so its drawing reports the error.
+    if (canvas) shaders.push(frame);
     const programs = shaders.map((shader) => shader && context.program(shader.source, defines(shader, constants)));
     return programs.find((it) => typeof it === 'string');
   }

@@ -22,7 +22,7 @@ type Fill = (encoder: GPUCommandEncoder, staging: GPUBuffer) => void;
 type Submitted = Promise<unknown> | undefined;
 
 const USAGES = {
-  storage: BUFFER.STORAGE | BUFFER.COPY_SRC | BUFFER.COPY_DST | BUFFER.INDIRECT,
+  storage: BUFFER.STORAGE | BUFFER.COPY_SRC | BUFFER.COPY_DST | BUFFER.INDIRECT | BUFFER.VERTEX | BUFFER.INDEX,
   uniform: BUFFER.UNIFORM | BUFFER.COPY_DST,
   staging: BUFFER.MAP_READ | BUFFER.COPY_DST,
 };

@@ -8,23 +8,26 @@ import { TEXTURE } from './flags.js';
 
 const ADDRESS_MODES = { clamp: 'clamp-to-edge', repeat: 'repeat', mirror: 'mirror-repeat' } as const;
 
+export async function readTexels(backend: WebGpuBackend, texture: GPUTexture): Promise<Uint8Array> {
+  const { width, height } = texture;
+  const row = width * texelSize(texture.format);
+  const bytesPerRow = Math.ceil(row / 256) * 256;
+  const padded = await backend.download(bytesPerRow * height, (encoder, buffer) =>
+    encoder.copyTextureToBuffer({ texture }, { buffer, bytesPerRow }, [width, height]),
+  );
+  const bytes = new Uint8Array(row * height);
+  for (let y = 0; y < height; y++) bytes.set(new Uint8Array(padded, y * bytesPerRow, row), y * row);
+  return bytes;
+}
+
 class TextureCopy implements Copy {
   constructor(
     readonly backend: WebGpuBackend,
     readonly texture: GPUTexture,
   ) {}
 
-  async read(): Promise<Uint8Array> {
-    const { texture } = this;
-    const { width, height } = texture;
-    const row = width * texelSize(texture.format);
-    const bytesPerRow = Math.ceil(row / 256) * 256;
-    const padded = await this.backend.download(bytesPerRow * height, (encoder, buffer) =>
-      encoder.copyTextureToBuffer({ texture }, { buffer, bytesPerRow }, [width, height]),
-    );
-    const bytes = new Uint8Array(row * height);
-    for (let y = 0; y < height; y++) bytes.set(new Uint8Array(padded, y * bytesPerRow, row), y * row);
-    return bytes;
+  read(): Promise<Uint8Array> {
+    return readTexels(this.backend, this.texture);
   }
 
   destroy(): void {
@@ -39,6 +42,7 @@ export class Textures {
 
   async handle(argument: Argument | undefined, writes: boolean): Promise<Handle> {
     const { backend } = this;
+    if (argument?.kind === 'own') return argument.resource as Handle;
     if (argument?.kind === 'sampler') {
       const { filter, address } = argument;
       const mode = ADDRESS_MODES[address];

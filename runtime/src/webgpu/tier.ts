@@ -1,13 +1,16 @@
 // The WebGPU tier.
 
-import type { Call, Canvas } from '../call.js';
-import { PlanRun, runPlan, shaderConstants } from '../driver.js';
+import type { Call } from '../call.js';
+import { runPlan, shaderConstants } from '../driver.js';
 import type { DeviceOptions } from '../options.js';
-import type { Dispatch, GpuPlan, Pass } from '../plan.js';
+import type { GpuPlan, Pass } from '../plan.js';
 import { outOfRange } from '../range.js';
+import { fullScreen } from '../scene.js';
+import type { Scene } from '../scene.js';
 import type { Outcome, Tier } from '../tier.js';
 import { WebGpuBackend } from './backend.js';
 import { excess, offeredLimits } from './limits.js';
+import { Renderer } from './render.js';
 
 /** Its options may change between calls. */
 interface Configured {
@@ -16,8 +19,6 @@ interface Configured {
 
 /** The features that a shader can need. They cost nothing to ask for. */
 const WANTED_FEATURES = ['shader-f16', 'subgroups', 'bgra8unorm-storage', 'float32-filterable'];
-
-const canvasDevices = new WeakMap<Canvas, GPUDevice>();
 
 /** Opens the tier, or says why this machine lacks it. */
 export async function openWebGpu(owner: Configured): Promise<Tier | string> {
@@ -43,6 +44,7 @@ export class WebGpuTier implements Tier {
   readonly name = 'webgpu';
   readonly lost: Promise<string>;
   readonly backend: WebGpuBackend;
+  readonly renderer: Renderer;
 
   constructor(
     readonly owner: Configured,
@@ -50,6 +52,7 @@ export class WebGpuTier implements Tier {
     readonly ownsDevice: boolean,
   ) {
     this.backend = new WebGpuBackend(device, () => owner.options.poolBytes ?? 64 << 20);
+    this.renderer = new Renderer(this.backend, (call) => this.planOf(call)!);
     this.lost = this.backend.lost;
   }
 
@@ -71,10 +74,12 @@ export class WebGpuTier implements Tier {
   }
 
   run(call: Call): Promise<Outcome> {
-    const plan = this.planOf(call)!;
-    return this.backend.session(() =>
-      call.canvas ? this.#draw(call, plan, call.canvas) : runPlan(this.backend, call, plan),
-    );
+    if (call.canvas) return this.draw(fullScreen(call, call.canvas));
+    return this.backend.session(() => runPlan(this.backend, call, this.planOf(call)!));
+  }
+
+  draw(scene: Scene): Promise<Outcome> {
+    return this.backend.session(() => this.renderer.drawScene(scene));
   }
 
   async wait(): Promise<void> {
@@ -89,12 +94,15 @@ export class WebGpuTier implements Tier {
 
   /** Past some limits only the browser's compiler knows, so it is asked when the verdict is no. */
   async #refusedPipeline(call: Call, { passes }: GpuPlan): Promise<string | undefined> {
-    if (call.program.promised.includes('webgpu')) return undefined;
+    const { promised, plan } = call.program;
+    // The pipeline of a stage needs the other stage too, so its drawing reports the error.
+    const isStage = plan.kind === 'vertex' || (plan.kind === 'fragment' && !call.canvas);
+    if (promised.includes('webgpu') || isStage) return undefined;
     const { pipelines } = this.backend;
     const constants = shaderConstants(call);
     const compile = (pass: Pass): Promise<unknown> =>
       call.canvas
-        ? pipelines.render(pass, constants, navigator.gpu.getPreferredCanvasFormat())
+        ? this.renderer.pipeline(fullScreen(call, call.canvas).strokes[0], false)
         : pipelines.compute(pass, constants);
     return Promise.all(passes.map(compile)).then(
       () => undefined,
@@ -105,36 +113,5 @@ export class WebGpuTier implements Tier {
   #isApple(): boolean {
     const { vendor, architecture } = this.backend.device.adapterInfo ?? {};
     return /apple|metal/i.test(`${vendor} ${architecture}`);
-  }
-
-  async #draw(call: Call, plan: GpuPlan, canvas: Canvas): Promise<Outcome> {
-    const { backend } = this;
-    const { device, pipelines } = backend;
-    const context = (canvas as OffscreenCanvas).getContext('webgpu');
-    if (!context) throw new TypeError(`${call.program.plan.name}: \`canvas\` already has another kind of context`);
-    if (canvas.width * canvas.height === 0) return { dispatches: 0, submissions: 0 };
-    const format = navigator.gpu.getPreferredCanvasFormat();
-    if (canvasDevices.get(canvas) !== device) context.configure({ device, format, alphaMode: 'opaque' });
-    canvasDevices.set(canvas, device);
-
-    const [pass] = plan.passes;
-    const pipeline = await pipelines.render(pass, shaderConstants(call), format);
-    const run = new PlanRun(backend, call, plan);
-    try {
-      const resources = await run.resources((plan.steps[0] as Dispatch).resources);
-      backend.record((encoder) => {
-        const view = context.getCurrentTexture().createView();
-        const render = encoder.beginRenderPass({
-          colorAttachments: [{ view, loadOp: 'clear', clearValue: [0, 0, 0, 1], storeOp: 'store' }],
-        });
-        render.setPipeline(pipeline);
-        pipelines.bind(render, pass, resources);
-        render.draw(3);
-        render.end();
-      });
-      return { dispatches: 1, submissions: 0, failure: run.readConsole(pass) };
-    } finally {
-      run.release();
-    }
   }
 }

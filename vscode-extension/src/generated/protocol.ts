@@ -2,6 +2,30 @@
 
 import type { Location, Range } from 'vscode-languageclient';
 
+export type Binding = { name: string, kind: 'uniform' | 'storage' | 'texture' | 'sampler',
+/**
+ * As `run` takes it. A texture has none.
+ */
+value: unknown,
+/**
+ * For storage that a host gives as a typed array.
+ */
+packed: 'i32' | 'u32' | 'f32' | 'f64' | null, };
+
+export type Control = {
+/**
+ * The name of the binding or the override, and then those of the fields.
+ */
+path: Array<string>, scalar: 'bool' | 'i32' | 'u32' | 'f32' | 'f64',
+/**
+ * One for each component.
+ */
+value: Array<number>, isOverride: boolean,
+/**
+ * Whether its name is one that the editor fills.
+ */
+isFilled: boolean, };
+
 export type FileTiers = { stale: boolean, functions: Array<FunctionTiers>,
 /**
  * While `portable` is on for the file: a sentence that says why.
@@ -13,6 +37,12 @@ export type FunctionTiers = { name: string, kind: 'function' | 'kernel' | 'compu
 export type GeneratedCode = { text: string, stale: boolean, mappings: Array<Mapping>, };
 
 export type Mapping = { generated: Range, source: Location, };
+
+export type Preview = {
+/**
+ * As `build --target js` gives it. It exports `fragment`, and `vertex` if the picture has one of its own.
+ */
+module: string, vertices: number, topology: 'triangle-list' | 'triangle-strip', bindings: Array<Binding>, controls: Array<Control>, };
 
 export type Samples = { args: Record<string, unknown>, constants: Record<string, unknown>,
 /**

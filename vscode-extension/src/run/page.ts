@@ -1,7 +1,7 @@
 // The script of the Run panel: the form, and the state of the run.
 
 import type { Call, Values } from '../protocol';
-import { element } from './dom';
+import { element } from '../dom';
 import { formatValue } from './format';
 import { readValue, readWorkgroups } from './input';
 import type { Form, FromPage, ToPage } from './messages';

@@ -1,12 +1,13 @@
 // The Run panel: one function at a time, with arguments that the user edits.
 
-import { CancellationTokenSource, Disposable, Uri, ViewColumn, window, workspace } from 'vscode';
-import type { FileRenameEvent, Webview, WebviewPanel } from 'vscode';
-import type { Call, FunctionTiers, Samples } from '../protocol';
+import { CancellationTokenSource, Disposable, workspace } from 'vscode';
+import type { FileRenameEvent, Uri, WebviewPanel } from 'vscode';
+import type { Call, Samples } from '../protocol';
 import { messageOf } from '../server';
 import type { Server } from '../server';
-import { afterMove, fileName, keepOpen, onShadersChange, visibleEditor } from '../shaders';
-import { functionsOf } from '../tiers';
+import { afterMove, fileName, keepOpen, onShadersChange } from '../shaders';
+import { chooseFunction, functionsOf } from '../tiers';
+import { openPanel } from '../webview';
 import type { Form, FromPage, ToPage } from './messages';
 
 interface Subject {
@@ -42,7 +43,8 @@ export class RunPanel {
     const runnable = (await functionsOf(this.server, uri)).filter((it) => it.runnable);
     if (runnable.length === 0)
       throw new Error(`${fileName(uri)} exports no function or compute entry that can be run.`);
-    const chosen = runnable.find((it) => it.name === name) ?? (await choose(uri, runnable));
+    const chosen =
+      runnable.find((it) => it.name === name) ?? (await chooseFunction(uri, runnable, 'Run on the CPU and the GPU'));
     if (!chosen) return;
     const samples = await this.server.ask('sampleArguments', uri, { export: chosen.name });
     if (!samples) throw new Error(`${fileName(uri)} has errors.`);
@@ -59,10 +61,7 @@ export class RunPanel {
   }
 
   private open(): WebviewPanel {
-    const options = { enableScripts: true, retainContextWhenHidden: true, localResourceRoots: [this.extensionUri] };
-    const place = { viewColumn: ViewColumn.Beside, preserveFocus: true };
-    const panel = window.createWebviewPanel('typeshade.run', 'Run', place, options);
-    panel.webview.html = this.html(panel.webview);
+    const panel = openPanel(this.extensionUri, 'run');
     panel.webview.onDidReceiveMessage((message: FromPage) => {
       if (message.type === 'run') void this.run(message.call);
       else if (message.type === 'cancel') this.currentRun?.cancel();
@@ -73,20 +72,6 @@ export class RunPanel {
       this.panel = this.subject = undefined;
     });
     return panel;
-  }
-
-  private html(webview: Webview): string {
-    const url = (name: string): Uri => webview.asWebviewUri(Uri.joinPath(this.extensionUri, name));
-    const policy = `default-src 'none'; script-src ${webview.cspSource}; style-src ${webview.cspSource}`;
-    return `<!doctype html>
-      <html lang="en">
-        <head>
-          <meta charset="utf-8">
-          <meta http-equiv="Content-Security-Policy" content="${policy}">
-          <link rel="stylesheet" href="${url('page.css')}">
-        </head>
-        <body><script src="${url('page.js')}"></script></body>
-      </html>`;
   }
 
   /** `undefined` while the shader has errors, or the function is gone. */
@@ -150,14 +135,4 @@ export class RunPanel {
   private post(message: ToPage): void {
     void this.panel?.webview.postMessage(message);
   }
-}
-
-/** The function at the cursor comes first. */
-async function choose(uri: string, functions: FunctionTiers[]): Promise<FunctionTiers | undefined> {
-  if (functions.length === 1) return functions[0];
-  const line = visibleEditor(uri)?.selection.active.line ?? 0;
-  const nearest = functions.findLast((it) => it.range.start.line <= line);
-  const ordered = functions.toSorted((a, b) => Number(b === nearest) - Number(a === nearest));
-  const items = ordered.map((it) => ({ label: it.name, description: it.kind, function: it }));
-  return (await window.showQuickPick(items, { title: 'Run on the CPU and the GPU' }))?.function;
 }

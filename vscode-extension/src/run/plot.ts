@@ -1,7 +1,7 @@
 // A small line plot of an array of numbers or vectors: a line for each tier and component.
 
 import type { Tier } from '../protocol';
-import { element, svgElement } from './dom';
+import { element, svgElement } from '../dom';
 import { formatNumber } from './format';
 
 const [WIDTH, HEIGHT] = [400, 100];

@@ -2,7 +2,7 @@
 
 import { TIER_TITLES } from '../protocol';
 import type { Comparison, Outcome } from '../protocol';
-import { element } from './dom';
+import { element } from '../dom';
 import { formatValue } from './format';
 import { plot } from './plot';
 
@@ -15,7 +15,12 @@ export function renderComparison(comparison: Comparison): Node[] {
   const printed = outcomes[0].console?.map(({ args }) => args.map(printable).join(' ')) ?? [];
   if (printed.length > 0)
     sections.push(element('section', {}, element('h2', {}, 'Console'), element('pre', {}, printed.join('\n'))));
-  return [verdict(comparison), table(outcomes.map((it) => [it, describeTimes(it)])), ...sections];
+  return [
+    verdict(comparison),
+    ...faults(comparison),
+    table(outcomes.map((it) => [it, describeTimes(it)])),
+    ...sections,
+  ];
 }
 
 function verdict({ cpu, difference, withinRounding, passedOver = [] }: Comparison): Node {
@@ -27,6 +32,15 @@ function verdict({ cpu, difference, withinRounding, passedOver = [] }: Compariso
   if (cpu) return element('p', { className: 'verdict good' }, 'The CPU and WebGPU agree.');
   const reasons = passedOver.map((it) => it.reason).join('; ');
   return element('p', { className: 'verdict partial' }, `It ran on the CPU only (${reasons}).`);
+}
+
+function faults({ faults: found = [] }: Comparison): Node[] {
+  if (found.length === 0) return [];
+  const items = found.map(({ file, line, message }) =>
+    element('li', {}, message, element('small', {}, `${file.split(/[\\/]/).at(-1)}:${line}`)),
+  );
+  const list = element('ul', { className: 'bad' }, ...items);
+  return [element('section', { ariaLabel: 'Faults' }, element('h2', {}, 'Faults'), list)];
 }
 
 function describeTimes({ tier, times, dispatches, adapter }: Outcome): string {

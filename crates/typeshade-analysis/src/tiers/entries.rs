@@ -33,14 +33,19 @@ fn full_screen(analysis: &Analysis, entry: &Entry) -> Check {
         let param = &function[param.local];
         return lost(param.origin, format!("`{}` needs a pipeline to supply it, {only}", param.name));
     }
-    let colour = match &function.result {
+    if !has_one_colour(analysis, entry) {
+        return lost(function.origin, format!("its result is not one `vec4` at location 0, {only}"));
+    }
+    Ok(())
+}
+
+pub fn has_one_colour(analysis: &Analysis, entry: &Entry) -> bool {
+    let colour = match &analysis.module[entry.function].result {
         Type::Struct(output) => output.fields.first().map(|field| &field.ty),
         result => Some(result),
     };
-    match (entry.output.as_ref().map(StageIo::bindings), colour) {
-        (Some([IoBinding::Location { location: 0, .. }]), Some(Type::Vector(Scalar::F32, 4))) => Ok(()),
-        _ => lost(function.origin, format!("its result is not one `vec4` at location 0, {only}")),
-    }
+    let is_first_target = |io: &StageIo| matches!(io.bindings(), [IoBinding::Location { location: 0, .. }]);
+    entry.output.as_ref().is_some_and(is_first_target) && colour == Some(&Type::Vector(Scalar::F32, 4))
 }
 
 fn cpu(analysis: &Analysis, entry: &Entry) -> Check {

@@ -53,6 +53,7 @@ impl Printer<'_> {
             }
         }
         if entry.stage == Stage::Vertex {
+            lines.push("gl_PointSize = 1.0;".to_owned());
             lines.push("// WebGPU clips z at 0, and WebGL at -w.".to_owned());
             lines.push("gl_Position.z = 2.0 * gl_Position.z - gl_Position.w;".to_owned());
         }

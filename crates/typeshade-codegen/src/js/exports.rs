@@ -1,6 +1,7 @@
 //! The exports of a module: what the runtime needs to check a call, and to run it on each tier.
 
 mod class;
+mod stage;
 
 use std::fmt::Write;
 
@@ -108,6 +109,7 @@ impl<'c> Exports<'c> {
             members.push(format!("pushed: {}", Js::list(pushed)));
         }
         members.extend(callable.result.iter().map(|result| format!("result: {}", literal(result, 1))));
+        members.extend(stage::interface(&printer.analysis.module, id));
         members.push(match callable.verdicts.lost(Tier::Cpu) {
             Some(lost) => format!("cpu: {}", quote(&lost.reason)),
             None => {
@@ -121,6 +123,7 @@ impl<'c> Exports<'c> {
             Form::Kernel => "kernel",
             Form::Compute => "compute",
             Form::Fragment => "fragment",
+            Form::Stage => "stage",
         };
         format!("$.{wrapper}({})", object(members, 0))
     }

@@ -39,7 +39,10 @@ pub enum Form {
     Plain,
     Kernel,
     Compute,
+    /// It draws the whole canvas when it is called.
     Fragment,
+    /// Any other vertex or fragment entry. It is no function, but a part of a drawing.
+    Stage,
 }
 
 impl Face<'_> {
@@ -57,6 +60,18 @@ pub fn faces(analysis: &Analysis) -> Vec<(&Export, Face<'_>)> {
     let classes = Classes::of(&analysis.module);
     let face = |export| face(analysis, &classes, export, &verdicts).unwrap_or_else(Face::Never);
     analysis.module.exports.iter().map(|export| (export, face(export))).collect()
+}
+
+/// The entries of the default export, each with its position. There are none if the author has a default export.
+pub fn manifest_entries(faces: &[(&Export, Face<'_>)]) -> Vec<(usize, FunctionId)> {
+    let entry = |(position, (_, face)): (usize, &(&Export, Face<'_>))| match face {
+        Face::Function(callable) if !matches!(callable.form, Form::Plain | Form::Kernel) => {
+            Some((position, callable.id))
+        }
+        _ => None,
+    };
+    let is_free = faces.iter().all(|(export, _)| export.name != "default");
+    faces.iter().enumerate().filter(|_| is_free).filter_map(entry).collect()
 }
 
 fn face<'a>(
@@ -117,14 +132,18 @@ fn form(analysis: &Analysis, id: FunctionId, verdicts: &Verdicts) -> Result<Form
         None => return verdicts.lost(Tier::Cpu).map_or(Ok(Form::Plain), |lost| Err(lost.reason.clone())),
         Some(entry) if entry.stage == Stage::Compute => Form::Compute,
         Some(entry) if tiers::is_full_screen(analysis, entry) => Form::Fragment,
-        Some(_) => return Err("it needs a render pipeline of the host's own".to_owned()),
+        Some(_) => return Ok(Form::Stage),
     };
     let bindings = analysis.effects[id].globals.iter().map(|used| &module[used.id]).filter(|it| it.slot().is_some());
     let params = module[id].params.iter().map(|param| &module[id][param.local]).filter(|_| form == Form::Kernel);
     let is_stored = |ty: &Type| matches!(ty, Type::Texture(it) if matches!(it.class, TextureClass::Storage(..)));
     let refused = (bindings.map(|it| (&it.name, &it.ty)).find(|(_, ty)| !can_be_passed(ty) || is_stored(ty)))
         .or_else(|| params.map(|it| (&it.name, &it.ty)).find(|(_, ty)| !can_be_passed(ty)));
-    refused.map_or(Ok(form), |(name, ty)| Err(format!("a host has no value for `{name}`, which is a `{ty}`")))
+    match refused {
+        Some(_) if form == Form::Fragment => Ok(Form::Stage),
+        Some((name, ty)) => Err(format!("a host has no value for `{name}`, which is a `{ty}`")),
+        None => Ok(form),
+    }
 }
 
 fn can_be_passed(ty: &Type) -> bool {

@@ -56,6 +56,7 @@ impl<'a> Printer<'a> {
         };
         self.out.gap();
         let parameters = join(params().map(|param| self.local(param.local)));
+        let mark = self.out.start(function.extent);
         self.out.open(format_args!("function {}({parameters})", self.names.function(id)));
         for param in params().filter(|param| param.passing == Passing::Value) {
             let ty = &function[param.local].ty;
@@ -66,6 +67,7 @@ impl<'a> Printer<'a> {
         }
         self.block(&function.body);
         self.out.close();
+        self.out.end(mark);
     }
 
     pub(super) fn current(&self) -> &'a Function {
@@ -86,7 +88,11 @@ impl<'a> Printer<'a> {
     }
 
     pub(super) fn block(&mut self, block: &[Stmt]) {
-        block.iter().for_each(|stmt| self.stmt(stmt));
+        for stmt in block {
+            let mark = self.out.start(stmt.origin);
+            self.stmt(stmt);
+            self.out.end(mark);
+        }
     }
 
     /// `head { … }`, where `head` may have several lines.

@@ -13,7 +13,7 @@ use typeshade_ir::{Export, ExportKind};
 pub use self::mapped::View;
 use self::types::{Direction, Types, declared_name};
 use super::classes::Classes;
-use super::face::{Face, Form, faces};
+use super::face::{Face, Form, faces, manifest_entries};
 use super::text::property;
 use crate::mark::notice_from;
 use crate::writer::Writer;
@@ -32,6 +32,9 @@ pub fn view(analysis: &Analysis, source: &str, declarations: &dyn Declarations) 
     let mut viewer = Viewer { analysis, declarations, view: View::default(), types };
     for (position, (export, face)) in faces.iter().enumerate() {
         viewer.export(position, export, face);
+    }
+    if !manifest_entries(&faces).is_empty() {
+        viewer.view.push("\n/** Every entry, for `runtime.load`. */\ndeclare const $manifest: $.Manifest;\nexport default $manifest;\n");
     }
     let mut head = Writer::default();
     head.comment(&notice_from(source));
@@ -59,6 +62,9 @@ impl Viewer<'_> {
         let mut notes = self.notes(export.origin);
         let constant = |ty: String| vec![("declare const", format!(": {ty};").into())];
         let declarations: Vec<(&str, View)> = match face {
+            Face::Function(callable) if callable.form == Form::Stage => {
+                vec![("declare const", View::from(": ").then(self.stage(callable)).then(";"))]
+            }
             Face::Function(callable) => {
                 let lost = callable.verdicts.lost(Tier::WebGpu).filter(|_| callable.form == Form::Kernel);
                 notes.extend(lost.map(|lost| format!("It stays on the CPU: {}.", lost.reason)));

@@ -14,7 +14,7 @@ use typeshade_ir::plan::{
 };
 use typeshade_ir::{
     Access, Dimension, Expr, ExprKind, Extent, Function, FunctionId, Global, GlobalId, GlobalKind, HostShape, Length,
-    Loop, Module, Node, Root, Scalar, Slot, Stmt, StmtKind, TextureClass, TextureType, Type,
+    Loop, Module, Node, Root, Scalar, Slot, Stage, Stmt, StmtKind, TextureClass, TextureType, Type,
 };
 
 use super::PlanOptions;
@@ -156,7 +156,9 @@ impl Draft {
     pub fn print(&self, module: &Module, options: PlanOptions) -> (GpuPlan, OverrideNames) {
         let effects = Effects::of(module);
         let shader_of = |entry: FunctionId| {
-            let module = &reached_from(module, [entry]);
+            // The two stages of a pipeline share their slots, so neither may put a binding of ours at one of the other's.
+            let is_stage = module.entry(entry).is_some_and(|it| it.stage != Stage::Compute);
+            let module = &if is_stage { module.clone() } else { reached_from(module, [entry]) };
             let is_about_pass = |comment: &&Comment| comment.above.is_none_or(|id| module.functions.contains_key(&id));
             let comments = self.comments.iter().filter(is_about_pass).cloned().collect();
             let options = Options {

@@ -81,6 +81,7 @@ impl Signature {
         let kind = match (kernel, entry) {
             (Some(_), _) => PlanKind::Kernel,
             (_, Some(entry)) if entry.stage == Stage::Fragment => PlanKind::Fragment,
+            (_, Some(entry)) if entry.stage == Stage::Vertex => PlanKind::Vertex,
             (_, Some(_)) => PlanKind::Compute,
             _ => PlanKind::Function,
         };

@@ -29,7 +29,7 @@ pub struct Pass {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
     pub invocations: Option<Invocations>,
-    /// Drawn to the canvas.
+    /// A stage of what is drawn to a canvas. That of a vertex entry is a vertex shader.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
     pub frame: Option<Shader>,

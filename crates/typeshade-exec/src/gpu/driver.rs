@@ -427,7 +427,7 @@ fn restored(mut returned: Value, given: &Value, layout: &Layout) -> Value {
 }
 
 /// What the elements of a struct's runtime-sized last field take. It is 0 for any other value.
-fn tail_bytes(value: &Value, layout: &Layout) -> u64 {
+pub(super) fn tail_bytes(value: &Value, layout: &Layout) -> u64 {
     let Layout::Struct { fields, .. } = layout else { return 0 };
     match (fields.last().map(|field| &field.layout), value.parts().last()) {
         (Some(Layout::Array { length: None, stride, .. }), Some(tail)) => tail.length() as u64 * stride,

@@ -147,7 +147,7 @@ impl Gpu {
 }
 
 /// `None` for what no [`typeshade_ir::value::Value`] can stand for.
-fn binding_type(kind: &BindingKind, is_repeated: bool) -> Option<wgpu::BindingType> {
+pub fn binding_type(kind: &BindingKind, is_repeated: bool) -> Option<wgpu::BindingType> {
     let has_dynamic_offset = is_repeated && *kind == BindingKind::Uniform;
     let buffer = |ty| wgpu::BindingType::Buffer { ty, has_dynamic_offset, min_binding_size: None };
     let flat = wgpu::TextureViewDimension::D2;
@@ -158,6 +158,7 @@ fn binding_type(kind: &BindingKind, is_repeated: bool) -> Option<wgpu::BindingTy
         }
         BindingKind::Texture { sample_type, view_dimension, multisampled: false } if view_dimension == "2d" => {
             let sample_type = match sample_type.as_str() {
+                "float" => wgpu::TextureSampleType::Float { filterable: true },
                 "unfilterable-float" => wgpu::TextureSampleType::Float { filterable: false },
                 "sint" => wgpu::TextureSampleType::Sint,
                 "uint" => wgpu::TextureSampleType::Uint,

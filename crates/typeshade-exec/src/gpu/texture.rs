@@ -65,6 +65,24 @@ fn decode(format: TexelFormat, bytes: &[u8]) -> Literal {
     }
 }
 
+fn descriptor(
+    [width, height]: [u32; 2],
+    format: TexelFormat,
+    usage: TextureUsages,
+) -> wgpu::TextureDescriptor<'static> {
+    wgpu::TextureDescriptor {
+        label: None,
+        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format: wgpu_format(format),
+        usage: usage | TextureUsages::COPY_SRC,
+        view_formats: &[],
+        texture_binding_view_dimension: None,
+    }
+}
+
 impl Gpu {
     /// With no `storage` format it can only be loaded from, and keeps every bit of its texels.
     pub(super) fn upload_texture(&self, value: &Texture, storage: Option<TexelFormat>) -> DeviceTexture {
@@ -73,42 +91,44 @@ impl Gpu {
             Some(Literal::U32(_)) => TexelFormat::Rgba32Uint,
             _ => TexelFormat::Rgba32Float,
         });
+        let usage = if storage.is_some() { TextureUsages::STORAGE_BINDING } else { TextureUsages::TEXTURE_BINDING };
+        self.upload_as(value, format, usage)
+    }
+
+    pub(super) fn upload_as(&self, value: &Texture, format: TexelFormat, usage: TextureUsages) -> DeviceTexture {
         let (order, size) = channels(format);
         let mut bytes = Vec::new();
         for channel in value.texels.iter().flat_map(|texel| order.iter().map(|&channel| texel.lane(channel))) {
             bytes.extend(&encode(format, size, channel).to_le_bytes()[..size]);
         }
-        let binding = if storage.is_some() { TextureUsages::STORAGE_BINDING } else { TextureUsages::TEXTURE_BINDING };
-        let descriptor = wgpu::TextureDescriptor {
-            label: None,
-            size: wgpu::Extent3d { width: value.width, height: value.height, depth_or_array_layers: 1 },
-            mip_level_count: 1,
-            sample_count: 1,
-            dimension: wgpu::TextureDimension::D2,
-            format: wgpu_format(format),
-            usage: binding | TextureUsages::COPY_SRC,
-            view_formats: &[],
-            texture_binding_view_dimension: None,
-        };
+        let descriptor = descriptor([value.width, value.height], format, usage);
         let texture = self.device.create_texture_with_data(&self.queue, &descriptor, Default::default(), &bytes);
         DeviceTexture { view: texture.create_view(&Default::default()), texture, format }
     }
 
-    pub(super) fn read_texture(
+    pub(super) fn render_target(&self, size: [u32; 2], format: TexelFormat) -> DeviceTexture {
+        let texture = self.device.create_texture(&descriptor(size, format, TextureUsages::RENDER_ATTACHMENT));
+        DeviceTexture { view: texture.create_view(&Default::default()), texture, format }
+    }
+
+    /// The texels as the format stores them, row by row.
+    pub(super) fn read_texels(
         &self,
         DeviceTexture { texture, format, .. }: &DeviceTexture,
-    ) -> Result<Texture, RunError> {
-        let (order, size) = channels(*format);
-        let (width, height, texel_size) = (texture.width(), texture.height(), order.len() * size);
-        let row = (width * texel_size as u32).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let bytes = self.read_copy(u64::from(row) * u64::from(height), |encoder, buffer| {
+    ) -> Result<Vec<u8>, RunError> {
+        let used = texture.width() * wgpu_format(*format).block_copy_size(None).unwrap_or(4);
+        let row = used.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let bytes = self.read_copy(u64::from(row) * u64::from(texture.height()), |encoder, buffer| {
             let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(row), rows_per_image: None };
-            encoder.copy_texture_to_buffer(
-                texture.as_image_copy(),
-                wgpu::TexelCopyBufferInfo { buffer, layout },
-                texture.size(),
-            );
+            let target = wgpu::TexelCopyBufferInfo { buffer, layout };
+            encoder.copy_texture_to_buffer(texture.as_image_copy(), target, texture.size());
         })?;
+        Ok(bytes.chunks(row as usize).flat_map(|row| &row[..used as usize]).copied().collect())
+    }
+
+    pub(super) fn read_texture(&self, source: &DeviceTexture) -> Result<Texture, RunError> {
+        let DeviceTexture { texture, format, .. } = source;
+        let (order, size) = channels(*format);
         let texel = |bytes: &[u8]| {
             let mut texel = Vector::new([0.0, 0.0, 0.0, 1.0].map(|absent| Literal::of(format.scalar(), absent)));
             order
@@ -117,7 +137,7 @@ impl Gpu {
                 .for_each(|(&channel, bytes)| texel.set_lane(channel, decode(*format, bytes)));
             texel
         };
-        let texels = bytes.chunks(row as usize).flat_map(|row| row.chunks(texel_size).take(width as usize)).map(texel);
-        Ok(Texture { width, height, texels: texels.collect() })
+        let texels = self.read_texels(source)?.chunks(order.len() * size).map(texel).collect();
+        Ok(Texture { width: texture.width(), height: texture.height(), texels })
     }
 }

@@ -8,7 +8,7 @@ use typeshade_ir::{BinaryOp, Builtin, BuiltinClass, Console, Literal, TextureCla
 
 use super::code::has_error;
 use super::memory::Place;
-use super::{AccessKind, ConsoleArgument, ConsoleEvent, Error, Interpreter};
+use super::{AccessKind, ConsoleArgument, ConsoleEvent, Error, Interpreter, sampling};
 
 /// Bounds the memory of a run that logs without end.
 const MAX_CONSOLE_EVENTS: usize = 100_000;
@@ -121,6 +121,9 @@ impl Interpreter<'_> {
         let Value::Texture(texture) = self.variable(cells, place.cell) else { return None };
         if builtin == Builtin::TextureDimensions {
             return Some(Value::from_components([texture.width, texture.height].map(Literal::U32)));
+        }
+        if !matches!(builtin, Builtin::TextureLoad | Builtin::TextureStore) {
+            return sampling::sample(texture, args.first()?, args.get(1)?);
         }
         let (x, y) = (args.first()?.component(0).as_integer()?, args.first()?.component(1).as_integer()?);
         let position = texture.position(x, y);

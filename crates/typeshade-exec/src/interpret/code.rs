@@ -1,5 +1,7 @@
 //! Flattens a function to operations over two stacks, one of values and one of places.
 
+mod symbols;
+
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -12,8 +14,10 @@ use typeshade_ir::{
     LocalId, Loop, Module, Node, Passing, Stmt, StmtKind, Swizzle, Type, UnaryOp,
 };
 
+pub use self::symbols::{Counter, Home, Pause, Variable};
+use super::checks::Check;
 use super::memory::Cell;
-use super::{Error, ErrorKind};
+use super::{Error, ErrorKind, Mode, sampling};
 
 /// An index into [`Code::targets`].
 pub type Label = usize;
@@ -56,7 +60,14 @@ pub enum Op<'a> {
     Repeat(Label),
     Call(FunctionId),
     Return,
-    Barrier,
+    Barrier(Builtin),
+    /// Waits for the other pixels of the quad, and takes the derivative of the last value.
+    Derivative(Builtin),
+    Discard,
+    /// Only in a checked run.
+    Check(Check<'a>),
+    /// Only under a debugger.
+    Pause(Pause),
     Fail(Box<Error>),
 
     /// Marks a loop of the function that the host called, and its iterations: one that is traced, or one whose sums
@@ -76,11 +87,18 @@ pub struct Code<'a> {
     pub cell_count: usize,
     /// The cell of each parameter, and whether it is a reference.
     pub params: Vec<(usize, bool)>,
+    /// `None` for an initializer.
+    pub function: Option<FunctionId>,
+    /// Under a debugger, in the order of their declarations.
+    pub variables: Vec<Variable<'a>>,
+    /// In a checked run, inner loops first.
+    pub counters: Vec<Counter<'a>>,
 }
 
 /// A module, and the code of those of its functions that have been called.
 pub struct Program<'a> {
     pub module: &'a Module,
+    pub mode: Mode<'a>,
     /// The positions of the module variables among the globals.
     pub privates: Vec<usize>,
     codes: FxHashMap<FunctionId, Arc<Code<'a>>>,
@@ -89,7 +107,8 @@ pub struct Program<'a> {
 impl<'a> Program<'a> {
     pub fn new(module: &'a Module) -> Self {
         let is_private = |&position: &usize| matches!(module.globals[position].kind, GlobalKind::Private(_));
-        Self { module, privates: (0..module.globals.len()).filter(is_private).collect(), codes: FxHashMap::default() }
+        let privates = (0..module.globals.len()).filter(is_private).collect();
+        Self { module, mode: Mode::default(), privates, codes: FxHashMap::default() }
     }
 
     pub fn private_count(&self) -> usize {
@@ -100,10 +119,7 @@ impl<'a> Program<'a> {
         if let Some(code) = self.codes.get(&id) {
             return code.clone();
         }
-        let function = &self.module[id];
-        let mut flattener = Flattener::for_function(self, function);
-        flattener.block(&function.body);
-        let code = Arc::new(flattener.finish(function.origin));
+        let code = Arc::new(self.marked_code(id, false, Vec::new()));
         self.codes.insert(id, code.clone());
         code
     }
@@ -125,10 +141,7 @@ impl<'a> Program<'a> {
     }
 
     fn marked_code(&self, id: FunctionId, is_traced: bool, marked: Vec<Span>) -> Code<'a> {
-        let function = &self.module[id];
-        let mut flattener = Flattener { is_traced, marked, ..Flattener::for_function(self, function) };
-        flattener.block(&function.body);
-        flattener.finish(function.origin)
+        Flattener { is_traced, marked, ..Flattener::new(self) }.function(id)
     }
 }
 
@@ -149,33 +162,42 @@ struct Flattener<'p, 'a> {
     is_traced: bool,
     /// The headers of the loops that get marks. None may stand in another.
     marked: Vec<Span>,
+    symbols: symbols::Open<'a>,
 }
 
 impl<'p, 'a> Flattener<'p, 'a> {
     fn new(program: &'p Program<'a>) -> Self {
-        let (references, breaks, continues, marked) = Default::default();
-        Self { program, code: Code::default(), locals: &[], references, breaks, continues, is_traced: false, marked }
+        let (code, references, breaks, continues, marked, symbols) = Default::default();
+        Self { program, code, locals: &[], references, breaks, continues, is_traced: false, marked, symbols }
     }
 
-    fn for_function(program: &'p Program<'a>, function: &'a Function) -> Self {
-        let mut flattener = Self { locals: &function.locals, ..Self::new(program) };
-        flattener.code.cell_count = function.locals.len();
+    fn function(mut self, id: FunctionId) -> Code<'a> {
+        let function = &self.program.module[id];
+        (self.locals, self.code.function) = (&function.locals, Some(id));
+        self.code.cell_count = function.locals.len();
         for (position, param) in function.params.iter().enumerate() {
-            flattener.code.params.push((param.local.0 as usize, is_reference(function, position)));
-            flattener.references.extend(is_reference(function, position).then_some(param.local));
+            self.code.params.push((param.local.0 as usize, is_reference(function, position)));
+            self.references.extend(is_reference(function, position).then_some(param.local));
         }
-        flattener
-    }
-
-    fn finish(mut self, at: Span) -> Code<'a> {
-        self.emit(Op::Push(Value::Void), at);
-        self.emit(Op::Return, at);
+        self.open_function(id, function);
+        self.statements(&function.body);
+        self.close_function(function);
+        self.emit(Op::Push(Value::Void), function.origin);
+        self.emit(Op::Return, function.origin);
         self.code
     }
 
     fn emit(&mut self, op: Op<'a>, at: Span) {
-        self.code.ops.push(op);
-        self.code.origins.push(at);
+        let [before, after] = if self.program.mode.is_checked { Check::around(&op) } else { [None, None] };
+        for op in before.map(Op::Check).into_iter().chain([op]).chain(after.map(Op::Check)) {
+            self.code.ops.push(op);
+            self.code.origins.push(at);
+        }
+    }
+
+    fn new_cell(&mut self) -> usize {
+        self.code.cell_count += 1;
+        self.code.cell_count - 1
     }
 
     fn fail(&mut self, error: Error) {
@@ -201,7 +223,17 @@ impl<'p, 'a> Flattener<'p, 'a> {
     }
 
     fn block(&mut self, block: &'a [Stmt]) {
-        block.iter().for_each(|stmt| self.stmt(stmt));
+        let scope = self.code.variables.len();
+        self.statements(block);
+        self.close_scope(scope);
+    }
+
+    /// What they declare stays in scope.
+    fn statements(&mut self, block: &'a [Stmt]) {
+        for stmt in block {
+            self.announce(stmt);
+            self.stmt(stmt);
+        }
     }
 
     fn stmt(&mut self, stmt: &'a Stmt) {
@@ -213,6 +245,7 @@ impl<'p, 'a> Flattener<'p, 'a> {
                     None => self.zero(&self.locals[local.0 as usize].ty, at),
                 }
                 self.emit(Op::Set(local.0 as usize), at);
+                self.declare(*local);
             }
             StmtKind::Assign { target, op, value } => self.assign(target, *op, value),
             StmtKind::Evaluate(expr) => {
@@ -238,6 +271,7 @@ impl<'p, 'a> Flattener<'p, 'a> {
                 }
                 self.emit(Op::Return, at);
             }
+            StmtKind::Discard if self.program.mode.draws => self.emit(Op::Discard, at),
             StmtKind::Discard => self.fail(needs_gpu("discard", at)),
             StmtKind::Invalid => self.fail(has_error(at)),
         }
@@ -294,9 +328,12 @@ impl<'p, 'a> Flattener<'p, 'a> {
         let (top, next, end, at) = (self.label(), self.label(), self.label(), looped.header);
         let is_marked = self.marked.contains(&at);
         let mark = |this: &mut Self, op: Op<'a>| is_marked.then(|| this.emit(op, at));
-        self.block(&looped.init);
+        let scope = self.code.variables.len();
+        self.quietly(|this| this.statements(&looped.init));
+        let counter = self.start_counter(looped);
         mark(self, Op::EnterLoop(looped));
         self.land(top);
+        self.pause_at_header(looped);
         if let Some(condition) = &looped.condition {
             self.value(condition);
             self.emit(Op::JumpIf(false, end), at);
@@ -304,15 +341,17 @@ impl<'p, 'a> Flattener<'p, 'a> {
         mark(self, Op::EnterIteration);
         self.breaks.push(end);
         self.continues.push(next);
-        self.block(&looped.body);
+        self.loop_body(looped);
         self.breaks.pop();
         self.continues.pop();
         self.land(next);
         mark(self, Op::LeaveIteration);
-        self.block(&looped.update);
+        self.quietly(|this| this.block(&looped.update));
+        self.end_counter(counter, at);
         self.emit(Op::Repeat(top), at);
         self.land(end);
         mark(self, Op::LeaveLoop);
+        self.close_scope(scope);
     }
 
     fn zero(&mut self, ty: &Type, at: Span) {
@@ -376,7 +415,7 @@ impl<'p, 'a> Flattener<'p, 'a> {
             }
             ExprKind::Copy(_, value) => self.value(value),
             ExprKind::Block(block, value) => {
-                self.block(block);
+                self.quietly(|this| this.block(block));
                 self.value(value);
             }
             ExprKind::Invalid => self.fail(has_error(at)),
@@ -394,32 +433,36 @@ impl<'p, 'a> Flattener<'p, 'a> {
             self.place(argument);
             let mut parts = std::iter::successors(Some(argument), |part| part.whole());
             if parts.any(|part| matches!(part.kind, ExprKind::Index(..))) {
-                self.emit(Op::SpareIfOutside(self.code.cell_count, &argument.ty), at);
-                self.code.cell_count += 1;
+                let spare = self.new_cell();
+                self.emit(Op::SpareIfOutside(spare, &argument.ty), argument.origin);
             }
         }
         self.emit(Op::Call(id), at);
+        self.pause_after_call(at);
     }
 
     fn builtin(&mut self, builtin: Builtin, arguments: &'a [Expr], call: &'a Expr) {
         let at = call.origin;
-        let is_texel_access =
-            matches!(builtin, Builtin::TextureLoad | Builtin::TextureStore | Builtin::TextureDimensions);
         match (builtin.class(), arguments) {
             (BuiltinClass::Barrier, []) => {
-                self.emit(Op::Barrier, at);
+                self.emit(Op::Barrier(builtin), at);
                 self.emit(Op::Push(Value::Void), at);
             }
             (BuiltinClass::Barrier, [place, ..]) => {
                 self.place(place);
-                self.emit(Op::Barrier, at);
+                self.emit(Op::Barrier(builtin), at);
                 self.emit(Op::Load(&call.ty), at);
-                self.emit(Op::Barrier, at);
+                self.emit(Op::Barrier(builtin), at);
+            }
+            (BuiltinClass::Derivative, [operand]) if self.program.mode.draws => {
+                self.value(operand);
+                self.emit(Op::Derivative(builtin), at);
             }
             (BuiltinClass::Derivative, _) => self.fail(needs_gpu(builtin.name(), at)),
-            (BuiltinClass::Texture, [texture, ..]) if !is_texel_access || !is_flat_texture(&texture.ty) => {
+            (BuiltinClass::Texture, [texture, ..]) if !is_flat_texture(&texture.ty) => {
                 self.fail(needs_gpu(builtin.name(), at));
             }
+            _ if sampling::needs_gpu(builtin) => self.fail(needs_gpu(builtin.name(), at)),
             (class, [place, rest @ ..]) if class == BuiltinClass::Texture || !place_uses_of(builtin).is_empty() => {
                 self.place(place);
                 self.values(rest);
@@ -455,8 +498,7 @@ impl<'p, 'a> Flattener<'p, 'a> {
 
     /// The place of a new cell that holds the value.
     fn temporary(&mut self, expr: &'a Expr) {
-        let cell = self.code.cell_count;
-        self.code.cell_count += 1;
+        let cell = self.new_cell();
         self.value(expr);
         self.emit(Op::Set(cell), expr.origin);
         self.emit(Op::PlaceOfLocal(cell), expr.origin);
@@ -499,7 +541,8 @@ fn runs_code(expr: &Expr) -> bool {
 }
 
 fn is_flat_texture(ty: &Type) -> bool {
-    matches!(ty, Type::Texture(ty) if ty.dimension == Dimension::D2 && !ty.is_array && !ty.is_multisampled)
+    let Type::Texture(ty) = ty else { return false };
+    ty.dimension == Dimension::D2 && !ty.is_array && !ty.is_multisampled
 }
 
 pub fn has_error(at: Span) -> Error {

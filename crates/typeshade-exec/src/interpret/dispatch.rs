@@ -1,18 +1,19 @@
 //! Runs a compute entry: one workgroup after another, with the invocations of each in step at its barriers.
 
-use typeshade_diagnostics::Span;
 use typeshade_ir::value::Value;
 use typeshade_ir::{Entry, Extent, GlobalId, GlobalKind, IoBinding, Length, Literal, Stage, StageIo, Type};
 
-use super::machine::{Invocation, Stop};
+use super::machine::Invocation;
+use super::races::Races;
+use super::team::Team;
 use super::{Error, ErrorKind, Interpreter};
 
-/// Far above what any device offers. The invocations that wait at a barrier are all held at once.
+/// Far above what any device offers. They are all held at once.
 const MAX_WORKGROUP_INVOCATIONS: u32 = 1 << 16;
 
 /// Where an invocation stands in a dispatch.
 #[derive(Clone, Copy)]
-struct Position {
+pub struct Position {
     workgroups: [u32; 3],
     workgroup: [u32; 3],
     size: [u32; 3],
@@ -50,6 +51,19 @@ fn grid([width, height, depth]: [u32; 3]) -> impl Iterator<Item = [u32; 3]> {
 impl<'a> Interpreter<'a> {
     /// Runs a compute entry.
     pub fn dispatch(&mut self, entry: &Entry, workgroups: [u32; 3]) -> Result<(), Error> {
+        for start in self.workgroups(entry, workgroups)? {
+            let mut team = self.workgroup(entry, start)?;
+            self.finish(&mut team)?;
+        }
+        Ok(())
+    }
+
+    /// Where each workgroup of a dispatch starts.
+    pub fn workgroups(
+        &mut self,
+        entry: &Entry,
+        workgroups: [u32; 3],
+    ) -> Result<impl Iterator<Item = Position> + use<>, Error> {
         let function = &self.program.module[entry.function];
         if entry.stage != Stage::Compute {
             let message = format!("`{}` is no compute entry, so only a pipeline can run it", function.display_name);
@@ -65,16 +79,15 @@ impl<'a> Interpreter<'a> {
                 format!("a workgroup needs 1 to {MAX_WORKGROUP_INVOCATIONS} invocations, but its size is {size:?}");
             return Err(Error::fault(function.origin, message));
         }
-        for workgroup in grid(workgroups) {
-            self.run_workgroup(entry, Position { workgroups, workgroup, size, local: [0; 3] })?;
-        }
-        Ok(())
+        self.races = self.program.mode.is_checked.then(Races::default);
+        Ok(grid(workgroups).map(move |workgroup| Position { workgroups, workgroup, size, local: [0; 3] }))
     }
 
-    fn run_workgroup(&mut self, entry: &Entry, position: Position) -> Result<(), Error> {
+    /// The invocations of the next workgroup.
+    pub fn workgroup(&mut self, entry: &Entry, position: Position) -> Result<Team<'a>, Error> {
         self.reset_workgroup_memory()?;
-        let code = self.program.code(entry.function);
-        let mut round = Round::default();
+        self.races.iter_mut().for_each(Races::start_workgroup);
+        let (code, mut invocations) = (self.program.code(entry.function), Vec::new());
         for position in grid(position.size).map(|local| Position { local, ..position }) {
             self.step(self.program.module[entry.function].origin)?;
             let inputs = entry.inputs.iter().map(|input| match input {
@@ -83,14 +96,18 @@ impl<'a> Interpreter<'a> {
             });
             let mut invocation = self.start(code.clone(), inputs.collect());
             invocation.id = Some(position.global());
-            round.add(self.resume(&mut invocation)?, invocation)?;
+            invocations.push(invocation);
         }
-        while !round.waiting.is_empty() {
-            for (mut invocation, _) in std::mem::take(&mut round).waiting {
-                round.add(self.resume(&mut invocation)?, invocation)?;
-            }
-        }
-        Ok(())
+        Ok(Team::new(invocations))
+    }
+
+    /// Invocations of a vertex or a fragment entry, each with its id and its arguments. Four are a quad.
+    pub fn stage(&mut self, entry: &Entry, inputs: Vec<([u32; 3], Vec<Value>)>) -> Result<Team<'a>, Error> {
+        self.initialize()?;
+        self.step(self.program.module[entry.function].origin)?;
+        let (code, is_in_quad) = (self.program.code(entry.function), inputs.len() == 4);
+        let start = |(id, arguments)| Invocation { id: Some(id), is_in_quad, ..self.start(code.clone(), arguments) };
+        Ok(Team::new(inputs.into_iter().map(start)))
     }
 
     fn override_length(&self, id: GlobalId) -> u32 {
@@ -109,31 +126,5 @@ impl<'a> Interpreter<'a> {
             self.globals[position] = Value::zero(&ty).ok_or_else(|| Error::too_large(global.origin, &ty))?;
         }
         Ok(())
-    }
-}
-
-/// The invocations of a workgroup that have run up to their next stop. They must all stop at the same one.
-#[derive(Default)]
-struct Round<'a> {
-    waiting: Vec<(Invocation<'a>, Span)>,
-    finished: Option<[u32; 3]>,
-}
-
-impl<'a> Round<'a> {
-    fn add(&mut self, stop: Stop, invocation: Invocation<'a>) -> Result<(), Error> {
-        let id = invocation.id.unwrap_or_default();
-        let mut absent = self.finished;
-        match stop {
-            Stop::Returned(_) => (absent, self.finished) = (Some(id), Some(id)),
-            Stop::Barrier(at) => {
-                if self.waiting.first().is_some_and(|(first, _)| !first.is_in_step_with(&invocation)) {
-                    absent = Some(id);
-                }
-                self.waiting.push((invocation, at));
-            }
-        }
-        let (Some(absent), Some((first, at))) = (absent, self.waiting.first()) else { return Ok(()) };
-        let first = first.id.unwrap_or_default();
-        Err(Error::fault(*at, format!("invocation {first:?} waits at this barrier, but {absent:?} does not reach it")))
     }
 }

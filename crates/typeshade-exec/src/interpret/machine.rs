@@ -1,36 +1,43 @@
-//! Runs one invocation until it returns or reaches a barrier.
+//! Runs one invocation until it returns, or has to wait.
 
 use std::sync::Arc;
 
 use typeshade_diagnostics::Span;
 use typeshade_ir::value::Value;
-use typeshade_ir::{Case, eval};
+use typeshade_ir::{Builtin, Case, eval};
 
-use super::code::{Code, Op, has_error};
+use super::checks::Slip;
+use super::code::{Code, Op, Pause, has_error};
 use super::memory::{Cell, Place};
 use super::{AccessKind, Error, Interpreter, builtins};
 
 pub enum Stop {
     Returned(Value),
-    Barrier(Span),
+    /// At a barrier or a derivative.
+    Waits(Builtin, Span),
+    Paused(Pause),
+    Slipped(Box<Slip>),
 }
 
-struct Frame<'a> {
-    code: Arc<Code<'a>>,
+pub struct Frame<'a> {
+    pub code: Arc<Code<'a>>,
     /// The next operation.
-    next: usize,
-    first_cell: usize,
-    first_reference: usize,
+    pub next: usize,
+    pub first_cell: usize,
+    pub first_reference: usize,
 }
 
 pub struct Invocation<'a> {
-    /// The global invocation id, in a compute entry.
+    /// The global invocation id in a compute entry, and the pixel in a fragment entry.
     pub id: Option<[u32; 3]>,
     pub cells: Vec<Value>,
-    values: Vec<Value>,
+    pub values: Vec<Value>,
     /// The reference arguments of each call stay here, under the places that it is working on.
-    places: Vec<Place>,
-    frames: Vec<Frame<'a>>,
+    pub places: Vec<Place>,
+    pub frames: Vec<Frame<'a>>,
+    /// Whether its neighbours take derivatives, so that it must run on after a `discard`.
+    pub is_in_quad: bool,
+    pub is_discarded: bool,
 }
 
 impl<'a> Invocation<'a> {
@@ -43,7 +50,7 @@ impl<'a> Invocation<'a> {
         self.values.pop().unwrap_or_default()
     }
 
-    fn top(&mut self) -> &mut Value {
+    pub fn top(&mut self) -> &mut Value {
         self.values.last_mut().expect("operands are flattened before their operation")
     }
 
@@ -84,11 +91,20 @@ impl<'a> Interpreter<'a> {
             places.extend(is_reference.then(|| Place::new(Cell::Own(first_cell + cell))));
         }
         let frames = vec![Frame { code, next: 0, first_cell, first_reference: 0 }];
-        Invocation { id: None, cells, values: Vec::new(), places, frames }
+        Invocation { id: None, cells, values: Vec::new(), places, frames, is_in_quad: false, is_discarded: false }
     }
 
     pub(super) fn resume(&mut self, it: &mut Invocation<'a>) -> Result<Stop, Error> {
         let Some(mut frame) = it.frames.pop() else { return Ok(Stop::Returned(Value::Void)) };
+        let stop = self.run_from(it, &mut frame);
+        if !matches!(stop, Ok(Stop::Returned(_))) {
+            it.frames.push(frame);
+        }
+        stop
+    }
+
+    #[inline]
+    fn run_from(&mut self, it: &mut Invocation<'a>, frame: &mut Frame<'a>) -> Result<Stop, Error> {
         loop {
             let (op, at) = (&frame.code.ops[frame.next], frame.code.origins[frame.next]);
             frame.next += 1;
@@ -102,7 +118,7 @@ impl<'a> Interpreter<'a> {
                 Op::PlaceOfGlobal(cell) => it.places.push(self.global_place(cell, at)?),
                 Op::SpareIfOutside(cell, ty) => {
                     let mut place = it.pop_place();
-                    if self.peek(&mut it.cells, &place).is_none() {
+                    if self.peek(&it.cells, &place).is_none() {
                         self.record(place.cell, place.element(), AccessKind::Read);
                         it.cells[frame.first_cell + cell] = Value::zero(ty).unwrap_or_default();
                         place = Place::new(Cell::Own(frame.first_cell + cell));
@@ -123,7 +139,7 @@ impl<'a> Interpreter<'a> {
                 Op::Call(id) => {
                     self.step(at)?;
                     let callee = it.enter(self.program.code(id));
-                    it.frames.push(std::mem::replace(&mut frame, callee));
+                    it.frames.push(std::mem::replace(frame, callee));
                 }
                 Op::Return => {
                     let Some(caller) = it.frames.pop() else {
@@ -132,11 +148,20 @@ impl<'a> Interpreter<'a> {
                     };
                     it.cells.truncate(frame.first_cell);
                     it.places.truncate(frame.first_reference);
-                    frame = caller;
+                    *frame = caller;
                 }
-                Op::Barrier => {
-                    it.frames.push(frame);
-                    return Ok(Stop::Barrier(at));
+                Op::Barrier(builtin) | Op::Derivative(builtin) => return Ok(Stop::Waits(builtin, at)),
+                Op::Discard => {
+                    it.is_discarded = true;
+                    if !it.is_in_quad {
+                        return Ok(Stop::Returned(Value::Void));
+                    }
+                }
+                Op::Pause(pause) => return Ok(Stop::Paused(pause)),
+                Op::Check(check) => {
+                    if let Some(slip) = self.check(check, it, at) {
+                        return Ok(Stop::Slipped(Box::new(slip)));
+                    }
                 }
                 _ => self.execute(op, it, at)?,
             }
@@ -214,7 +239,7 @@ impl<'a> Interpreter<'a> {
     }
 }
 
-fn last(values: &[Value], count: usize) -> &[Value] {
+pub fn last(values: &[Value], count: usize) -> &[Value] {
     &values[values.len() - count..]
 }
 

@@ -15,12 +15,14 @@ pub enum Cell {
     Shared(usize),
 }
 
+pub type Path = SmallVec<[i64; 4]>;
+
 #[derive(Clone)]
 pub struct Place {
     pub cell: Cell,
     /// Fields and indexes, which may be out of range.
-    path: SmallVec<[i64; 4]>,
-    swizzle: Option<Swizzle>,
+    pub path: Path,
+    pub swizzle: Option<Swizzle>,
 }
 
 impl Place {
@@ -45,7 +47,7 @@ impl Place {
         self.path.first().copied()
     }
 
-    fn read(&self, variable: &Value) -> Option<Value> {
+    pub fn read(&self, variable: &Value) -> Option<Value> {
         let mut value = variable;
         for &index in &self.path {
             let index = usize::try_from(index).ok()?;
@@ -84,9 +86,16 @@ impl Interpreter<'_> {
         }
     }
 
+    pub(super) fn contents<'v>(&'v self, cells: &'v [Value], cell: Cell) -> &'v Value {
+        match cell {
+            Cell::Own(position) => &cells[position],
+            Cell::Shared(position) => &self.globals[position],
+        }
+    }
+
     /// The value at a place, without counting as an access.
-    pub(super) fn peek(&mut self, cells: &mut [Value], place: &Place) -> Option<Value> {
-        place.read(self.variable(cells, place.cell))
+    pub(super) fn peek(&self, cells: &[Value], place: &Place) -> Option<Value> {
+        place.read(self.contents(cells, place.cell))
     }
 
     pub(super) fn load(&mut self, cells: &mut [Value], place: &Place, ty: &Type) -> Value {

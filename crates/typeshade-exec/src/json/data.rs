@@ -32,7 +32,7 @@ impl Data {
     }
 
     /// `None` unless it is an array of no fixed length.
-    fn elements(&self) -> Option<impl Iterator<Item = Json>> {
+    pub fn elements(&self) -> Option<impl Iterator<Item = Json>> {
         let ty = self.ty.element().filter(|_| self.ty.is_runtime_array())?;
         let elements = (0..self.value.length()).filter_map(|at| self.value.part(at));
         Some(elements.map(move |element| to_json(&element, &ty, element_shape(&self.shape))))

@@ -12,6 +12,7 @@ use typeshade_ir::value::{Collection, Texture, Value, Vector, Words};
 use typeshade_ir::{CollectionType, HostShape, Length, Literal, Scalar, TextureClass, TextureType, Type, eval};
 
 use super::{collection_shapes, element_shape, field_shape, number_from_json};
+use crate::interpret::sampling::{ADDRESSES, FILTERS};
 
 /// A part of the JSON that does not fit its type.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -121,6 +122,7 @@ fn read(json: &Json, ty: &Type, shape: &HostShape) -> Result<Value, Error> {
         }
         (Type::Collection(ty), _) => collection(json, ty, shape),
         (Type::Texture(ty), _) => texture(json, *ty),
+        (Type::Sampler { comparison: false }, _) => sampler(json),
         (Type::Void | Type::Sampler { .. } | Type::Invalid, _) => {
             Err(Error::new(format!("is a `{ty}`, which cannot be written as JSON")))
         }
@@ -217,4 +219,14 @@ fn texture(json: &Json, ty: TextureType) -> Result<Value, Error> {
         vec![stored(Vector::new([Literal::of(scalar, 0.0); 4])); length]
     };
     Ok(Value::Texture(Arc::new(Texture { width, height, texels })))
+}
+
+fn sampler(json: &Json) -> Result<Value, Error> {
+    let object = object(json, &["filter", "address"])?;
+    let choice = |name: &str, words: &[&str]| {
+        let shape = HostShape::Key(words.iter().copied().map(Into::into).collect());
+        let read = |json: &Json| scalar_from(json, Scalar::U32, &shape).map(Value::Scalar);
+        if object.contains_key(name) { member(object, name, read) } else { Ok(0_u32.into()) }
+    };
+    Ok(Value::composite([choice("filter", &FILTERS)?, choice("address", &ADDRESSES)?]))
 }

@@ -57,6 +57,7 @@ fn build(ty: &Type, shape: &HostShape, next: &mut u32) -> Value {
             let black = Vector::new([0.0, 0.0, 0.0, 1.0].map(|channel| Literal::of(scalar, channel)));
             Value::Texture(Arc::new(Texture { width: 4, height: 4, texels: vec![black; 16] }))
         }
+        (Type::Sampler { comparison: false }, _) => Value::composite([0_u32.into(), 0_u32.into()]),
         _ => Value::zero(ty).unwrap_or_default(),
     }
 }

@@ -9,7 +9,9 @@ use typeshade_codegen::plan::{Compiled, compile_checks};
 use typeshade_diagnostics::nearest_name;
 use typeshade_ir::plan::{Output, OutputKind, Plan};
 use typeshade_ir::value::Value;
-use typeshade_ir::{Entry, ExportKind, FunctionId, GlobalId, GlobalKind, HostParam, HostShape, Literal, Stage, Type};
+use typeshade_ir::{
+    Entry, ExportKind, FunctionId, GlobalId, GlobalKind, HostParam, HostShape, Literal, Module, Stage, Type,
+};
 
 use super::{ErrorKind, Request, RunError, Written};
 use crate::interpret::{Interpreter, Limits};
@@ -49,12 +51,12 @@ pub struct Call<'a> {
     pub limits: Limits,
 }
 
-fn usage(message: impl Into<String>) -> RunError {
+pub fn usage(message: impl Into<String>) -> RunError {
     RunError::new(ErrorKind::Usage, message)
 }
 
 /// "`owner` has no `what` named `name`", and what it does have.
-fn unknown<'n>(owner: &str, what: &str, name: &str, known: impl Iterator<Item = &'n str>) -> RunError {
+pub fn unknown<'n>(owner: &str, what: &str, name: &str, known: impl Iterator<Item = &'n str>) -> RunError {
     let known: Vec<&str> = known.collect();
     let hint = match nearest_name(name, known.iter().copied()) {
         Some(nearest) => format!("; did you mean `{nearest}`?"),
@@ -64,23 +66,41 @@ fn unknown<'n>(owner: &str, what: &str, name: &str, known: impl Iterator<Item = 
     usage(format!("{owner} has no {what} `{name}`{hint}"))
 }
 
+/// The function of an export or an entry, with the shapes of its parameters and of its result.
+pub fn find<'a>(analysis: &'a Analysis, name: &str) -> Result<(FunctionId, &'a [HostParam], &'a HostShape), RunError> {
+    let module = &analysis.module;
+    let named_entry = || module.entries.iter().find(|entry| module[entry.function].name == name);
+    match module.export(name).map(|export| &export.kind) {
+        Some(ExportKind::Function { id, params, result }) => Ok((*id, params, result)),
+        Some(ExportKind::Opaque { reason, .. }) => Err(usage(format!("`{name}` cannot be run: {reason}"))),
+        Some(_) => Err(usage(format!("`{name}` is not a function"))),
+        None if let Some(entry) = named_entry() => Ok((entry.function, &[], &HostShape::Plain)),
+        None => {
+            let functions = module.exports.iter().filter(|it| matches!(it.kind, ExportKind::Function { .. }));
+            Err(unknown("the file", "exported function", name, functions.map(|it| it.name.as_str())))
+        }
+    }
+}
+
+/// An override by its name, with the value that is given for it.
+pub fn constant(analysis: &Analysis, name: &str, given: &Json) -> Result<(GlobalId, Literal), RunError> {
+    let overrides = || analysis.module.globals.iter().filter(|(_, it)| matches!(it.kind, GlobalKind::Override(_)));
+    let Some((&id, global)) = overrides().find(|(_, global)| global.name == name) else {
+        return Err(unknown("the file", "override", name, overrides().map(|(_, it)| it.name.as_str())));
+    };
+    let value = json::from_json(name, given, &global.ty, &HostShape::Plain).map_err(|it| usage(it.to_string()))?;
+    let value = value.component(0);
+    if value.as_f64().is_finite() { Ok((id, value)) } else { Err(usage(format!("`{name}` must be finite"))) }
+}
+
 impl<'a> Signature<'a> {
     pub fn of(analysis: &'a Analysis, name: &str) -> Result<Self, RunError> {
         let module = &analysis.module;
-        let named_entry = || module.entries.iter().find(|entry| module[entry.function].name == name);
-        let (function, params, result_shape) = match module.export(name).map(|export| &export.kind) {
-            Some(ExportKind::Function { id, params, result }) => (*id, params.as_slice(), result),
-            Some(ExportKind::Opaque { reason, .. }) => return Err(usage(format!("`{name}` cannot be run: {reason}"))),
-            Some(_) => return Err(usage(format!("`{name}` is not a function"))),
-            None if let Some(entry) = named_entry() => (entry.function, &[][..], &HostShape::Plain),
-            None => {
-                let functions = module.exports.iter().filter(|it| matches!(it.kind, ExportKind::Function { .. }));
-                return Err(unknown("the file", "exported function", name, functions.map(|it| it.name.as_str())));
-            }
-        };
+        let (function, params, result_shape) = find(analysis, name)?;
         let entry = module.entry(function);
         if let Some(stage) = entry.map(|entry| entry.stage).filter(|stage| *stage != Stage::Compute) {
-            return Err(usage(format!("`{name}` is a {} entry, which only a render pipeline can run", stage.name())));
+            let (stage, hint) = (stage.name(), if stage == Stage::Fragment { "; `render` draws it" } else { "" });
+            return Err(usage(format!("`{name}` is a {stage} entry, which only a render pipeline can run{hint}")));
         }
         if *result_shape == HostShape::Optional {
             return Err(usage(format!("`{name}` returns an optional value, which a host cannot take")));
@@ -154,15 +174,7 @@ impl<'a> Signature<'a> {
         if module[self.function].is_kernel() {
             return Err(usage(format!("`{}` is a kernel function, which takes no constants", self.name)));
         }
-        let overrides = || module.globals.iter().filter(|(_, it)| matches!(it.kind, GlobalKind::Override(_)));
-        let Some((&id, global)) = overrides().find(|(_, global)| global.name == name) else {
-            return Err(unknown("the file", "override", name, overrides().map(|(_, it)| it.name.as_str())));
-        };
-        let value = json::from_json(name, given, &global.ty, &HostShape::Plain).map_err(|it| usage(it.to_string()))?;
-        let value = value.component(0);
-        if !value.as_f64().is_finite() {
-            return Err(usage(format!("`{name}` must be finite")));
-        }
+        let (id, value) = constant(self.analysis, name, given)?;
         if value.as_integer() == Some(0) && self.plan().overrides.iter().any(|it| it.name == name && it.is_extent) {
             return Err(usage(format!("`{name}` is the size of a workgroup or of its memory, so it cannot be 0")));
         }
@@ -273,9 +285,25 @@ impl<'a> Call<'a> {
 
     /// With the overrides set.
     pub fn interpreter(&self) -> Interpreter<'a> {
-        let analysis = self.signature.analysis;
-        let mut interpreter = Interpreter::new(&analysis.module, self.limits.clone()).with_kernels(&analysis.kernels);
+        self.interpreter_of(&self.signature.analysis.module, self.limits.clone())
+    }
+
+    /// `module` is some form of the analysis's own.
+    pub fn interpreter_of(&self, module: &'a Module, limits: Limits) -> Interpreter<'a> {
+        let mut interpreter = Interpreter::new(module, limits).with_kernels(&self.signature.analysis.kernels);
         self.constants.iter().for_each(|&(id, value)| interpreter.bind(id, value.into()));
         interpreter
+    }
+
+    /// Sets the bindings, and gives the other arguments.
+    pub fn bind(&self, interpreter: &mut Interpreter<'a>) -> Vec<Value> {
+        let mut arguments = Vec::new();
+        for (input, value) in self.signature.inputs.iter().zip(&self.arguments) {
+            match input.binding {
+                Some(global) => interpreter.bind(global, value.clone()),
+                None => arguments.push(value.clone()),
+            }
+        }
+        arguments
     }
 }

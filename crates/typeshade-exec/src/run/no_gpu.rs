@@ -1,7 +1,7 @@
 //! Stands for the GPU in a build without the `gpu` feature.
 
 use super::call::Call;
-use super::{ErrorKind, Outcome, Request, RunError, Written};
+use super::{ErrorKind, Frame, Outcome, Request, RunError, Written};
 
 #[derive(Default)]
 pub struct Device;
@@ -16,6 +16,10 @@ impl Device {
     }
 
     pub fn run(&self, _: &Call, _: &Request, _: bool) -> Result<Outcome<Written>, RunError> {
+        Err(absent())
+    }
+
+    pub fn draw(&self, _: &Frame, _: &Request) -> Result<Vec<u8>, RunError> {
         Err(absent())
     }
 }

@@ -6,7 +6,7 @@ use std::time::Instant;
 use typeshade_codegen::plan::{PlanOptions, compile_functions};
 
 use super::call::Call;
-use super::{ConsoleLine, ErrorKind, Outcome, Request, RunError, Tier, Times, Written};
+use super::{ConsoleLine, ErrorKind, Frame, Outcome, Request, RunError, Tier, Times, Written};
 use crate::gpu::{Argument, Gpu, Launch};
 use crate::table::Table;
 
@@ -25,6 +25,13 @@ impl Device {
 
     pub fn name(&self) -> Result<&str, RunError> {
         self.gpu().map(Gpu::name)
+    }
+
+    pub fn draw(&self, frame: &Frame, request: &Request) -> Result<Vec<u8>, RunError> {
+        let options = PlanOptions { fp64_flavor: request.fp64_flavor, ..PlanOptions::default() };
+        let entries = frame.scene.entries().map(|entry| (entry.stage.name().into(), entry.function));
+        let plans = compile_functions(frame.analysis, entries, options).plans;
+        self.gpu()?.draw(frame, &Vec::from_iter(plans.into_iter().map(|(_, plan)| plan)))
     }
 
     /// With `may_decline`, it fails a call that the CPU would run faster.

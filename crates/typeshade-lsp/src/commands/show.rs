@@ -45,16 +45,21 @@ pub async fn code(server: &Server, CodeArgument { uri, target, position }: CodeA
     if is_stale {
         server.client.show_message(MessageType::WARNING, "The file has errors. This code is from before them.").await;
     }
-    let (client, shown) = (server.client.clone(), uri.clone());
-    let can_show = server.support().shows_documents;
+    document(server, uri.clone(), "code");
+    Ok(json!({ "uri": uri, "stale": is_stale }))
+}
+
+/// `what` is "code", which the editor opens itself, or "picture".
+pub fn document(server: &Server, uri: Url, what: &'static str) {
+    let (client, can_show) = (server.client.clone(), server.support().shows_documents);
     // tower-lsp panics on the reply to a request whose sender was cancelled, so the sender is a task of its own.
     tokio::spawn(async move {
-        let params = ShowDocumentParams { uri: shown.clone(), external: None, take_focus: Some(true), selection: None };
+        let external = (what == "picture").then_some(true);
+        let params = ShowDocumentParams { uri: uri.clone(), external, take_focus: Some(true), selection: None };
         if !can_show || client.show_document(params).await != Ok(true) {
-            client.show_message(MessageType::INFO, format!("The code is in {shown}")).await;
+            client.show_message(MessageType::INFO, format!("The {what} is in {uri}")).await;
         }
     });
-    Ok(json!({ "uri": uri, "stale": is_stale }))
 }
 
 pub async fn tiers(server: &Server, TiersArgument { uri, export }: TiersArgument) -> Result<Json> {

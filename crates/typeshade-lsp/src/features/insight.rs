@@ -7,12 +7,16 @@ use serde_json::json;
 use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::*;
 use typeshade_compiler::{LineIndex, Target};
+use typeshade_exec::run::{Preview, Request};
 use typeshade_ide::{self as ide, HintKind, LensAction, ShownCode};
 
 use crate::commands;
 use crate::protocol::{FileTiers, FunctionTiers, GeneratedCode, Mapping, Samples};
 use crate::view::{Shader, range_of_lines};
 use crate::worker::failure;
+
+/// A preview runs its few vertices and one pixel in the server, which one that never ends must not hold up.
+const PREVIEW_STEPS: u64 = 2_000_000;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -30,7 +34,7 @@ pub struct TiersParams {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct SampleArgumentsParams {
+pub struct ExportParams {
     pub text_document: TextDocumentIdentifier,
     pub export: String,
 }
@@ -73,7 +77,12 @@ pub fn code_lenses(shader: &Shader<'_>) -> Vec<CodeLens> {
         command: Some(command(shader, lens)),
         data: None,
     };
-    ide::code_lenses(&shader.snapshot, shader.file, &shader.document.last_good).into_iter().map(convert).collect()
+    lenses(shader).map(convert).collect()
+}
+
+fn lenses(shader: &Shader<'_>) -> impl Iterator<Item = ide::CodeLens> {
+    let all = ide::code_lenses(&shader.snapshot, shader.file, &shader.document.last_good);
+    all.into_iter().filter(|lens| lens.action != LensAction::Debug || shader.state.client.has_debugger)
 }
 
 /// The lenses of the function whose name holds `range`, for a client that can show them only among its code actions.
@@ -83,12 +92,13 @@ pub fn lens_commands(shader: &Shader<'_>, range: Range) -> Vec<Command> {
         let title = match lens.action {
             LensAction::ShowTiers => format!("Show where `{}` runs", lens.export),
             LensAction::ShowWgsl => format!("Show the WGSL of `{}`", lens.export),
+            LensAction::Preview => format!("Preview `{}`", lens.export),
+            LensAction::Debug => format!("Debug `{}`", lens.export),
             LensAction::Run => format!("Run `{}`", lens.export),
         };
         command(shader, ide::CodeLens { title, ..lens })
     };
-    let lenses = ide::code_lenses(&shader.snapshot, shader.file, &shader.document.last_good);
-    lenses.into_iter().filter(|lens| lens.range.contains(range)).map(convert).collect()
+    lenses(shader).filter(|lens| lens.range.contains(range)).map(convert).collect()
 }
 
 fn command(shader: &Shader<'_>, lens: ide::CodeLens) -> Command {
@@ -96,6 +106,8 @@ fn command(shader: &Shader<'_>, lens: ide::CodeLens) -> Command {
     let (command, argument) = match lens.action {
         LensAction::ShowTiers => (commands::SHOW_TIERS, json!({ "uri": uri, "export": export })),
         LensAction::ShowWgsl => (commands::SHOW_CODE, json!({ "uri": uri, "target": "wgsl", "position": position })),
+        LensAction::Preview => (commands::RENDER, json!({ "uri": uri, "export": export, "show": true })),
+        LensAction::Debug => (commands::DEBUG, json!({ "uri": uri, "export": export })),
         LensAction::Run => (commands::RUN, json!({ "uri": uri, "export": export, "show": true })),
     };
     Command::new(lens.title, command.to_owned(), Some(vec![argument]))
@@ -123,6 +135,13 @@ pub fn sample_arguments(shader: &Shader<'_>, export: &str) -> Result<Option<Samp
     let args = typeshade_exec::run::sample_arguments(analysis, export).map_err(failure)?;
     let constants = typeshade_exec::run::default_constants(analysis, export).map_err(failure)?;
     Ok(Some(Samples { args, constants, fingerprint: program_fingerprint(shader) }))
+}
+
+/// `None` while the program has errors.
+pub fn preview(shader: &Shader<'_>, export: &str) -> Result<Option<Preview>> {
+    let Some(analysis) = shader.document.last_good.present_without_errors(&shader.snapshot) else { return Ok(None) };
+    let request = Request { export: export.to_owned(), step_limit: Some(PREVIEW_STEPS), ..Request::default() };
+    typeshade_exec::run::preview(analysis, &request, "the preview").map(Some).map_err(failure)
 }
 
 fn program_fingerprint(shader: &Shader<'_>) -> String {

@@ -95,6 +95,8 @@ impl State {
         if self.documents.get(uri).is_some_and(|document| document.is_seen) {
             self.note(uri);
         }
+        self.edit_count += 1;
+        self.show_faults(Vec::new(), self.edit_count);
         if let Some(document) = self.documents.get_mut(uri) {
             (document.version, document.text, document.is_edited) = (version, text, true);
             document.was_typed_in = true;

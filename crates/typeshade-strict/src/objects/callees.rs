@@ -33,6 +33,7 @@ pub struct Strict {
     pub function: Arc<Function>,
     pub effects: FunctionEffects,
     pub body: BodyFacts,
+    pub second_names: Vec<typeshade_ir::SecondName>,
     /// For a copy that one caller's arguments called for, the function as it was written.
     pub variant_of: Option<FunctionId>,
     pub(super) lowered: Arc<Function>,

@@ -3,7 +3,8 @@
 use rustc_hash::FxHashSet;
 use typeshade_ir::build;
 use typeshade_ir::{
-    Block, BuiltinClass, Child, Expr, ExprKind, Function, Local, LocalId, LocalKind, Node, Root, Stmt, StmtKind,
+    Block, BuiltinClass, Child, Expr, ExprKind, Function, Local, LocalId, LocalKind, Node, Root, SecondName, Stmt,
+    StmtKind,
 };
 
 use super::Program;
@@ -85,11 +86,12 @@ impl Names {
         !outermost.is_empty()
     }
 
-    /// Writes each name's place wherever the name is used, and removes the name.
-    pub fn substitute(self, function: &mut Function) {
+    /// Writes each name's place wherever the name is used, and removes the name. Gives the names that it removed.
+    pub fn substitute(self, function: &mut Function) -> Vec<SecondName> {
         if self.iter().next().is_none() {
-            return;
+            return Vec::new();
         }
+        let mut removed = self.declarations(function);
         for (local, name) in self.iter().filter(|(_, name)| name.place.whole().is_none()) {
             if let Some(root) = name.place.root()
                 && let Root::Local(temporary) = self.resolve(root)
@@ -117,6 +119,28 @@ impl Names {
             });
         });
         build::rewrite(&mut function.body, |expr| self.expand(expr, &renumbered));
+        removed.iter_mut().for_each(|name| name.place.rewrite(&mut |part| self.expand(part, &renumbered)));
+        removed
+    }
+
+    /// The names that the author wrote, and that some statement can see.
+    fn declarations(&self, function: &mut Function) -> Vec<SecondName> {
+        let (locals, mut found) = (&function.locals, Vec::new());
+        let named = |stmt: &Stmt| match stmt.kind {
+            StmtKind::Let { local, .. } => self.get(local).map(|name| (&locals[local.0 as usize], name)),
+            _ => None,
+        };
+        build::each_block(&mut function.body, &mut |block| {
+            for (position, stmt) in block.iter().enumerate() {
+                if let Some((local, name)) = named(stmt).filter(|(local, _)| !local.is_hidden)
+                    && let Some(next) = block[position..].iter().find(|later| named(later).is_none())
+                {
+                    let (local, place) = (local.clone(), name.place.clone());
+                    found.push(SecondName { local, place, declaration: stmt.origin, before: next.origin });
+                }
+            }
+        });
+        found
     }
 
     fn expand(&self, expr: &mut Expr, renumbered: &[LocalId]) {

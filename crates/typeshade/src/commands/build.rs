@@ -1,14 +1,19 @@
 //! `typeshade build`.
 
 use std::io::IsTerminal;
+use std::path::Path;
 
-use typeshade_compiler::{BuildOptions, CheckOptions, Contents, Output, Severity, Target};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use typeshade_compiler::{BuildOptions, Built, CheckOptions, Contents, Output, Severity, Target};
 use typeshade_diagnostics::count;
 use typeshade_disk::write_output;
 
-use crate::args::Build;
+use crate::args::{Build, SourceMapPlace};
 use crate::console::{self, Exit, Failure};
 use crate::workspace::Workspace;
+
+const NOT_IN_URL: &AsciiSet = &NON_ALPHANUMERIC.remove(b'.').remove(b'-').remove(b'_');
 
 pub fn run(args: &Build) -> Result<Exit, Failure> {
     let workspace = Workspace::open(&args.paths, args.verdicts)?;
@@ -21,8 +26,9 @@ pub fn run(args: &Build) -> Result<Exit, Failure> {
     }
     let options =
         BuildOptions { target: args.target, fp64_flavor: args.emulation.fp64_flavor, records_console: args.console };
-    let built = project.build_all(roots, &options).map_err(|error| Failure::new(error.to_string()))?;
+    let mut built = project.build_all(roots, &options).map_err(|error| Failure::new(error.to_string()))?;
 
+    add_source_maps(&workspace, args, &mut built)?;
     let mut warnings = project.check(roots, &CheckOptions::default()).findings;
     warnings.extend(roots.iter().filter(|_| args.console).flat_map(|&root| project.unrecorded_calls(root)));
     warnings.retain(|finding| finding.severity == Severity::Warning);
@@ -40,6 +46,32 @@ pub fn run(args: &Build) -> Result<Exit, Failure> {
     }
     console::note(format!("built {} in `{}`", count(written, "file"), folder.display()));
     Ok(exit)
+}
+
+fn add_source_maps(workspace: &Workspace, args: &Build, built: &mut Built) -> Result<(), Failure> {
+    let place = match (args.source_map, &args.out_dir) {
+        _ if args.target != Target::Js => return Ok(()),
+        (Some(SourceMapPlace::File), None) => return Err(Failure::new("`--source-map file` needs `--out-dir`")),
+        (Some(SourceMapPlace::None), _) | (None, None) => return Ok(()),
+        (place, _) => place.unwrap_or(SourceMapPlace::File),
+    };
+    for (module, map) in std::mem::take(&mut built.outputs).into_iter().zip(&built.source_maps) {
+        let (Output { path, contents: Contents::Text(code) }, project) = (module, &workspace.project) else { continue };
+        // A module on standard output stands for its shader.
+        let home =
+            args.out_dir.as_ref().map_or(project.path(workspace.roots[0]).to_owned(), |folder| folder.join(&path));
+        let json = map.to_json(&project.canonical_path(home.parent().unwrap_or(Path::new("."))));
+        let beside = path.with_added_extension("map");
+        let url = match place {
+            SourceMapPlace::Inline => format!("data:application/json;base64,{}", BASE64_STANDARD.encode(&json)),
+            _ => utf8_percent_encode(&beside.file_name().unwrap_or_default().to_string_lossy(), NOT_IN_URL).to_string(),
+        };
+        built.outputs.push(Output { path, contents: Contents::Text(format!("{code}//# sourceMappingURL={url}\n")) });
+        if place == SourceMapPlace::File {
+            built.outputs.push(Output { path: beside, contents: Contents::Text(json) });
+        }
+    }
+    Ok(())
 }
 
 fn print(outputs: &[Output]) -> Result<(), Failure> {

@@ -1,17 +1,22 @@
 //! `typeshade run`.
 
+mod values;
+
 use std::collections::BTreeMap;
 use std::io::{self, Write};
+use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
 use serde_json::{Value as Json, json};
-use typeshade_diagnostics::Span;
+use typeshade_compiler::{Analysis, Finding, Tier};
+use typeshade_diagnostics::{Diagnostic, Span, count};
 use typeshade_disk::Decoded;
-use typeshade_exec::run::{ConsoleLine, Outcome, Request, RunError, Runner, Times, Written};
+use typeshade_exec::run::{Checked, ConsoleLine, Outcome, Request, RunError, Runner, Times, Written, run_checked};
 
-use crate::args::{DataFormat, Run};
+use crate::args::{DataFormat, Run, Verdicts};
 use crate::console::{self, Exit, Failure};
 use crate::render::Place;
 use crate::workspace::Workspace;
@@ -28,17 +33,10 @@ pub fn run(args: &Run) -> Result<Exit, Failure> {
         repeat: args.repeat,
         ..Request::default()
     };
-    if args.file.is_dir() {
-        return Err(Failure::new(format!("`{}` is a folder; name the file to run", args.file.display())));
+    let Some((workspace, analysis)) = load(&args.file, args.verdicts)? else { return Ok(Exit::Findings) };
+    if args.checked {
+        return checked(&workspace, &analysis, &request, args.format);
     }
-    let workspace = Workspace::open(std::slice::from_ref(&args.file), args.verdicts)?;
-    let analysis = match workspace.project.clean_analysis(workspace.roots[0]) {
-        Ok(analysis) => analysis,
-        Err(errors) => {
-            workspace.tell(&errors);
-            return Ok(Exit::Findings);
-        }
-    };
     let runner = Runner::new();
     if !args.compare {
         return match runner.run_for_data(&analysis, &request) {
@@ -70,7 +68,62 @@ pub fn run(args: &Run) -> Result<Exit, Failure> {
     Ok(Exit::findings_if(comparison.difference.is_some()))
 }
 
-fn read_arguments(given: &str) -> Result<BTreeMap<String, Box<RawValue>>, Failure> {
+/// `None` for a program with errors, which it has shown.
+pub fn load(file: &Path, verdicts: Verdicts) -> Result<Option<(Workspace, Arc<Analysis>)>, Failure> {
+    if file.is_dir() {
+        return Err(Failure::new(format!("`{}` is a folder; name the file to run", file.display())));
+    }
+    let workspace = Workspace::open(&[file.to_owned()], verdicts)?;
+    let analysis = workspace.project.clean_analysis(workspace.roots[0]).inspect_err(|errors| workspace.tell(errors));
+    Ok(analysis.ok().map(|analysis| (workspace, analysis)))
+}
+
+fn checked(workspace: &Workspace, analysis: &Analysis, request: &Request, format: DataFormat) -> Result<Exit, Failure> {
+    if request.tier == Some(Tier::WebGpu) {
+        return Err(Failure::new("`--checked` runs on the CPU, so it cannot have `--tier webgpu`"));
+    }
+    let Checked { faults, outcome } = match run_checked(analysis, request) {
+        Ok(checked) => checked,
+        Err(error) => return Ok(report(workspace, &error)),
+    };
+    let found = located(workspace, faults);
+    let faults = faults_json(workspace, &found);
+    match &outcome {
+        Ok(outcome) => print(workspace, outcome, format, WithFaults { run: Printed::new(workspace, outcome), faults })?,
+        Err(_) if format == DataFormat::Json => console::print_json(&json!({ "faults": faults }))?,
+        Err(_) => {}
+    }
+    if format == DataFormat::Text {
+        workspace.tell(&found);
+        console::note(if found.is_empty() {
+            "found no fault".to_owned()
+        } else {
+            format!("found {}", count(found.len(), "fault"))
+        });
+    }
+    Ok(outcome.map_or_else(|error| report(workspace, &error), |_| Exit::findings_if(!found.is_empty())))
+}
+
+pub fn located(workspace: &Workspace, faults: Vec<Diagnostic>) -> Vec<Finding> {
+    faults.into_iter().map(|fault| fault.map(|span| workspace.project.locate(span))).collect()
+}
+
+pub fn faults_json(workspace: &Workspace, faults: &[Finding]) -> Json {
+    let described = |at, message: &str| {
+        let mut place = json!(Place::new(workspace, at));
+        place["message"] = message.into();
+        place
+    };
+    let fault = |fault: &Finding| {
+        let mut json = described(fault.at, &fault.message);
+        json["rule"] = fault.rule.name().into();
+        json["related"] = fault.related.iter().map(|label| described(label.at, &label.message)).collect();
+        json
+    };
+    faults.iter().map(fault).collect()
+}
+
+pub fn read_arguments(given: &str) -> Result<BTreeMap<String, Box<RawValue>>, Failure> {
     let cannot_read = |error| Failure::io(format_args!("cannot read `{}`", &given[1..]), &error);
     let (text, source) = match given.strip_prefix('@') {
         Some("-") => (console::read_input()?.text, "standard input".to_owned()),
@@ -86,7 +139,7 @@ fn read_arguments(given: &str) -> Result<BTreeMap<String, Box<RawValue>>, Failur
     }
 }
 
-fn report(workspace: &Workspace, error: &RunError) -> Exit {
+pub fn report(workspace: &Workspace, error: &RunError) -> Exit {
     console::error(describe(workspace, error));
     if error.exit_code() == Exit::Findings as u8 { Exit::Findings } else { Exit::CouldNotRun }
 }
@@ -126,14 +179,7 @@ fn print(
     let Milliseconds { total_ms, gpu_ms } = outcome.times.into();
     let on_gpu = gpu_ms.map(|time| format!(", with {time:.3} ms on the GPU")).unwrap_or_default();
     console::note(format!("it took {total_ms:.3} ms{on_gpu}"));
-    console::write_with(|output| {
-        outcome.result.iter().try_for_each(|result| write_line(output, result))?;
-        for (name, data) in &outcome.written {
-            write!(output, "{name} = ")?;
-            write_line(output, data)?;
-        }
-        Ok(())
-    })
+    values::print(outcome)
 }
 
 fn write_line(output: &mut impl Write, json: &impl Serialize) -> io::Result<()> {
@@ -180,6 +226,13 @@ impl From<Times> for Milliseconds {
         let milliseconds = |time: Duration| time.as_secs_f64() * 1e3;
         Self { total_ms: milliseconds(times.total), gpu_ms: times.gpu.map(milliseconds) }
     }
+}
+
+#[derive(Serialize)]
+struct WithFaults<'a> {
+    #[serde(flatten)]
+    run: Printed<'a>,
+    faults: Json,
 }
 
 #[derive(Serialize)]

@@ -15,6 +15,10 @@ use crate::render::Place;
 use crate::workspace::{Workspace, input_path};
 
 pub fn run(args: &SyncViews) -> Result<Exit, Failure> {
+    let has_none = || Workspace::new(&args.paths, Verdicts::default()).find().files.is_empty();
+    if args.if_any && args.stdin_filename.is_none() && has_none() {
+        return Ok(Exit::Done);
+    }
     if let Some(path) = input_path(&args.paths, args.stdin_filename.as_deref())? {
         return print_view(args, path);
     }

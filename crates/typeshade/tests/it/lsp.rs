@@ -1,13 +1,14 @@
 //! The real server, over its standard input and output.
 
 mod capabilities;
-mod client;
+pub mod client;
 mod closed_files;
 mod commands;
 mod disk;
 mod features;
 mod kernels;
 mod protocol;
+mod seeing;
 mod typing;
 mod uris;
 mod workspace;

@@ -1,8 +1,10 @@
 //! The one integration test binary, so that the whole compiler is linked once.
 
+mod checked;
 mod cli;
 mod codegen;
 mod copies;
+mod dap;
 mod files;
 mod fixtures;
 mod format;
@@ -13,6 +15,7 @@ mod gpu;
 mod host;
 mod incremental;
 mod indexes;
+mod init;
 mod interpreter;
 mod kernels;
 mod layers;
@@ -24,6 +27,7 @@ mod messages;
 mod project;
 mod quick_fixes;
 mod recovery;
+mod render;
 mod rule_pages;
 mod safe_fixes;
 mod spelling;

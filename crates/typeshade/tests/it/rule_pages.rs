@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use typeshade_compiler::{CheckOptions, GpuTier};
 use typeshade_diagnostics::{Rule, Severity};
+use typeshade_exec::run::{Request, run_checked, sample_arguments};
 
 use crate::support::{Checked, MAIN, check, check_files, check_portable, repository};
 
@@ -20,6 +21,13 @@ fn checked(rule: Rule, example: &str) -> Checked {
         Rule::KernelShape | Rule::NestedGrid => check_portable(example),
         _ => check(example),
     };
+    if matches!(rule, Rule::OutOfRange | Rule::NotFinite) {
+        let analysis = checked.project.clean_analysis(checked.root).unwrap();
+        let export = analysis.module.exports[0].name.to_string();
+        let request = Request { args: sample_arguments(&analysis, &export).unwrap(), export, ..Request::default() };
+        let faults = run_checked(&analysis, &request).unwrap().faults.into_iter();
+        checked.findings = faults.map(|fault| fault.map(|span| checked.project.locate(span))).collect();
+    }
     if rule == Rule::RequireTier {
         let options = CheckOptions { require_tier: Some(GpuTier::WebGl2), ..CheckOptions::default() };
         checked.findings = checked.project.check(&[checked.root], &options).findings;

@@ -66,6 +66,7 @@ fn requests() {
     declarations.visit::<protocol::GeneratedCode>();
     declarations.visit::<protocol::FileTiers>();
     declarations.visit::<protocol::Samples>();
+    declarations.visit::<protocol::Preview>();
     let head = "\nimport type { Location, Range } from 'vscode-languageclient';\n";
     let source = "crates/typeshade-lsp/src/protocol.rs";
     assert_generated("vscode-extension/src/generated/protocol.ts", source, head, &declarations);

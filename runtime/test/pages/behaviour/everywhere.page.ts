@@ -5,7 +5,7 @@ import { configure, createDevice, resident } from 'typeshade/runtime';
 import type { Device, TierName } from 'typeshade/runtime';
 import * as arrays from './arrays.shade.ts';
 import { f32, pixels, withDevice } from './devices.ts';
-import { corner, gradient, mark, meet } from './entries.shade.ts';
+import { gradient, mark, meet } from './entries.shade.ts';
 import { equal, refuses, rejects } from './expect.ts';
 
 export function plainFunctionsAreSynchronousAndRound(): void {
@@ -25,8 +25,6 @@ export function constantsAreFrozenCopies(): void {
 export function otherExportsSayWhyTheyCannotBeUsed(): void {
   // @ts-expect-error: it is `never`
   refuses('first: a host cannot use it, because it is generic', () => arrays.first(1, 2));
-  // @ts-expect-error: it is `never`
-  refuses('render pipeline', () => corner());
 }
 
 export function wrongArgumentsAreNamed(): void {

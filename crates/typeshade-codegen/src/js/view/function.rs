@@ -2,13 +2,14 @@
 
 use typeshade_ir::layout::{Layout, Space};
 use typeshade_ir::plan::{Parameter, ParameterKind};
-use typeshade_ir::{GlobalId, HostParam, OutputKind, Scalar};
+use typeshade_ir::{GlobalId, HostParam, OutputKind, Scalar, Stage};
 
 use super::types::Direction;
 use super::{View, Viewer};
 use crate::js::face::{Callable, Form};
 use crate::js::text::{is_name, is_reserved, property};
 use crate::plan::signature::Signature;
+use crate::reflect::located;
 
 /// What a call takes decides what it gives.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -44,8 +45,7 @@ impl Viewer<'_> {
 
     fn overload(&mut self, callable: &Callable<'_>, signature: &Signature, overload: Overload) -> View {
         let (own, bindings) = split(callable, signature);
-        let module = &self.analysis.module;
-        let function = &module[callable.id];
+        let function = &self.analysis.module[callable.id];
         let pushed = self.analysis.kernels.get(&callable.id).map_or(&[][..], |kernel| &kernel.pushed);
         let mut types: Vec<String> = own.iter().map(|parameter| self.parameter(parameter, overload)).collect();
         let returned =
@@ -59,16 +59,11 @@ impl Viewer<'_> {
         }
         let named = own.iter().map(|it| it.name.as_str()).zip(types).collect();
         let mut parameters = parameters(named, callable.params, bindings.is_empty());
-        let key = |name: &str, id: GlobalId| View::name(&property(name), Some(module[id].origin));
-        let fields = bindings.iter().zip(&signature.bindings);
-        let bound = record(fields.map(|(it, &id)| key(&it.name, id).then(": ").then(self.parameter(it, overload))));
-        let constants = signature.overrides.iter().map(|(&id, it)| {
-            key(&it.name, id).then(if it.scalar == Scalar::Bool { "?: boolean" } else { "?: number" })
-        });
-        let options = View::from("options?: { constants?: ").then(record(constants)).then(" }");
+        let [bound, constants] = self.bindings_and_constants(signature, bindings, overload);
+        let options = View::from("options?: { constants?: ").then(constants).then(" }");
         match callable.form {
             Form::Kernel if !bindings.is_empty() => parameters.push(View::from("$bindings: ").then(bound)),
-            Form::Plain | Form::Kernel => {}
+            Form::Plain | Form::Kernel | Form::Stage => {}
             Form::Compute => {
                 parameters.extend([View::from("bindings: ").then(bound), "workgroups: $.Workgroups".into(), options]);
             }
@@ -90,6 +85,39 @@ impl Viewer<'_> {
         let is_promised = callable.form != Form::Plain && overload != Overload::Queued;
         let result = if is_promised { format!("Promise<{result}>") } else { result };
         View::from(type_parameter).then(parenthesized(parameters)).then(format!(": {result}"))
+    }
+
+    fn bindings_and_constants(
+        &mut self,
+        signature: &Signature,
+        bindings: &[Parameter],
+        overload: Overload,
+    ) -> [View; 2] {
+        let module = &self.analysis.module;
+        let key = |name: &str, id: GlobalId| View::name(&property(name), Some(module[id].origin));
+        let fields = bindings.iter().zip(&signature.bindings);
+        let bound = record(fields.map(|(it, &id)| key(&it.name, id).then(": ").then(self.parameter(it, overload))));
+        let constants = signature.overrides.iter().map(|(&id, it)| {
+            key(&it.name, id).then(if it.scalar == Scalar::Bool { "?: boolean" } else { "?: number" })
+        });
+        [bound, record(constants)]
+    }
+
+    /// The type of a vertex or a fragment entry that is no function.
+    pub(super) fn stage(&mut self, callable: &Callable<'_>) -> View {
+        let (module, signature) = (&self.analysis.module, Signature::of(self.analysis, callable.id));
+        let [bound, _] = self.bindings_and_constants(&signature, &signature.parameters, Overload::Awaited);
+        let Some(entry) = module.entry(callable.id).filter(|entry| entry.stage == Stage::Vertex) else {
+            return View::from("$.FragmentEntry<").then(bound).then(">");
+        };
+        let [inputs, _] = located(module, entry);
+        let attributes = record(inputs.iter().map(|input| {
+            let (layout, name) = (input.layout(), property(&input.name));
+            let (plain, held) = self.types.stored(&layout, false);
+            let buffer = self.types.array_holder(&layout).map(|it| format!(" | {it}")).unwrap_or_default();
+            View::from(format!("{name}: $.Attribute<{plain} | $.Resident<{held}>{buffer}>"))
+        }));
+        View::from("$.VertexEntry<").then(bound).then(", ").then(attributes).then(">")
     }
 
     fn parameter(&mut self, parameter: &Parameter, overload: Overload) -> String {

@@ -55,7 +55,9 @@ impl Client {
         let mut server = sandbox.command(&["lsp", "--stdio"]).stderr(log).spawn().unwrap();
         let (sender, output) = channel();
         let mut reader = BufReader::new(server.stdout.take().unwrap());
-        std::thread::spawn(move || while read(&mut reader).is_some_and(|message| sender.send(message).is_ok()) {});
+        std::thread::spawn(
+            move || while read_frame(&mut reader).is_some_and(|message| sender.send(message).is_ok()) {},
+        );
         let (input, (capabilities, settings, heard, last_id, encoding, documents)) =
             (server.stdin.take(), <_>::default());
         Self { sandbox, capabilities, settings, server, input, output, heard, last_id, encoding, documents }
@@ -317,7 +319,7 @@ impl Drop for Client {
     }
 }
 
-fn read(reader: &mut impl BufRead) -> Option<Json> {
+pub fn read_frame(reader: &mut impl BufRead) -> Option<Json> {
     let mut header = String::new();
     while !header.ends_with("\r\n\r\n") {
         reader.read_line(&mut header).ok().filter(|&count| count > 0)?;

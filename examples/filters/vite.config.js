@@ -1,0 +1,3 @@
+import { typeshade } from 'typeshade/vite';
+
+export default { plugins: [typeshade()] };
