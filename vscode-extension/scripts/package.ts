@@ -45,7 +45,9 @@ function stageCode(): void {
   });
   const forPage = buildSync({
     ...common,
-    entryPoints: ['run/page.ts', 'run/page.css', 'preview/page.ts', 'preview/page.css', 'preview/worker.ts'].map((it) => `src/${it}`),
+    entryPoints: ['run/page.ts', 'run/page.css', 'preview/page.ts', 'preview/page.css', 'preview/worker.ts'].map(
+      (it) => `src/${it}`,
+    ),
     alias: { 'typeshade/runtime': '../runtime/src/runtime.ts', 'typeshade/internal': '../runtime/src/internal.ts' },
   });
   stageRuntimeTypes(join(STAGE, 'node_modules', name, 'runtime'));
