@@ -23,10 +23,14 @@ fn each_function_offers_what_can_be_done_with_it() {
             "plain: CPU ✓ · GPU through its callers (stale)",
             "plain: Show WGSL",
             "plain: Run",
+            "plain: Debug",
             "paint: WebGPU ✓ · WebGL2 ✓ · CPU ✓",
             "paint: Show WGSL",
+            "paint: Preview",
+            "paint: Debug",
             "stuck: WebGPU ✗ · WebGL2 ✗ · CPU ✓",
             "stuck: Run",
+            "stuck: Debug",
             "same: Runs where its callers do",
         ];
         assert_eq!(lenses, expected);
