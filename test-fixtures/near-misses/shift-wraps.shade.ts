@@ -3,7 +3,7 @@
 // The left shift loses the high bits of the counter, so the right shift does not undo it.
 
 export function foldShifted(src: array<u32>, out: array<u32>) {
-  for (let i = 0; i < src.length; i++) {
+  for (let i = 0; i < src.length; i++) { //: warning read-own-element "iteration 4 reads"
     const at = (i << 30) >> 30;
     out[at] = 5 * out[at] + src[i];
   }

@@ -8,6 +8,7 @@
 //! | `ranges` | Asks it which indexes are inside, and which differences may be negative |
 //! | `nest`, `meeting` | Ask it whether two iterations can reach one element |
 //! | `definitions`, `system`, `conditions` | The equations of that question, their solver, and what is left to the call |
+//! | `plausible` | Which of those conditions real calls meet |
 //! | `polynomial` | The form of an index that the dialect's rules and the checks of a call compare |
 
 mod conditions;
@@ -16,6 +17,7 @@ mod facts;
 mod meeting;
 mod nest;
 mod operations;
+mod plausible;
 mod polynomial;
 mod products;
 mod ranges;

@@ -8,7 +8,7 @@ use super::products::Monomial;
 use super::sum::{Sum, Symbol};
 
 /// An inequality with a constant this large only says that something fits into 32 bits.
-const ROOMY: i128 = 1 << 30;
+pub(super) const ROOMY: i128 = 1 << 30;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Condition {

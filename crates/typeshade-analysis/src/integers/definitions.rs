@@ -6,7 +6,7 @@
 use rustc_hash::FxHashMap;
 use typeshade_ir::{BinaryOp, Scalar};
 
-use super::conditions::Condition;
+use super::conditions::{Condition, ROOMY};
 use super::facts::{Interval, UNBOUNDED};
 use super::operations::{Counting, Numbers, Recipe, range_of};
 use super::products::Monomial;
@@ -259,11 +259,24 @@ impl<'n> Defined<'n> {
         };
         let mut ends = Vec::new();
         for &sign in signs {
-            let (weight, others) = self.bound(atom, sign)?;
-            let at_end = rest.clone() * weight - self.numbers.times(&slope, &others)? * sign;
-            ends.push(self.without_varying(&Some(at_end).filter(Sum::is_small)?)?);
+            for (weight, others) in self.bounds(atom, sign)? {
+                let at_end = rest.clone() * weight - self.numbers.times(&slope, &others)? * sign;
+                ends.push(self.without_varying(&Some(at_end).filter(Sum::is_small)?)?);
+            }
         }
         Some(Condition::all(ends))
+    }
+
+    /// Bounds of which at least one holds. Only its type limits a `max` from above, but it is one of its operands.
+    fn bounds(&self, atom: Symbol, sign: i128) -> Option<Vec<(i128, Sum)>> {
+        let bound = self.bound(atom, sign)?;
+        let is_end_of_type = bound.1.as_constant().is_some_and(|end| end >= ROOMY);
+        Some(match self.numbers.recipe(atom) {
+            Some(Recipe::Binary(BinaryOp::Less | BinaryOp::Greater, left, right, _)) if is_end_of_type => {
+                [left, right].map(|choice| (1, choice.clone() * -sign)).to_vec()
+            }
+            _ => vec![bound],
+        })
     }
 
     fn testable(&mut self, goal: &Sum) -> Option<Condition> {

@@ -9,14 +9,10 @@ use typeshade_ir::BinaryOp;
 use super::conditions::{Condition, PremiseKind};
 use super::definitions::Defined;
 use super::operations::{Numbers, Recipe, range_of};
+use super::plausible::{LONG_LOOP, LONG_ROW};
 use super::products::{Factors, Monomial};
 use super::sum::{Sum, Symbol};
 use super::system::{System, solution};
-
-/// Any two accesses are apart in a loop that is short enough. So a gap must allow loops of this many steps, and a
-/// stride rows of that many.
-const LONG_LOOP: i128 = 1 << 16;
-const LONG_ROW: i128 = 2;
 
 const SHORT_STEP: i128 = 4;
 
@@ -26,6 +22,7 @@ const FUEL: u32 = 24;
 /// With more priced definitions than this, the answer is not searched for those that it can do without.
 const MOST_SPARED: usize = 10;
 
+#[derive(Clone)]
 pub(super) struct Question {
     /// For each coordinate, the earlier index less the later one.
     pub gaps: Vec<Sum>,
@@ -40,6 +37,7 @@ pub(super) struct Question {
 }
 
 /// A cursor in the two iterations.
+#[derive(Clone)]
 pub(super) struct Travel {
     pub earlier: Symbol,
     pub later: Symbol,
@@ -52,7 +50,33 @@ pub(super) type Answer = Vec<(Condition, PremiseKind)>;
 
 impl Question {
     pub fn answer(&self, numbers: &mut Numbers) -> Option<Answer> {
-        [false, true].into_iter().find_map(|may_assume| self.at_the_least_price(numbers, may_assume))
+        let by_blocks = self.by_blocks(numbers);
+        [false, true].into_iter().find_map(|may_assume| {
+            std::iter::once(self).chain(&by_blocks).find_map(|it| it.at_the_least_price(numbers, may_assume))
+        })
+    }
+
+    /// The same question, where a counter that starts at `block * size` is that start plus the way from it. Then
+    /// `size` shows as a stride. `None` if there is no such counter.
+    fn by_blocks(&self, numbers: &mut Numbers) -> Option<Self> {
+        let mut gaps = self.gaps.clone();
+        for gap in &mut gaps {
+            let mut atoms: Vec<Symbol> = numbers.atoms(gap).collect();
+            atoms.sort_unstable();
+            atoms.dedup();
+            for atom in atoms {
+                if let Some(Recipe::Counter(counting)) = numbers.recipe(atom)
+                    && let Some(start) = counting.start.as_symbol()
+                    && numbers.facts.depth(start) >= self.depth
+                    && let Some(Recipe::Wrapped(unwrapped, _)) = numbers.recipe(start)
+                {
+                    // This adds a multiple of 2^32, which a gap may have.
+                    let same = Sum::from(atom) - start + unwrapped;
+                    *gap = numbers.substitute(gap, atom, &same)?;
+                }
+            }
+        }
+        (gaps != self.gaps).then(|| Self { gaps, ..self.clone() })
     }
 
     fn at_the_least_price(&self, numbers: &mut Numbers, may_assume: bool) -> Option<Answer> {
@@ -60,7 +84,9 @@ impl Question {
         if for_free.is_some() || priced.is_empty() {
             return for_free;
         }
-        let (best, mut paid) = self.attempt(numbers, &|_| true, may_assume);
+        let too_dear = self.defined(numbers, &|_| true).too_dear();
+        let (best, mut paid) = self.attempt(numbers, &|symbol| !too_dear.contains(&symbol), may_assume);
+        paid.retain(|symbol| !too_dear.contains(symbol));
         let mut best = best?;
         for spared in paid.clone().into_iter().rev().take(MOST_SPARED) {
             let may_pay = |symbol: Symbol| symbol != spared && paid.contains(&symbol);
@@ -79,11 +105,15 @@ impl Question {
         may_pay: &dyn Fn(Symbol) -> bool,
         may_assume: bool,
     ) -> (Option<Answer>, Vec<Symbol>) {
-        let sums = [&self.gaps[..], &self.order].concat();
-        let defined = Defined::new(numbers, (self.system.clone(), &sums), self.depth, may_pay);
+        let defined = self.defined(numbers, may_pay);
         let priced = defined.priced.iter().map(|(symbol, _)| *symbol).collect();
         let mut search = Search { question: self, defined, may_assume, has_gap: false, fuel: FUEL };
         (search.answer(), priced)
+    }
+
+    fn defined<'n>(&self, numbers: &'n mut Numbers, may_pay: &'n dyn Fn(Symbol) -> bool) -> Defined<'n> {
+        let sums = [&self.gaps[..], &self.order].concat();
+        Defined::new(numbers, (self.system.clone(), &sums), self.depth, may_pay)
     }
 }
 
@@ -105,6 +135,9 @@ impl Search<'_> {
         let mut system = self.defined.system.clone();
         system.facts.extend_from_slice(&self.question.order);
         let apart = self.refute(&system, self.question.gaps.clone())?;
+        if !conditions.iter().all(|it| self.defined.is_routine(it)) {
+            return None;
+        }
         let kind = if self.has_gap { PremiseKind::Gap } else { PremiseKind::Stride };
         let routine = Condition::all(conditions).into_parts().into_iter().map(|it| (it, PremiseKind::Stride));
         Some(routine.chain(apart.into_parts().into_iter().map(|it| (it, kind))).collect())
@@ -158,7 +191,10 @@ impl Search<'_> {
         if !self.may_assume {
             return None;
         }
-        self.by_a_long_stride(system, &open).or_else(|| self.by_a_gap(&whole, &open))
+        match self.by_a_long_stride(system, &open) {
+            Some(stride) if !self.defined.needs_a_zero(&stride) => Some(stride),
+            stride => Condition::any(stride.into_iter().chain(self.by_a_gap(&whole, &open))),
+        }
     }
 
     /// The multipliers of what varies in `equation`, the smallest first.
@@ -275,8 +311,9 @@ impl Search<'_> {
                 self.fuel = self.fuel.checked_sub(1)?;
                 let (length, parts) = self.cut(equation, &stride);
                 let signed = [1, -1].map(|sign| self.is_shorter(&parts[1], &(length.clone() * sign)));
+                let steps = if stride.factors.is_empty() { LONG_ROW } else { LONG_LOOP };
                 let signed: Vec<Condition> =
-                    signed.into_iter().flatten().filter(|it| self.allows(it, LONG_ROW)).collect();
+                    signed.into_iter().flatten().filter(|it| self.defined.is_plausible(it, steps)).collect();
                 let Some(is_long) = Condition::any(signed) else { continue };
                 let mut split = open.to_vec();
                 split.splice(position..=position, parts);
@@ -291,9 +328,11 @@ impl Search<'_> {
         let mut choices = Vec::new();
         for equation in open {
             let sides = [1, -1].map(|sign| self.defined.condition_for(&(equation.clone() * sign - 1)));
-            choices.extend(
-                sides.into_iter().flatten().filter(|it| self.allows(it, LONG_LOOP) && !self.is_a_recurrence(it)),
-            );
+            for side in sides.into_iter().flatten() {
+                if self.defined.is_plausible(&side, LONG_LOOP) && !self.is_a_recurrence(&side) {
+                    choices.push(side);
+                }
+            }
             if choices.is_empty() {
                 continue;
             }
@@ -302,29 +341,11 @@ impl Search<'_> {
             offset.terms.retain(|(symbol, _)| numbers.is_evaluable(*symbol));
             if !offset.terms.is_empty() && system.with_equation(offset.clone()).has_no_solution(numbers) {
                 let is_zero = Condition::all([offset.clone(), offset * -1].map(Condition::NotNegative));
-                choices.extend(self.allows(&is_zero, LONG_LOOP).then_some(is_zero));
+                choices.extend(self.defined.allows(&is_zero, LONG_LOOP).then_some(is_zero));
             }
         }
         self.has_gap |= !choices.is_empty();
         Condition::any(choices)
-    }
-
-    /// Whether `condition` can hold while each loop that is able to takes this many `steps`.
-    fn allows(&mut self, condition: &Condition, steps: i128) -> bool {
-        let numbers = &mut *self.defined.numbers;
-        let mut counters: Vec<Symbol> = self.defined.order.keys().copied().collect();
-        counters.sort_unstable();
-        let mut system = self.defined.system.clone();
-        system.inequations.clear();
-        for counter in counters {
-            let Some(Recipe::Counter(counting)) = numbers.recipe(counter) else { continue };
-            let long = system.with_fact((Sum::from(counter) - &counting.start) * counting.step.signum() - steps);
-            if !long.clone().has_no_solution(numbers) {
-                system = long;
-            }
-        }
-        system.facts.extend(condition.sums().into_iter().cloned());
-        !system.has_no_solution(numbers)
     }
 
     /// A loop such as `for (i = lag; i < xs.length; i++) xs[i] += xs[i - lag]` is meant to read what it wrote.

@@ -95,7 +95,7 @@ const PATTERNS: &[(&str, &[&str])] = &[
     ("J", &[
         "y * w + x", "y * w + x", "y * w + x", "x * h + y", "y * gap + x", "(h - 1 - y) * w + x", "y * w + x + «1¦w»", "y * (w + 1) + x",
         "x + y", "x", "y", "(y / 2) * w + x / 2", "2 * (y * w + x) + «0¦1¦2»", "cellAt(u32(x), u32(y), u32(w))", "x * w + y",
-        "y * (y + 1) / 2 + x",
+        "y * (y + 1) / 2 + x", "y * w + max(x, «1¦2») - «1¦0»", "«gap¦n¦w * h» + y * w + x", "(y + 1) * (w + 1) + x",
     ]),
     ("CELL", &[
         "«a¦b»[$J] «=¦+=» «xs¦xs¦a»[$J] + i32(x);", "if ((x + y) % 2 === «0¦1») a[y * w + x] = a[y * w + x + «1¦2¦w¦w + 1»] + 1;",
@@ -103,7 +103,14 @@ const PATTERNS: &[(&str, &[&str])] = &[
         "{ let own: i32 = 0; for (let z: $T = 0; z < gap; z++) own += xs[y * gap + z] * xs[z * w + x]; b[$J] = own; }",
         "for (let z: $T = 0; z «<¦<=» gap; z++) a[«(y * w + x) * gap + z¦(z * h + y) * w + x¦y * w + x»] += i32(z) + 1;",
     ]),
-    ("NEST", &["$Y $X $CELL", "$Y $X { $CELL $CELL }"]),
+    ("BLOCK", &[
+        "for (let from: $T = 0; from < n; from += «w + 1¦2 * (w + 1)») for (let i = from; i «<¦<¦<=» «from + w¦from + w + 1¦from + gap¦min(from + w + 1, n)»; i++)",
+        "$Y for (let i = y * w«¦ + 1»; i «<¦<¦<=» «(y + 1) * w¦y * w + gap»; i++)",
+    ]),
+    ("NEST", &[
+        "$Y $X $CELL", "$Y $X $CELL", "$Y $X { $CELL $CELL }", "$Y $X { $CELL $CELL }",
+        "$BLOCK { «$STORE¦a[i] += a[i + «1¦w¦w + 1»]; «a[i + w + 1] -= xs[i];¦»» }",
+    ]),
     ("ROWS", &[
         "$Y { let row: i32 = 0; $X row += xs[$J]; $X b[$J] = xs[$J] - row; }",
         "$Y { «const row = xs[y];¦const row = a[y];¦let row = t;» $X b[$J] = row; «a[y] = 7;¦s += row;¦» }",
