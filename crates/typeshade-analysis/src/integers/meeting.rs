@@ -193,7 +193,7 @@ impl Search<'_> {
         }
         match self.by_a_long_stride(system, &open) {
             Some(stride) if !self.defined.needs_a_zero(&stride) => Some(stride),
-            stride => Condition::any(stride.into_iter().chain(self.by_a_gap(&whole, &open))),
+            stride => self.by_a_gap(&whole, &open).or(stride),
         }
     }
 

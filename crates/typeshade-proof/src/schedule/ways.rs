@@ -1,11 +1,11 @@
 //! Chooses how a loop runs, from the ways that suit its form, the best first.
 
 use typeshade_analysis::effects::UseKind;
-use typeshade_analysis::schedule::element_of;
+use typeshade_analysis::schedule::{Step, element_of};
 use typeshade_ir::{LocalId, Loop, LoopForm, Node, OrderedSet, Stmt, StmtKind};
 
 use super::nests::FEW_ITERATIONS;
-use super::{Fault, Refusal, Scheduler, Sequence};
+use super::{Fault, Refusal, Scheduler, Sequence, any_step};
 use crate::code;
 
 /// A sequential loop this short may run in one invocation, beside the parallel loops of its function.
@@ -45,7 +45,15 @@ impl Scheduler<'_> {
         let (mut fault, mut inner) = (Fault::NoTripCount, Vec::new());
         for &way in ways {
             let mut parallel = |this: &mut Self, looped: &Loop| {
-                this.attempt(out, |this, out| this.parallel(whole.origin, looped, way == Way::Scatters, out))
+                this.attempt(out, |this, out| {
+                    this.parallel(whole.origin, looped, way == Way::Scatters, out)?;
+                    // Run one after another, the iterations of a moved loop are not in the order of the text.
+                    let may_run_in_order = |step: &Step| matches!(step, Step::Parallel(it) if it.in_order.is_some());
+                    if way == Way::Interchanged && any_step(&out.steps, may_run_in_order) {
+                        return Err(Fault::NoTripCount);
+                    }
+                    Ok(())
+                })
             };
             let is_done = match way {
                 Way::Plain | Way::Scatters => parallel(self, looped).map_err(|found| fault = found).is_ok(),

@@ -96,9 +96,11 @@ const PATTERNS: &[(&str, &[&str])] = &[
         "y * w + x", "y * w + x", "y * w + x", "x * h + y", "y * gap + x", "(h - 1 - y) * w + x", "y * w + x + «1¦w»", "y * (w + 1) + x",
         "x + y", "x", "y", "(y / 2) * w + x / 2", "2 * (y * w + x) + «0¦1¦2»", "cellAt(u32(x), u32(y), u32(w))", "x * w + y",
         "y * (y + 1) / 2 + x", "y * w + max(x, «1¦2») - «1¦0»", "«gap¦n¦w * h» + y * w + x", "(y + 1) * (w + 1) + x",
+        "x * $T(keys[1]) + y«¦ + 1»",
     ]),
     ("CELL", &[
         "«a¦b»[$J] «=¦+=» «xs¦xs¦a»[$J] + i32(x);", "if ((x + y) % 2 === «0¦1») a[y * w + x] = a[y * w + x + «1¦2¦w¦w + 1»] + 1;",
+        "{ const at = $J; a[at + «1¦w»] += a[at] * 2; }",
         "{ const i = y * w + x; $ANY }", "{ const i = y * w + x; $ANY }", "sum += fs[$J];", "fs[«x¦y¦x + y»] += f32(xs[$J]);",
         "{ let own: i32 = 0; for (let z: $T = 0; z < gap; z++) own += xs[y * gap + z] * xs[z * w + x]; b[$J] = own; }",
         "for (let z: $T = 0; z «<¦<=» gap; z++) a[«(y * w + x) * gap + z¦(z * h + y) * w + x¦y * w + x»] += i32(z) + 1;",
