@@ -155,7 +155,7 @@ impl<'db> Checker<'db> {
                 self.effect(value)
             }
             (Returns::Declared(Ty::Void), Some(value)) => {
-                let ty = self.any(value, &Ty::Error);
+                let ty = self.any(value, NO_HINT);
                 if !matches!(ty, Ty::Void | Ty::Error) {
                     let message = format!("the function returns nothing, but this is {}", self.show(&ty));
                     self.refuse(Rule::TypeMismatch, value, message, "write the result type, or drop the value");

@@ -12,6 +12,9 @@ use crate::{Database, DefId, Ty};
 const MAX_INVOCATIONS: u64 = 256;
 const MAX_DEPTH: u64 = 64;
 
+/// Far beyond any device, and the most that naga takes.
+const MAX_EXTENT: u32 = 16_384;
+
 const DEFAULT_SIZE: [Extent; 3] = [Extent::Fixed(64), Extent::Fixed(1), Extent::Fixed(1)];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,6 +86,10 @@ fn size(
             None
         };
         *slot = match (global, positive(db, def, expr)) {
+            (_, Some(extent)) if extent > MAX_EXTENT => {
+                let help = "this is the size of one workgroup: make it 256 or less, and dispatch more of them";
+                return refuse(item[expr].range, format!("no GPU takes an extent of {extent}"), help);
+            }
             (_, Some(extent)) => Extent::Fixed(extent),
             (Some((def, global)), _) if global.kind == GlobalKind::Override && global.ty == Ty::U32 && !is_kernel => {
                 Extent::Override(def)

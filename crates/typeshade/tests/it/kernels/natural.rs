@@ -100,7 +100,7 @@ const PATTERNS: &[(&str, &[&str])] = &[
     ]),
     ("CELL", &[
         "«a¦b»[$J] «=¦+=» «xs¦xs¦a»[$J] + i32(x);", "if ((x + y) % 2 === «0¦1») a[y * w + x] = a[y * w + x + «1¦2¦w¦w + 1»] + 1;",
-        "{ const at = $J; a[at + «1¦w»] += a[at] * 2; }",
+        "{ const at = $T($J); a[at + «1¦w»] += a[at] * 2; }",
         "{ const i = y * w + x; $ANY }", "{ const i = y * w + x; $ANY }", "sum += fs[$J];", "fs[«x¦y¦x + y»] += f32(xs[$J]);",
         "{ let own: i32 = 0; for (let z: $T = 0; z < gap; z++) own += xs[y * gap + z] * xs[z * w + x]; b[$J] = own; }",
         "for (let z: $T = 0; z «<¦<=» gap; z++) a[«(y * w + x) * gap + z¦(z * h + y) * w + x¦y * w + x»] += i32(z) + 1;",
