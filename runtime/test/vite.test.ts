@@ -155,6 +155,6 @@ await test('the Vite plugin', needs(), async (all) => {
       'vite.config.js',
       read('vite.config.js').replace('typeshade()', "typeshade({ binary: './missing' })"),
     );
-    await assert.rejects(build(), /cannot run `\.\/missing`: put it on the PATH/);
+    await assert.rejects(build(), /cannot run `\.\/missing`: install its package/);
   });
 });
