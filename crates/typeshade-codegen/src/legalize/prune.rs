@@ -13,8 +13,12 @@ use crate::Scope;
 pub fn prune(module: &Module, scope: Scope) -> Module {
     match scope {
         Scope::Whole => {
+            // A kernel function has passes in its place, but a helper may still call it.
+            let plain =
+                module.functions.iter().filter(|(_, it)| !it.is_kernel() && it.kind != FunctionKind::ArrayStart);
+            let kept = with_callees(module, plain.map(|(&id, _)| id));
             let mut pruned = module.clone();
-            pruned.functions.retain(|_, function| !function.is_kernel() && function.kind != FunctionKind::ArrayStart);
+            pruned.functions.retain(|id, _| kept.contains(id));
             pruned
         }
         Scope::Function(root) => reached_from(module, [root].into_iter().filter(|&root| !module[root].is_kernel())),
@@ -23,15 +27,10 @@ pub fn prune(module: &Module, scope: Scope) -> Module {
 
 /// The module with only `roots`, and the functions and globals that they reach.
 pub fn reached_from(module: &Module, roots: impl IntoIterator<Item = FunctionId>) -> Module {
-    let mut functions: OrderedSet<FunctionId> = roots.into_iter().collect();
+    let functions = with_callees(module, roots);
     let mut globals: FxHashSet<GlobalId> = FxHashSet::default();
-    let mut next = 0;
-    while let Some(&id) = functions.get_index(next) {
-        module[id].walk(&mut |node| match node {
-            Node::Expr(Expr { kind: ExprKind::Call(callee, _), .. }) => _ = functions.insert(*callee),
-            _ => globals.extend(global_of(node)),
-        });
-        next += 1;
+    for &id in &functions {
+        module[id].walk(&mut |node| globals.extend(global_of(node)));
     }
     let entries: Vec<Entry> =
         module.entries.iter().filter(|entry| functions.contains(&entry.function)).cloned().collect();
@@ -58,6 +57,20 @@ pub fn reached_from(module: &Module, roots: impl IntoIterator<Item = FunctionId>
         enables: module.enables.clone(),
         ..*module
     }
+}
+
+fn with_callees(module: &Module, roots: impl IntoIterator<Item = FunctionId>) -> OrderedSet<FunctionId> {
+    let mut functions: OrderedSet<FunctionId> = roots.into_iter().collect();
+    let mut next = 0;
+    while let Some(&id) = functions.get_index(next) {
+        module[id].walk(&mut |node| {
+            if let Node::Expr(Expr { kind: ExprKind::Call(callee, _), .. }) = node {
+                functions.insert(*callee);
+            }
+        });
+        next += 1;
+    }
+    functions
 }
 
 /// Some of a map's entries, in its order. It does not look at the others, which may be far more.

@@ -470,7 +470,7 @@ impl<'db> Checker<'db> {
             }
             ExprKind::This => "only a class in a static member",
             _ if matches!(self.container(callee), Some(Container::Names(Symbol::Refused)))
-                || self.any(callee, &Ty::Error).is_error() =>
+                || self.any(callee, super::NO_HINT).is_error() =>
             {
                 return;
             }
